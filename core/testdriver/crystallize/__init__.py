@@ -1,0 +1,1 @@
+"""Stability, code generation and candidate checks."""

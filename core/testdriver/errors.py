@@ -1,0 +1,50 @@
+"""The root error, and the wording of other people's exceptions."""
+
+import difflib
+import sysconfig
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+_NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
+
+
+class TestdriverError(Exception):
+    """The tool could not run. The message names the cause and the next step."""
+
+    __test__ = False  # pytest would collect the class for its name
+
+
+class LoadError(TestdriverError):
+    """A scenario file could not be loaded."""
+
+    def __init__(self, problem: str, file: str, line: int | None = None, code: str = "") -> None:
+        place = f"{file}:{line}" if line else file
+        quoted = f"\n    {code.strip()}" if code.strip() else ""
+        super().__init__(f"{place}: {problem}{quoted}")
+        self.file = file
+        self.line = line
+
+
+def is_users_file(filename: str) -> bool:
+    installed = "site-packages" in filename or "dist-packages" in filename
+    return not installed and not filename.startswith(_NOT_THE_USERS)
+
+
+def users_frame(error: BaseException) -> traceback.FrameSummary | None:
+    """The innermost frame that is neither ours nor a library's."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame for frame in reversed(frames) if is_users_file(frame.filename)), None)
+
+
+def describe(error: BaseException) -> str:
+    """One line for an exception, with the user's own file and line where there is one."""
+    message = str(error).strip().partition("\n")[0]
+    text = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    frame = users_frame(error)
+    return f"{text} ({Path(frame.filename).name}:{frame.lineno})" if frame else text
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(word, list(known), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""

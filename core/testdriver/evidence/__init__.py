@@ -1,0 +1,1 @@
+"""Immutable records of what a run did and saw, and the redaction they pass through."""

@@ -1,0 +1,185 @@
+"""A whole run, and the baselines that it is held against."""
+
+from enum import StrEnum
+from typing import Any, Literal
+
+from testdriver.evidence.record import Record, digest
+from testdriver.evidence.state import Footprint, Snapshot, Verdict
+from testdriver.evidence.surface import Cost, Path, Safeguard, Surface
+
+FORMAT = 1
+
+
+class Classification(StrEnum):
+    """In order of precedence."""
+
+    INTENT_CHANGED = "INTENT_CHANGED"
+    BEHAVIOUR_CHANGED = "BEHAVIOUR_CHANGED"
+    REALIZATION_FAILED = "REALIZATION_FAILED"
+    AMBIGUOUS = "AMBIGUOUS"
+    BASELINED = "BASELINED"
+    MECHANICAL_ADAPTATION = "MECHANICAL_ADAPTATION"
+    UNCHANGED = "UNCHANGED"
+
+    @property
+    def accepted(self) -> bool:
+        return self in (self.BASELINED, self.MECHANICAL_ADAPTATION, self.UNCHANGED)
+
+
+class Intent(Record):
+    fingerprint: str
+    parts: dict[str, str]  # name -> digest
+    texts: dict[str, str] = {}  # name -> source, to show what changed
+
+
+class Stage(Record):
+    """Step 0, one of the scenario's steps, or the closing look."""
+
+    number: int
+    title: str
+    actor: str = ""
+    attempt: bool = False
+    key: str = ""
+    surface: Surface | None = None
+    effect: Literal["seen", "absent", "already", "unknown"] = "unknown"
+    arguments: dict[str, Any] = {}
+    samples: tuple[Snapshot, ...] = ()  # one, or the first and last where a claim has `within`
+    footprint: Footprint | None = None
+    faults: tuple[str, ...] = ()
+
+    @property
+    def went_as_meant(self) -> bool:
+        done = self.surface is not None and self.surface.outcome == "done"
+        return done and self.effect == ("absent" if self.attempt else "seen")
+
+
+class Evidence(Record):
+    intent: Intent
+    sign_ins: dict[str, Surface] = {}
+    stages: tuple[Stage, ...] = ()
+    complete: bool = False  # the run reached its closing snapshot
+    initial: Any = None  # step 0, normalized and masked
+    verdicts: tuple[Verdict, ...] = ()
+    breaches: tuple[str, ...] = ()
+    markers: dict[str, tuple[str, ...]] = {}  # actor -> whose private markers it could see
+    rehearsals: tuple[Surface, ...] = ()
+    app_version: str = ""
+    runtime: str = ""
+
+    @property
+    def surfaces(self) -> dict[str, Surface]:
+        """Sign-ins and steps, under the names that baselines know them by."""
+        named = {sign_in_name(actor): surface for actor, surface in self.sign_ins.items()}
+        return named | {step_name(s.number): s.surface for s in self.stages if s.surface}
+
+
+def sign_in_name(actor: str) -> str:
+    return f"sign-in of {actor}"
+
+
+def step_name(number: int) -> str:
+    return f"step {number}"
+
+
+class Conduct(Record):
+    """What a surface must keep, though its path may change (rule 4)."""
+
+    safeguards: tuple[Safeguard, ...] = ()
+    errors: tuple[str, ...] = ()
+    refusal: int | None = None
+
+
+class ExpectedStage(Record):
+    title: str
+    footprint: Footprint
+
+
+class Signature(Record):
+    by: str
+    at: str
+    why: str
+    replaces: str = ""
+
+
+class Expected(Record):
+    format: int = FORMAT
+    scenario: str
+    file: str
+    intent: Intent
+    initial: Any
+    stages: tuple[ExpectedStage, ...]  # the steps, then the closing look
+    conduct: dict[str, Conduct] = {}
+    rulings: tuple[Signature, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return digest(self.model_dump(mode="json", exclude={"scenario", "file"}))
+
+
+class RememberedPath(Record):
+    title: str
+    step: str = ""  # a digest of the step that it was found for
+    path: Path
+
+
+class Paths(Record):
+    format: int = FORMAT
+    paths: dict[str, RememberedPath] = {}
+
+
+SignalKind = Literal[
+    "intent",
+    "verdict",
+    "state",
+    "effect",
+    "realization",
+    "fault",
+    "surface",
+    "isolation",
+    "independence",
+    "baseline",
+    "path",
+    "note",
+]
+
+
+class Signal(Record):
+    """One thing that differs, with the class that it would give the run alone."""
+
+    kind: SignalKind
+    means: Classification
+    text: str
+    step: int | None = None
+    missing: Footprint = ()
+    unexpected: Footprint = ()
+
+
+class Judgement(Record):
+    classification: Classification
+    reason: str
+    signals: tuple[Signal, ...] = ()
+
+
+class Run(Record):
+    format: int = FORMAT
+    id: str
+    scenario: str
+    file: str
+    line: int = 1
+    started: str
+    frozen: bool = False
+    evidence: Evidence
+    judgement: Judgement
+    baseline: str = ""  # the key of the baseline that it was held against
+    inherited_from: str = ""  # a baseline that a rename left behind
+    old_paths: Paths = Paths()
+    cost: Cost = Cost()
+
+    @property
+    def accepted(self) -> bool:
+        return self.judgement.classification.accepted
+
+    @property
+    def path_key(self) -> str:
+        keys = {name: surface.path.key for name, surface in self.evidence.surfaces.items()}
+        return digest([self.evidence.intent.fingerprint, keys])

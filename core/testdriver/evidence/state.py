@@ -1,0 +1,41 @@
+"""S2 and S3: what the observer saw and what the judge made of it."""
+
+from typing import Any, Literal
+
+from testdriver.evidence.record import Record
+
+
+class Snapshot(Record):
+    record: Any = None
+    enforcement: Any = None
+    identities: Any = None
+
+    def as_json(self) -> dict[str, Any]:
+        return dict(self)
+
+
+class Change(Record):
+    kind: Literal["added", "removed", "changed"]
+    path: tuple[str | int, ...]
+    before: Any = None
+    after: Any = None
+
+    @property
+    def place(self) -> str:
+        return ".".join(map(str, self.path))
+
+
+Footprint = tuple[Change, ...]
+
+
+class Verdict(Record):
+    name: str
+    step: int
+    verdict: Literal["PASS", "FAIL", "INCONCLUSIVE"]
+    fault: str | None = None
+    invariant: bool = False
+    independent: bool = True
+    detail: str = ""  # the statement that failed
+    values: tuple[tuple[str, str], ...] = ()
+    place: str = ""
+    sample: int = 0  # which of the step's snapshots was judged

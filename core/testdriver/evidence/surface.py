@@ -1,0 +1,147 @@
+"""S1: how an action was done. This is the only stratum that adaptation writes."""
+
+from typing import Literal
+
+from testdriver.evidence.record import Record, digest
+
+Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
+Rung = Literal["call", "demo", "replay", "relocate", "discover"]
+Safeguard = Literal["confirmation", "password", "one-time code"]
+RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover")
+
+
+class Target(Record):
+    """A control's fingerprint. In its texts, `{name}` stands for the argument of that name."""
+
+    role: str
+    name: str = ""
+    test_id: str = ""
+    id: str = ""
+    field: str = ""
+    placeholder: str = ""
+    href: str = ""
+    hint: str = ""
+    section: str = ""
+    column: str = ""
+    shape: str = ""
+    frame: str = ""
+    row: tuple[str, ...] = ()
+    in_dialog: bool = False
+    submits: bool = False
+    others: tuple[str, ...] = ()  # what else was on the page, so it is never taken for this
+
+    def __str__(self) -> str:
+        label = self.name or self.test_id or self.field or self.hint
+        row = f" in the row of {', '.join(self.row)}" if self.row else ""
+        return f'{self.role} "{label}"{row}'
+
+
+class Move(Record):
+    op: Op
+    target: Target | None = None
+    value: str = ""
+    option: str = ""  # the value attribute behind a chosen option's label
+    binds: tuple[str, ...] = ()  # the arguments that this move gave to the app
+    writes: tuple[str, ...] = ()  # the unsafe requests that it caused, as "POST /docs/*"
+    safeguard: Safeguard | None = None
+    answer: str = ""  # typed into a native prompt
+    inert: bool = False  # nothing could be seen to happen
+    page: str = ""  # the page's signature; empty when it was not at rest
+
+    def __str__(self) -> str:
+        if self.target is None:
+            return f"{self.op} {self.value}"
+        value = f'"{self.value}" in ' if self.value else ""
+        return f"{self.op} {value}{self.target}"
+
+
+class Path(Record):
+    moves: tuple[Move, ...] = ()
+    last_page: str = ""
+    demo: str = ""  # a digest of the demo that showed it, so that an edited demo is shown anew
+
+    @property
+    def key(self) -> str:
+        """Equal for paths that a person would describe in the same words."""
+        return digest([(str(move), move.writes, move.safeguard) for move in self.moves])
+
+    @property
+    def safeguards(self) -> tuple[Safeguard, ...]:
+        return tuple(sorted(move.safeguard for move in self.moves if move.safeguard))
+
+    def looks_like(self, other: "Path") -> bool:
+        if self.key != other.key:
+            return False
+        pairs = list(zip(self.moves, other.moves, strict=True))
+        pages = [(a.page, b.page) for a, b in pairs] + [(self.last_page, other.last_page)]
+        same_pages = all(a == b for a, b in pages if a and b)
+        return same_pages and all(_build(a) == _build(b) for a, b in pairs)
+
+
+def _build(move: Move) -> tuple[str, ...]:
+    target = move.target
+    return (target.test_id, target.field, target.shape, target.frame) if target else ()
+
+
+class Selector(Record):
+    """One link in the chain of a Playwright locator. `text` may hold `{name}`."""
+
+    by: Literal["role", "label", "placeholder", "test_id", "text", "css", "frame", "having"]
+    text: str = ""
+    role: str = ""
+
+
+Locator = tuple[Selector, ...]
+
+
+class Recipe(Record):
+    """What plain Playwright code needs to make a move. Each locator was tried on the live page."""
+
+    locator: Locator = ()
+    hover: Locator = ()
+    dialog: bool = False
+    opens_tab: bool = False
+    by_chooser: bool = False
+
+
+class Choice(Record):
+    """Why a move was made."""
+
+    rung: Rung
+    why: str = ""
+    runner_up: str = ""
+    recipe: Recipe | None = None
+
+
+class Exchange(Record):
+    method: str
+    path: str
+    status: int | None = None
+    held: bool = False
+
+
+class Cost(Record):
+    seconds: float = 0
+    retries: int = 0
+    model_calls: int = 0
+    tokens: int = 0
+
+
+class Surface(Record):
+    """What the realizer reports for one action or sign-in."""
+
+    outcome: Literal["done", "unable", "doubted"]
+    problem: str = ""
+    path: Path = Path()
+    choices: tuple[Choice, ...] = ()
+    requests: tuple[Exchange, ...] = ()
+    answer: int | None = None  # the status of the request that carried the action
+    errors: tuple[str, ...] = ()  # same-origin 5xx and uncaught page errors
+    dialogs: tuple[str, ...] = ()
+    dismissed: tuple[str, ...] = ()
+    screenshot: str = ""
+    cost: Cost = Cost()
+
+    @property
+    def rung(self) -> Rung:
+        return max((choice.rung for choice in self.choices), key=RUNGS.index, default="replay")

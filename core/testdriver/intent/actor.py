@@ -1,0 +1,91 @@
+"""Actors, and how they sign in."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from testdriver.errors import TestdriverError
+from testdriver.evidence.redaction import HIDDEN, declare_public, keep_secret
+from testdriver.intent.action import Action, Step
+from testdriver.intent.callsite import caller
+
+
+class Secret:
+    """A value that is kept out of everything that is stored or shown."""
+
+    def __init__(self, value: str) -> None:
+        if not isinstance(value, str):
+            raise TestdriverError(
+                f"Secret() takes text, not {type(value).__name__}. Is its variable set?"
+            )
+        keep_secret(value)
+        self._value = value
+
+    def reveal(self) -> str:
+        return self._value
+
+    def __repr__(self) -> str:
+        return HIDDEN
+
+
+def revealed(value: Any) -> Any:
+    return value.reveal() if isinstance(value, Secret) else value
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Login:
+    """A sign-in form at `path`, Playwright code (`demo`), or HTTP requests (`call`)."""
+
+    path: str | None = None
+    _: KW_ONLY
+    username: str | Secret | None = None
+    password: str | Secret | None = None
+    totp: str | Secret | None = None
+    demo: Callable[..., object] | None = None
+    call: Callable[..., object] | None = None
+
+    def __post_init__(self) -> None:
+        form = self.path is not None and (self.username, self.password) != (None, None)
+        if (self.demo and self.call) or not (form or self.demo or self.call):
+            raise TestdriverError(
+                'Write one of Login("/login", username=, password=), Login(demo=), Login(call=).'
+            )
+        if isinstance(self.username, str):
+            declare_public(self.username)
+        for credential in (self.password, self.totp):
+            if isinstance(credential, str):
+                keep_secret(credential)
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    """Someone who uses the app. With neither `login` nor `headers` they are anonymous."""
+
+    name: str
+    login: Login | None = None
+    _: KW_ONLY
+    headers: Mapping[str, str | Secret] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name:
+            raise TestdriverError('An actor needs a name: Actor("editor", ...).')
+        if self.login is not None and not isinstance(self.login, Login):
+            raise TestdriverError(f"login= of {self.name} must be a Login(...).")
+        declare_public(self.name)
+        for header, value in self.headers.items():
+            words = ("auth", "cookie", "token", "key", "secret")
+            if isinstance(value, Secret) or any(word in header.lower() for word in words):
+                keep_secret(revealed(value))
+                keep_secret(revealed(value).rpartition(" ")[2])  # the token without "Bearer"
+
+    @property
+    def signs_in(self) -> bool:
+        return self.login is not None or bool(self.headers)
+
+    def does(self, action: Action, /, **arguments: Any) -> Step:
+        """A step whose effect must come."""
+        return Step(self, action, arguments, attempt=False, site=caller())
+
+    def attempts(self, action: Action, /, **arguments: Any) -> Step:
+        """A step that must be refused: a request is sent, and the effect stays away."""
+        return Step(self, action, arguments, attempt=True, site=caller())

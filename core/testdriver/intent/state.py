@@ -1,0 +1,51 @@
+"""The deeply immutable snapshot that claims are given."""
+
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise TypeError("a snapshot cannot be changed; copy it first, with list() or dict()")
+
+
+class FrozenDict(dict[str, Any]):
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)  # copies are the user's own, to change
+
+
+class FrozenList(list[Any]):
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+def freeze(value: Any) -> Any:
+    if isinstance(value, dict):
+        return FrozenDict({key: freeze(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return FrozenList(freeze(item) for item in value)
+    return value
+
+
+@dataclass(frozen=True)
+class State:
+    """What the probes saw at one moment. Its lists and dicts equal plain ones."""
+
+    record: Any
+    enforcement: Any
+    identities: Any
+    _before: "State | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def before(self) -> "State":
+        """The snapshot before this step. At step 0 that is the snapshot itself."""
+        return self._before or self
+
+
+def state_of(now: dict[str, Any], before: dict[str, Any] | None = None) -> State:
+    return State(**freeze(now), _before=state_of(before) if before else None)

@@ -1,0 +1,119 @@
+"""The app under test, as a scenario knows it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Any, Self
+from urllib.parse import urlsplit
+
+from testdriver.errors import TestdriverError
+from testdriver.intent.callsite import CallSite, caller
+
+if TYPE_CHECKING:
+    import httpx
+    from playwright.sync_api import Request
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A known defect for `testdriver matrix`. `apply(world)` runs after each reset."""
+
+    name: str
+    _: KW_ONLY
+    apply: Callable[[Any], object]
+    caught_by: str | None = None
+
+
+class World:
+    """Subclass it with `base_url`, `reset` and `record`. All else is optional."""
+
+    base_url: str
+    ignore: Sequence[str] = ()
+    origins: Sequence[str] = ()
+    vocabulary: Mapping[str, str | Sequence[str]] = {}
+    mutants: Sequence[Mutant] = ()
+    disposable: bool = False
+
+    _made_with: tuple[tuple[Any, ...], dict[str, Any], CallSite]
+
+    def __new__(cls, *values: Any, **named: Any) -> Self:
+        world = super().__new__(cls)
+        object.__setattr__(world, "_made_with", (values, named, caller()))
+        return world
+
+    def reset(self) -> object:
+        """Bring the app to its known initial state. Called before every run."""
+        raise NotImplementedError
+
+    def record(self) -> Any:
+        """What the system has stored, as JSON."""
+        raise NotImplementedError
+
+    def enforcement(self, sessions: "Mapping[str, httpx.Client]") -> Any:
+        """What the system really lets each actor do, as JSON. It must undo its own writes."""
+        return None
+
+    def whoami(self, session: "httpx.Client") -> Any:
+        """Who the app takes this session for."""
+        return None
+
+    def normalize(self, snapshot: dict[str, Any]) -> dict[str, Any] | None:
+        """Rewrite a copy of the snapshot for comparison. Claims never see the result."""
+        return snapshot
+
+    def settle(self) -> object:
+        """Wait for background work, before the closing snapshot."""
+        return None
+
+    def teardown(self) -> object:
+        """Called after every run."""
+        return None
+
+    def version(self) -> object:
+        """The app's version, kept with the evidence."""
+        return None
+
+    def is_read(self, request: "Request") -> bool:
+        """Whether a request with an unsafe method only reads, so that search may send it."""
+        return False
+
+    def launch(self) -> AbstractContextManager[object]:
+        """Keep the app running for the length of the block. See `testdriver.serve`."""
+        return nullcontext()
+
+
+def overrides(world: World, method: str) -> bool:
+    return method in vars(world) or getattr(type(world), method) is not getattr(World, method)
+
+
+def check_world(world: object) -> None:
+    if isinstance(world, type):
+        raise TestdriverError(f"world= takes an instance: write {world.__name__}().")
+    if not isinstance(world, World):
+        raise TestdriverError("world= takes an instance of a subclass of testdriver.World.")
+    name = type(world).__name__
+    for method in ("reset", "record"):
+        if not overrides(world, method):
+            raise TestdriverError(f"{name} needs a {method}(self) method.")
+    if not overrides(world, "launch"):  # which may be what sets the address
+        check_base_url(world)
+    if isinstance(world.ignore, str) or isinstance(world.origins, str):
+        raise TestdriverError(f"{name}.ignore and .origins are lists: put the text in [...].")
+    for mask in world.ignore:
+        if mask.partition(".")[0] not in ("record", "enforcement", "identities", "*", "**"):
+            raise TestdriverError(
+                f"{name}.ignore: {mask!r} must begin with record, enforcement or identities."
+            )
+
+
+def check_base_url(world: World) -> None:
+    url = getattr(world, "base_url", None)
+    try:
+        parts = urlsplit(url if isinstance(url, str) else "")
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound:
+        raise TestdriverError(
+            f'{type(world).__name__}.base_url must be like "http://localhost:8000", not {url!r}.'
+        )

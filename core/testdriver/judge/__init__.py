@@ -1,0 +1,1 @@
+"""The verifier fleet and the classifier."""

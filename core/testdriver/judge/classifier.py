@@ -1,0 +1,238 @@
+"""The classifier: a total, pure function from evidence and baseline to a class.
+
+Each difference is a signal that carries the class it would give alone. The first class in the
+order of precedence is the headline, so a signal can be outranked but never hidden.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from testdriver.evidence.record import canonical
+from testdriver.evidence.run import (
+    Classification,
+    Conduct,
+    Evidence,
+    Expected,
+    Judgement,
+    Paths,
+    Signal,
+    SignalKind,
+    Stage,
+    step_name,
+)
+from testdriver.evidence.state import Change, Footprint
+from testdriver.evidence.surface import Surface
+from testdriver.observe.footprint import footprint
+
+INTENT = Classification.INTENT_CHANGED
+BEHAVIOUR = Classification.BEHAVIOUR_CHANGED
+UNABLE = Classification.REALIZATION_FAILED
+AMBIGUOUS = Classification.AMBIGUOUS
+MECHANICAL = Classification.MECHANICAL_ADAPTATION
+
+
+def classify(
+    evidence: Evidence, expected: Expected | None, paths: Paths, baseline_problem: str = ""
+) -> Judgement:
+    signals = [
+        *_intent(evidence, expected),
+        *_verdicts(evidence),
+        *_actions(evidence, expected),
+        *_state(evidence, expected),
+        *_conduct(evidence, expected, paths),
+        *_proof(evidence),
+    ]
+    if baseline_problem:
+        signals.append(_signal("baseline", AMBIGUOUS, baseline_problem))
+    if not signals and not evidence.complete:
+        signals.append(_signal("fault", AMBIGUOUS, "the run did not reach its closing snapshot"))
+    if not signals and any(verdict.verdict != "PASS" for verdict in evidence.verdicts):
+        signals.append(_signal("fault", AMBIGUOUS, "not every claim was judged"))
+    if expected is not None:
+        signals += _drift(evidence, paths)
+    order = list(Classification)
+    signals.sort(key=lambda signal: order.index(signal.means))
+    if signals:
+        first = signals[0]
+        reason = (
+            first.text if first.step is None else f"{where(first.step, evidence)}: {first.text}"
+        )
+        return Judgement(classification=first.means, reason=reason, signals=tuple(signals))
+    if expected is None:
+        reason = "a first run, and everything passed"
+        return Judgement(classification=Classification.BASELINED, reason=reason)
+    return Judgement(classification=Classification.UNCHANGED, reason="nothing differs")
+
+
+def where(step: int, evidence: Evidence) -> str:
+    closing = evidence.complete and step == len(evidence.stages) - 1
+    return "closing" if closing else step_name(step)
+
+
+def ran_as_before(surface: Surface) -> bool:
+    return surface.rung in ("call", "replay")
+
+
+def _signal(kind: SignalKind, means: Classification, text: str, step: int | None = None) -> Signal:
+    return Signal(kind=kind, means=means, text=text, step=step)
+
+
+def _intent(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
+    if expected is None or expected.intent.fingerprint == evidence.intent.fingerprint:
+        return
+    old, new = expected.intent.parts, evidence.intent.parts
+    changes = [
+        f"{name} {'added' if name not in old else 'removed' if name not in new else 'edited'}"
+        for name in sorted(old.keys() | new.keys())
+        if old.get(name) != new.get(name)
+    ]
+    yield _signal("intent", INTENT, f"the scenario's intent changed: {', '.join(changes)}")
+
+
+def _verdicts(evidence: Evidence) -> Iterator[Signal]:
+    for verdict in evidence.verdicts:
+        subject = f"{'invariant' if verdict.invariant else 'claim'} {verdict.name}"
+        if verdict.fault:
+            yield _signal("fault", AMBIGUOUS, f"{subject} {verdict.fault}", verdict.step)
+        elif verdict.verdict == "FAIL":
+            yield _signal("verdict", BEHAVIOUR, f"{subject} failed", verdict.step)
+
+
+def _actions(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
+    for actor, sign_in in evidence.sign_ins.items():
+        if sign_in.outcome != "done":
+            yield _signal("realization", UNABLE, f"{actor} could not sign in: {sign_in.problem}")
+    for stage in evidence.stages:
+        surface, step = stage.surface, stage.number
+        if stage.effect == "already":
+            text = "the effect was true before the action (idempotent=True allows that)"
+            yield _signal("effect", AMBIGUOUS, text, step)
+        if surface is None:
+            continue
+        if surface.outcome == "unable":
+            yield _signal("realization", UNABLE, surface.problem, step)
+        elif surface.outcome == "doubted":
+            yield _signal("surface", AMBIGUOUS, surface.problem, step)
+        elif stage.attempt and stage.effect == "seen":
+            yield _signal("effect", BEHAVIOUR, "the attempt was not refused: its effect came", step)
+        elif not stage.attempt and stage.effect == "absent":
+            answer = f" (the app answered {surface.answer})" if surface.answer else ""
+            if expected is not None and ran_as_before(surface):
+                text = f"the action ran as before, and its effect did not come{answer}"
+                yield _signal("effect", BEHAVIOUR, text, step)
+            else:
+                yield _signal("effect", UNABLE, f"a new path brought no effect{answer}", step)
+
+
+def _state(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
+    if expected is None or evidence.initial is None:
+        return
+    if changes := footprint(expected.initial, evidence.initial):
+        text = f"the initial state differs from the baseline's at {_places(changes)}"
+        yield Signal(kind="state", means=BEHAVIOUR, text=text, step=0, unexpected=changes)
+    steps = [stage.footprint for stage in expected.stages]
+    wanted = dict(enumerate(steps[:-1], 1))
+    if evidence.complete:
+        wanted[len(evidence.stages) - 1] = steps[-1]
+        if len(steps) != len(evidence.stages) - 1:
+            yield _signal("note", AMBIGUOUS, "the baseline has another number of steps")
+    for stage in evidence.stages[1:]:
+        if stage.footprint is None:
+            continue
+        missing = _without(wanted.get(stage.number, ()), stage.footprint)
+        unexpected = _without(stage.footprint, wanted.get(stage.number, ()))
+        if missing or unexpected:
+            yield Signal(
+                kind="state",
+                means=_blame(stage),
+                text=f"the state differs from the baseline's at {_places(unexpected + missing)}",
+                step=stage.number,
+                missing=missing,
+                unexpected=unexpected,
+            )
+
+
+def _blame(stage: Stage) -> Classification:
+    """Rule 6: the app is not guilty of the state after an action that we could not do."""
+    surface = stage.surface
+    if surface is None:
+        return BEHAVIOUR
+    if surface.outcome != "done":
+        return AMBIGUOUS
+    fruitless = stage.effect == "absent" and not stage.attempt and not ran_as_before(surface)
+    return AMBIGUOUS if fruitless or stage.effect == "unknown" else BEHAVIOUR
+
+
+def _without(changes: Footprint, others: Footprint) -> Footprint:
+    def key(change: Change) -> str:
+        return canonical([change.kind, change.path, change.before, change.after])
+
+    spare = Counter(map(key, others))
+    left = []
+    for change in changes:
+        spare[key(change)] -= 1
+        if spare[key(change)] < 0:
+            left.append(change)
+    return tuple(left)
+
+
+def _places(changes: Footprint) -> str:
+    places = list(dict.fromkeys(change.place for change in changes))
+    return ", ".join(places[:3]) + (f" and {len(places) - 3} more" if len(places) > 3 else "")
+
+
+def _conduct(evidence: Evidence, expected: Expected | None, paths: Paths) -> Iterator[Signal]:
+    """Rule 4: the surface can be guilty too."""
+    known_errors = {e for c in expected.conduct.values() for e in c.errors} if expected else set()
+    attempts = {step_name(stage.number) for stage in evidence.stages if stage.attempt}
+    for name, surface in evidence.surfaces.items():
+        conduct = expected.conduct.get(name, Conduct()) if expected else Conduct()
+        refused = name in attempts and surface.outcome == "done"
+        problems = []
+        if expected is not None:
+            problems += [f"new {error}" for error in surface.errors if error not in known_errors]
+        elif refused and (surface.answer or 0) >= 500:
+            problems.append(f"the attempt ended in a server error, {surface.answer}, not a refusal")
+        if surface.outcome == "done":
+            remembered = paths.paths[name].path.safeguards if name in paths.paths else ()
+            had = Counter(conduct.safeguards) | Counter(remembered)
+            lost = had - Counter(surface.path.safeguards)
+            problems += [f"the {safeguard} step is gone" for safeguard in sorted(lost)]
+        if refused and expected is not None:
+            problems += _doubt_refusal(surface, conduct, paths, name)
+        for problem in problems:
+            yield _signal("surface", AMBIGUOUS, f"{name}: {problem}")
+
+
+def _doubt_refusal(surface: Surface, conduct: Conduct, paths: Paths, name: str) -> list[str]:
+    """No effect confirms an attempt, so it must be seen to ask the same and be told the same."""
+    if conduct.refusal not in (None, surface.answer):
+        return [f"the attempt was answered {surface.answer}, not {conduct.refusal} as before"]
+    if ran_as_before(surface) or (surface.answer or 0) >= 400 or name not in paths.paths:
+        return []
+    old, new = (
+        [w for m in p.moves for w in m.writes] for p in (paths.paths[name].path, surface.path)
+    )
+    return [] if old == new else ["a new path sent another request, so no refusal is shown"]
+
+
+def _proof(evidence: Evidence) -> Iterator[Signal]:
+    for stage in evidence.stages:
+        for fault in stage.faults:
+            yield _signal("fault", AMBIGUOUS, fault, stage.number)
+    for breach in evidence.breaches:
+        yield _signal("isolation", AMBIGUOUS, f"actors are not isolated: {breach}")
+    if not any(verdict.independent for verdict in evidence.verdicts):
+        text = "no independent claim: add one whose provenance is human, spec or agent-from-spec"
+        yield _signal("independence", AMBIGUOUS, text)
+
+
+def _drift(evidence: Evidence, paths: Paths) -> Iterator[Signal]:
+    for name, surface in evidence.surfaces.items():
+        if surface.outcome != "done" or not surface.path.moves:
+            continue
+        old = paths.paths.get(name)
+        if old is None or old.path.key != surface.path.key:
+            yield _signal("path", MECHANICAL, f"{name}: the path is new ({surface.rung})")
+        elif not old.path.looks_like(surface.path):
+            yield _signal("path", MECHANICAL, f"{name}: the same path, on a page that changed")

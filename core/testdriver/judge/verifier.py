@@ -1,0 +1,121 @@
+"""A verifier process: it takes a claim and a snapshot at a time, and answers with the outcome.
+
+Claims run here, not in the runner, so that one that hangs or dies can be stopped and named.
+"""
+
+import builtins
+import inspect
+import os
+import pickle
+import reprlib
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from testdriver.errors import describe
+from testdriver.intent.state import FrozenDict, FrozenList, state_of
+from testdriver.judge.instrument import WITNESS
+
+
+@dataclass(frozen=True)
+class Outcome:
+    passed: bool
+    fault: str | None = None
+    detail: str = ""
+    values: tuple[tuple[str, str], ...] = ()
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxdict = self.maxlist = self.maxset = self.maxtuple = 12
+        self.maxother = 200
+
+    def repr1(self, x: Any, level: int) -> str:
+        if isinstance(x, str):
+            return repr(x)  # whole, since half a secret could not be scrubbed; cut later
+        if isinstance(x, FrozenDict):
+            return self.repr_dict(x, level)
+        return self.repr_list(x, level) if isinstance(x, FrozenList) else super().repr1(x, level)
+
+
+class Witness:
+    """What instrumented code reports to."""
+
+    def __init__(self) -> None:
+        self.asserts_passed = 0
+        self.statement = ""
+        self.values: list[tuple[str, Any]] = []
+        self._notes: list[tuple[str, Any]] = []
+
+    def begin(self) -> int:
+        return len(self._notes)
+
+    def note(self, text: str, value: Any) -> Any:
+        self._notes.append((text, value))
+        return value
+
+    def returned(self, begun: int, statement: str, value: Any) -> Any:
+        self.statement, self.values = statement, self._notes[begun:]
+        del self._notes[begun:]
+        return value
+
+    def asserted(self, begun: int, statement: str, value: Any) -> bool:
+        passed = bool(self.returned(begun, statement, value))
+        self.asserts_passed += passed
+        return passed
+
+    def failure(self, message: str = "") -> Outcome:
+        shown = tuple(
+            (text, _Brief().repr(value))
+            for text, value in dict(self.values).items()
+            if text != "state" and not callable(value) and not inspect.isgenerator(value)
+        )
+        detail = ": ".join(filter(None, (self.statement, message)))
+        return Outcome(False, detail=detail, values=shown[-8:])
+
+
+def judge(claim: bytes, snapshots: bytes) -> Outcome:
+    witness = Witness()
+    setattr(builtins, WITNESS, witness)
+    try:
+        check, arguments = pickle.loads(claim)
+        result = check(state_of(*pickle.loads(snapshots)), **arguments)
+    except AssertionError as failure:
+        return witness.failure(str(failure))
+    except BaseException as error:
+        return Outcome(False, f"raised {describe(error)}")
+    if result is True or (result is None and witness.asserts_passed):
+        return Outcome(True)
+    if result is False:
+        return witness.failure()
+    if result is None:
+        return Outcome(False, "returned None, and no assert ran")
+    return Outcome(False, f"returned a {type(result).__name__}, not True or False")
+
+
+def _die_with_parent() -> None:
+    parent = os.getppid()
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> None:
+    jobs: BinaryIO = os.fdopen(os.dup(0), "rb")
+    answers: BinaryIO = os.fdopen(os.dup(1), "wb")
+    quiet = os.open(os.devnull, os.O_RDWR)  # a claim's print() must not reach the pipe
+    os.dup2(quiet, 0)
+    os.dup2(quiet, 1)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    while True:
+        try:
+            sys.path[:], claim, snapshots = pickle.load(jobs)
+        except EOFError:
+            return
+        pickle.dump(None, answers)  # the claim's time starts now
+        answers.flush()
+        pickle.dump(judge(claim, snapshots), answers)
+        answers.flush()

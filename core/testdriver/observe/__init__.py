@@ -1,0 +1,1 @@
+"""Probes, snapshots and footprints: the channel that the realizer cannot touch."""

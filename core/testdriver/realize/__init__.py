@@ -1,0 +1,1 @@
+"""How an action is done. Nothing here sees a claim, an effect, a snapshot or another actor."""

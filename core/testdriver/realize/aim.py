@@ -1,0 +1,151 @@
+"""What a goal means, and so what a control's words allow: the guards against a wrong write."""
+
+import re
+from dataclasses import dataclass
+
+from testdriver.realize import lexicon
+from testdriver.realize.brief import Brief
+from testdriver.realize.text import fit, fold, template, without_placeholders, words
+from testdriver.realize.view import Control
+
+_HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
+
+
+@dataclass(frozen=True)
+class Stance:
+    names_it: bool = False  # it says the goal's verb, or a word of the same meaning
+    commits: bool = False  # "Save", "OK"
+    advances: bool = False  # "Next"
+    spare: int = 0  # words that the goal does not account for
+    objection: str = ""  # why it must not be what writes
+    dangerous: bool = False  # not to be pressed at all, even with writes held back
+
+    @property
+    def plain(self) -> bool:
+        return (self.names_it or self.commits) and not self.spare and not self.objection
+
+
+class Aim:
+    def __init__(self, brief: Brief) -> None:
+        self._brief = brief
+        self.text = without_placeholders(brief.goal)
+        self.words = frozenset(words(self.text)) - lexicon.FILLER
+        self.verb = next(iter(words(self.text)), "")
+        self.acts = self._acts()
+        self.takes_away = lexicon.is_destructive(self.acts)
+        self.topics = lexicon.means("topics", self.text).union(
+            *(slot.topics for slot in brief.slots.values()),
+            {"access", "person"} if self.acts & {"grant", "revoke"} else (),
+        )
+        known = [key for key in brief.vocabulary if set(words(key)) <= set(words(self.text))]
+        verbs = [key for key in known if self.verb in words(key)]
+        self._verb_spellings = [s for key in verbs for s in brief.spellings(key)]
+        self.spellings = [s for key in known for s in brief.spellings(key)]
+
+    def stance(self, control: Control, remembered: str = "", *, confirming: bool = False) -> Stance:
+        """`remembered` is the name that the control had: its words are vouched for."""
+        said = self.said_by(control)
+        if any(fit(said, spelling) == 1 for spelling in self._verb_spellings):
+            return Stance(names_it=True)
+        vouched = without_placeholders(remembered)
+        phrases = lexicon.read("acts", said).phrases
+        names_it = (
+            any(phrase & self.acts for phrase in phrases)
+            or (
+                self.verb in words(said)
+                and not any(p & lexicon.opposites(self.acts) for p in phrases)
+            )
+            or any(fit(said, spelling) for spelling in self._verb_spellings)
+        )
+        foreign = self._foreign(said, vouched, confirming)
+        spare = self._spare(said, vouched) if self.has_words(control) else 0
+        objection, dangerous = "", False
+        if foreign:
+            objection = f"it means {' or '.join(sorted(foreign[0]))}"
+            dangerous = any(map(lexicon.is_destructive, foreign))
+        elif lexicon.steers(said, "bulk") and not lexicon.steers(f"{self.text} {vouched}", "bulk"):
+            objection, dangerous = "it acts on everything or everyone", names_it
+        elif _backs_out(said, names_it) and not _backs_out(vouched, False):
+            objection = "it backs out"
+        elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
+            objection = f"it does not say {wrong[0].value}"
+        return Stance(
+            names_it,
+            lexicon.steers(said, "commit"),
+            lexicon.steers(said, "next"),
+            spare,
+            objection,
+            dangerous,
+        )
+
+    def objects_to(self, text: str, remembered: str = "") -> bool:
+        """Whether a heading or a label says that its form is for something else."""
+        said = self._without_values(text)
+        phrases = lexicon.read("acts", said).phrases
+        harmful = lexicon.opposites(self.acts) | {"transfer", "block", "request", "copy", "move"}
+        foreign = self._foreign(said, remembered, False)
+        ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
+        wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
+        return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def said_by(self, control: Control) -> str:
+        """Its words without the arguments. An icon speaks through its class names."""
+        if self.has_words(control) or (control.name and lexicon.is_mark(control.name)):
+            if lexicon.is_close_mark(control.name) and self._bound_to_a_row(control):
+                return "remove"  # a cross on a chip or in a row
+            return self._without_values(control.name)
+        said = f"{control.hint} {control.test_id}"
+        crossed = {"close", "time", "x", "xmark"} & set(words(said))
+        return "remove" if crossed and self._bound_to_a_row(control) else said
+
+    @staticmethod
+    def has_words(control: Control) -> bool:
+        return bool(re.search(r"[^\W\d_]{2}|[\u3040-\u9fff]", control.name))
+
+    def _bound_to_a_row(self, control: Control) -> bool:
+        return any(control.row_fit(value) > 0.8 for value in self._brief.public.values())
+
+    def _without_values(self, text: str) -> str:
+        return without_placeholders(template(text, self._brief.public))
+
+    def _acts(self) -> frozenset[str]:
+        opening = " ".join(self.text.split()[:4])
+        phrases = lexicon.read("acts", opening).phrases
+        acts = phrases[0] if phrases else frozenset()
+        about_access = "access" in lexicon.means("topics", self.text)
+        if acts >= {"revoke", "delete"} and (about_access or "from" in words(self.text)):
+            return acts - {"delete"}  # taking someone off a list must never delete them
+        return acts | {"revoke"} if "delete" in acts and about_access else acts
+
+    def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
+        allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
+        allowed |= lexicon.means("acts", self.text) - lexicon.opposites(self.acts)
+        if "grant" in self.acts:
+            allowed |= {"create"}
+        if confirming:
+            allowed |= {"approve", "delete"} if "revoke" in self.acts else {"approve"}
+        phrases = lexicon.read("acts", said).phrases
+        if "revoke" in self.acts and phrases and "revoke" in phrases[0]:
+            allowed |= {"grant"}  # then it is a noun: "Remove share", "Withdraw invite"
+        level = any(slot.family for slot in self._brief.slots.values())
+        if level and lexicon.value_family(said):
+            allowed |= {"create"}  # "write" is a level here
+        return [phrase for phrase in phrases if not phrase & allowed]
+
+    def _spare(self, said: str, vouched: str) -> int:
+        known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
+        spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
+        # "Remove document" is not "Remove from document".
+        direct = re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
+        things = lexicon.means("topics", direct) & {"item", "group"}
+        about = lexicon.means("topics", direct) & {"access", "person"}
+        if things and self.takes_away and "delete" not in self.acts and not about:
+            return len(spare) + 1
+        return len(spare) + bool(lexicon.means("topics", said) & {"group"} - self.topics)
+
+
+def _backs_out(said: str, names_it: bool) -> bool:
+    steering = lexicon.read("steering", said).phrases
+    if not steering or "cancel" not in steering[0]:
+        return False
+    return not names_it or words(said)[:1] in (("dont",), ("do",), ("keep",))

@@ -1,0 +1,122 @@
+"""All that the realizer is told (rule 1): a goal, its arguments, and where to begin."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, Literal
+from urllib.parse import quote
+
+from testdriver.evidence.redaction import is_secret
+from testdriver.realize import lexicon
+from testdriver.realize.text import fit, fold, placeholders, render, words
+
+SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
+_SEEN = 0.3
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A value that has to reach the app: typed, chosen, or picked out by its row or page."""
+
+    name: str
+    value: str
+    kind: Literal["text", "file", "flag", "secret"] = "text"
+    cues: frozenset[str] = frozenset()  # words that its field may be labelled with
+    spellings: tuple[str, ...] = ()
+    company: frozenset[str] = frozenset()  # the words of the goal and the other arguments
+
+    @cached_property
+    def family(self) -> str | None:
+        return None if lexicon.read("values", self.value).rest else lexicon.value_family(self.value)
+
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        implied = {"access"} if self.family else {"person"} if "@" in self.value else set()
+        named = lexicon.means("topics", self.name) or lexicon.means("topics", " ".join(self.cues))
+        return named | implied
+
+    def contradicts(self, text: str) -> bool:
+        if self.family is None or any(fold(text) == fold(s) for s in self.spellings):
+            return False
+        return lexicon.value_family(text) not in (None, self.family)
+
+    def named_by(self, text: str) -> float:
+        """How surely `text` names this value itself."""
+        if self.kind != "text" or not text or self.contradicts(text):
+            return 0
+        best = max(fit(text, spelling) for spelling in (self.value, *self.spellings))
+        if _SEEN < best < SURE:
+            spare = lexicon.unknown_words(text, "acts", "steering", "topics") - self.company
+            if not spare - {word for s in (self.value, *self.spellings) for word in words(s)}:
+                return SURE
+        return best
+
+    def meant_by(self, text: str) -> float:
+        """Also takes another word for it: "Can view" for "read"."""
+        same_family = self.family and lexicon.value_family(text) == self.family
+        spare = len(lexicon.unknown_words(text, "values"))
+        return max(self.named_by(text), SURE + 0.03 - min(spare, 3) * 0.01 if same_family else 0)
+
+
+@dataclass(frozen=True)
+class Brief:
+    goal: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    start: str = "/"
+    vocabulary: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    password: str = ""  # the actor's own, for a step that asks for it again
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        spread: dict[str, Any] = {}
+        for name, value in self.arguments.items():
+            if isinstance(value, list | tuple):
+                spread |= {f"{name}.{index}": item for index, item in enumerate(value)}
+            elif value is not None and not isinstance(value, Mapping):
+                spread[name] = value
+        company = frozenset(words(f"{self.goal} {' '.join(map(str, spread.values()))}"))
+        return {name: self._slot(name, value, company) for name, value in spread.items()}
+
+    @cached_property
+    def public(self) -> dict[str, str]:
+        """The values that may be looked for in a page's text."""
+        return {name: slot.value for name, slot in self.slots.items() if slot.kind == "text"}
+
+    @cached_property
+    def values(self) -> dict[str, str]:
+        own = {"@password": self.password} if self.password else {}
+        return own | {name: slot.value for name, slot in self.slots.items()}
+
+    @property
+    def start_path(self) -> str:
+        """An argument may be a whole path; inside one it cannot add a query or a fragment."""
+        path, mark, query = self.start.partition("?")
+        if len(names := placeholders(path)) == 1 and path == f"{{{names[0]}}}":
+            return render(self.start, self.values)
+        in_path = {name: quote(value) for name, value in self.values.items()}
+        in_query = {name: quote(value, safe="") for name, value in self.values.items()}
+        return render(path, in_path) + mark + render(query, in_query)
+
+    def spellings(self, word: str) -> tuple[str, ...]:
+        found = (v for key, v in self.vocabulary.items() if words(key) == words(word))
+        return tuple(s for v in found for s in ([v] if isinstance(v, str) else v))
+
+    def _slot(self, name: str, value: Any, company: frozenset[str]) -> Slot:
+        base = name.partition(".")[0]
+        kind: Literal["text", "file", "flag", "secret"] = "text"
+        if isinstance(value, PurePath):
+            kind = "file"
+        elif isinstance(value, bool):
+            kind = "flag"
+        elif is_secret(str(value)):
+            kind = "secret"
+        beside = re.search(rf"(\w+\W*)?\{{{re.escape(base)}\}}(\s+\w+\s*$)?", self.goal)
+        neighbours = [w for w in (beside.groups() if beside else ()) if w]
+        if beside and beside.start() == 0:  # that word is the goal's verb
+            neighbours = neighbours[1:] if beside[1] else neighbours
+        cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
+        return Slot(
+            name, str(value), kind, cues - lexicon.FILLER, self.spellings(str(value)), company
+        )

@@ -1,0 +1,131 @@
+"""Finding, installing and starting Chromium."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Browser, Error, Playwright, sync_playwright
+
+from testdriver.errors import TestdriverError
+
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # about twice as fast
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "msedge")
+_USUAL_PLACES = (
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
+_DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
+
+
+class NoBrowser(TestdriverError):
+    """No Chromium could be found or started."""
+
+
+class Chromium:
+    """One browser for many runs. It starts when first needed, and again after a crash."""
+
+    def __init__(self, setting: str = "", *, headed: bool = False) -> None:
+        self._setting = setting
+        self._headed = headed
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self.origin = ""
+
+    def get(self) -> Browser:
+        if self._browser is None or not self._browser.is_connected():
+            self._playwright = self._playwright or sync_playwright().start()
+            self._browser = self._start(self._playwright)
+        return self._browser
+
+    @property
+    def description(self) -> str:
+        return f"Chromium {self._browser.version}" if self._browser else ""
+
+    def close(self) -> None:
+        browser, playwright = self._browser, self._playwright
+        self._browser = self._playwright = None
+        try:
+            if browser and browser.is_connected():
+                browser.close()
+        finally:
+            if playwright:
+                playwright.stop()
+
+    def _start(self, playwright: Playwright) -> Browser:
+        if self._setting.startswith(("ws://", "wss://")):
+            return self._connect(playwright)
+        if self._setting:
+            return self._launch(playwright, self._named())
+        if browser := self._first_found(playwright):
+            return browser
+        if _install() and (browser := self._first_found(playwright)):
+            return browser
+        raise NoBrowser(
+            "No Chromium was found, and none could be installed. Install one with\n"
+            f"    {subprocess.list2cmdline(_DOWNLOAD)}\n"
+            "or, on Debian,\n    sudo apt-get install chromium-headless-shell\n"
+            'or name yours with browser = "..." under [tool.testdriver].'
+        )
+
+    def _named(self) -> str:
+        if found := shutil.which(Path(self._setting).expanduser()):
+            return str(found)
+        raise NoBrowser(
+            f"There is no browser at {self._setting!r}. Correct or remove the `browser` setting "
+            "or TESTDRIVER_BROWSER."
+        )
+
+    def _first_found(self, playwright: Playwright) -> Browser | None:
+        try:
+            return self._launch(playwright, None)
+        except NoBrowser:
+            names = (*(() if self._headed else _SHELLS), *_BROWSERS, *_USUAL_PLACES)
+            found = next(filter(None, map(shutil.which, names)), None)
+            return self._launch(playwright, found) if found else None
+
+    def _launch(self, playwright: Playwright, executable: str | None) -> Browser:
+        self.origin = executable or "Playwright's own"
+        try:
+            return playwright.chromium.launch(
+                executable_path=executable, headless=not self._headed, timeout=60_000
+            )
+        except Error as error:
+            advice = " A headed run needs a display and a full Chromium." if self._headed else ""
+            raise NoBrowser(
+                f"The browser ({self.origin}) did not start: {error.message.splitlines()[0]}."
+                f"{advice} Run `testdriver doctor`."
+            ) from None
+
+    def _connect(self, playwright: Playwright) -> Browser:
+        self.origin = "a Playwright server"
+        try:
+            # The app under test is on our side of the connection.
+            return playwright.chromium.connect(self._setting, expose_network="<loopback>")
+        except Error as error:
+            raise NoBrowser(
+                f"The Playwright server of the `browser` setting did not answer: "
+                f"{error.message.splitlines()[0]}. Start it with `playwright run-server`."
+            ) from None
+
+
+def _install() -> bool:
+    def succeeds(*command: str) -> bool:
+        try:
+            quiet = subprocess.DEVNULL
+            done = subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=600)
+        except (OSError, subprocess.TimeoutExpired):
+            return False
+        return done.returncode == 0
+
+    if os.environ.get("TESTDRIVER_NO_INSTALL"):
+        return False
+    print("No Chromium was found. Installing one; this happens once.", file=sys.stderr)
+    if succeeds(*_DOWNLOAD):
+        return True
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    package = ("apt-get", "install", "-y", "--no-install-recommends", "chromium-headless-shell")
+    return is_root and succeeds("apt-get", "update") and succeeds(*package)

@@ -1,0 +1,186 @@
+"""Proposals that should finish the action. Only these, and a form that saves itself, may write."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from testdriver.realize import lexicon
+from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.text import words
+from testdriver.realize.traffic import Permit, everything
+from testdriver.realize.trail import Binding, Step
+from testdriver.realize.view import Control
+
+_MARGIN = 0.03
+_LAST_RESORT = 1.3  # added to a write that leaves an argument for later, so whole plans go first
+
+
+@dataclass(frozen=True)
+class _Finish:
+    control: Control
+    score: float
+    why: str
+    permit: Permit
+    binds: Mapping[str, Binding]
+    option: str = ""
+    delay: float = 0
+
+
+def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
+    """At most one, unless `bold`. The text says why there is none, where two were too alike."""
+    controls = [c for c in scene.view.controls if c.state not in ("hidden", "covered")]
+    found = [finish for control in controls if (finish := _finish(scene, control))]
+    found.sort(key=lambda finish: finish.delay - finish.score)
+    if not found:
+        return [], ""
+    best = found[0]
+    rivals = [other for other in found[1:] if not _same(other.control, best.control)]
+    close = [r for r in rivals if r.delay == best.delay and best.score - r.score < _MARGIN]
+    if close and not bold:
+        return [], f"{best.control} and {close[0].control} are too alike to choose between"
+    runner_up = f"{rivals[0].control} ({rivals[0].score:.2f})" if rivals else ""
+    return [_proposal(finish, runner_up) for finish in (found if bold else [best])], ""
+
+
+def _proposal(finish: _Finish, runner_up: str) -> Proposal:
+    step = Step(
+        "select" if finish.option else "click",
+        finish.control,
+        finish.option,
+        finish.binds,
+        why=finish.why,
+        runner_up=runner_up,
+        arms=True,
+    )
+    sure = finish.permit is everything and not finish.delay
+    cost = finish.delay + (1 - finish.score) * (0.2 if sure else 0.8)
+    return Proposal(step, cost, finish.permit, decisive=sure)
+
+
+def _distance(control: Control, field: Control) -> int:
+    return min(len(field.lineage) - control.closeness(field), 8)
+
+
+def _same(a: Control, b: Control) -> bool:
+    nested = a.number in b.lineage or b.number in a.lineage
+    return nested or (a.label == b.label and a.anchor == b.anchor and a.form == b.form != 0)
+
+
+def _finish(scene: Scene, control: Control) -> _Finish | None:
+    if control.family not in ("press", "select") or control.role in ("text", "tab", "combobox"):
+        return None
+    if any(taken.step.control and taken.step.control.key == control.key for taken in scene.trail):
+        return None
+    if scene.is_anothers(control) or (control.popup and control.expanded is not None):
+        return None
+    binds = dict(scene.row_bindings(control))
+    if control.family == "select":
+        return _by_option(scene, control, binds)
+    stance = scene.stance(control)
+    if stance.objection or scene.memory.strangers(scene.view, control):
+        return None
+    if stance.names_it:
+        levels = [slot for slot in scene.open_slots if slot.family and slot.meant_by(control.name)]
+        binds |= {slot.name: Binding("input") for slot in levels}
+    own = scene.belongs_to_entered(control)
+    missing = scene.missing(control, binds)
+    delay = scene.doubtfulness(binds)
+    if missing:
+        if not _may_leave_for_later(scene, control, missing, own, bool(binds)):
+            return None
+        delay += _LAST_RESORT
+    judged = _judge(scene, control, own, bool(binds))
+    if judged is None:
+        return None
+    score, why, permit = judged
+    # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
+    score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
+    score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
+    return _Finish(control, score, why, permit, binds, delay=delay)
+
+
+def _judge(
+    scene: Scene, control: Control, own: bool, in_row: bool
+) -> tuple[float, str, Permit] | None:
+    stance, aim = scene.stance(control), scene.aim
+    confirming = scene.progress.armed and scene.confirms(control)
+    entered = bool(scene.progress.inputs)
+    elsewhere = bool(scene.entered) and not own and not confirming and not in_row
+    if elsewhere and (control.form or control.href or not stance.plain):
+        return None  # it would leave what was entered behind
+    if stance.names_it and not stance.spare:
+        return 0.9 + 0.05 * (own or confirming), "it names the goal", everything
+    if aim.objects_to(control.section, scene.memory.writer_name) and not (in_row or confirming):
+        return None
+    ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
+    if ready and stance.commits and not stance.spare and not control.in_navigation:
+        return 0.75, "it confirms" if confirming else "it saves the form", everything
+    if ready and stance.advances and (own or confirming):
+        return 0.6, "it goes on to the next step", everything
+    if ready and (own or confirming) and _stands_alone(scene, control, confirming):
+        return 0.55, "it is the only way to send the form", everything
+    # Words that we do not know prove nothing either way: then the request has to be the old one.
+    unknown = stance.names_it or (stance.spare and not lexicon.means("steering", control.name))
+    wordless = not aim.has_words(control) and not lexicon.steers(aim.said_by(control), "menu")
+    placed = own or in_row or control in scene.fresh
+    if scene.memory.moves and (unknown or wordless) and placed and not control.href:
+        score = 0.5 if stance.names_it else 0.4
+        return score, "it sends the same request as before", scene.memory.same_write()
+    return None
+
+
+def _stands_alone(scene: Scene, control: Control, confirming: bool) -> bool:
+    if confirming:
+        buttons = [c for c in scene.view.usable if c.family == "press" and scene.confirms(c)]
+    else:
+        buttons = [c for field in scene.entered for c in scene.buttons_of(field)]
+    buttons = [c for c in buttons if c.role != "text" and not c.popup and c.checked is None]
+    buttons = [c for c in buttons if not scene.stance(c).objection]
+    buttons = [c for c in buttons if c.submits] or buttons
+    known_as_other = lexicon.steers(control.name, "menu", "settings", "search", "elsewhere")
+    stance = scene.stance(control)
+    qualified = stance.names_it and stance.spare and not control.submits  # "Share on a network"
+    return set(buttons) == {control} and not known_as_other and not qualified
+
+
+def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
+    """A row's own menu of levels may end in "Remove access", and a toolbar's may hold the verb."""
+    if not scene.aim.acts or scene.missing(control, binds) or not (binds or scene.progress.inputs):
+        return None
+    for option in control.options:
+        acts = lexicon.read("acts", option.label).phrases
+        fitting = acts and all(act & scene.aim.acts for act in acts)
+        if (
+            fitting
+            and not lexicon.steers(option.label, "bulk")
+            and option.value
+            and not option.selected
+        ):
+            if not any(slot.meant_by(option.label) for slot in scene.slots.values()):
+                return _Finish(
+                    control, 0.85, "its option names the goal", everything, binds, option.label
+                )
+    return None
+
+
+def _may_leave_for_later(
+    scene: Scene, control: Control, missing: set[str], own: bool, in_row: bool
+) -> bool:
+    """Some apps add first and ask for the level afterwards, or never show an argument at all."""
+    stance = scene.stance(control)
+    unfilled = [
+        c
+        for c in scene.view.usable
+        if c.family in ("select", "field") and c.form == control.form and c not in scene.entered
+        if own and (c.required or c.family == "select")
+    ]
+    if unfilled or not (own or in_row):
+        return False
+    if stance.advances:
+        return own  # a wizard that keeps each step on the server
+    if scene.memory.moves or not stance.plain:
+        return False
+    # An author who starts the action on one thing's own page has said which thing is meant.
+    stayed = all(taken.before.path == taken.after.path for taken in scene.trail)
+    on_its_page = stayed and scene.brief.start.strip("/") != ""
+    slots = [scene.slots[name] for name in missing]
+    return all(slot.family or (on_its_page and "item" in slot.topics) for slot in slots)

@@ -1,0 +1,290 @@
+"""Proposals that give the app an argument: typing, choosing, ticking and uploading."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from testdriver.evidence.surface import Op
+from testdriver.realize import lexicon
+from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.memory import best_option
+from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.text import fit, fold, words
+from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.trail import ACKNOWLEDGING, Binding, Step, is_acknowledgement
+from testdriver.realize.view import Control
+
+_MARGIN = 0.04
+_PICKED = ("option", "menuitem", "treeitem")
+
+
+@dataclass(frozen=True)
+class _Offer:
+    slot: Slot
+    control: Control
+    op: Op
+    value: str
+    fit: float  # of the value
+    score: float  # of the whole
+
+
+def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
+    """The best input of each form. Their order within a form is the page's."""
+    if follow_up := suggestion(scene) or _acknowledgement(scene):
+        return [follow_up]
+    offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
+    by_form: dict[int, list[_Offer]] = {}
+    for offer in sorted(offers, key=lambda offer: -offer.score):
+        by_form.setdefault(offer.control.form, []).append(offer)
+    chosen = [best for group in by_form.values() if (best := _first_clear(scene, group, bold))]
+    return [_proposal(scene, offer, runner_up) for offer, runner_up in chosen]
+
+
+def suggestion(scene: Scene) -> Proposal | None:
+    """After typing, the entry that a typeahead offers for the text."""
+    last = scene.last
+    if not last or last.step.op != "fill" or not last.step.control:
+        return None
+    slots = [slot for slot in scene.slots.values() if slot.value == last.step.value]
+    offered = [
+        c
+        for c in scene.view.usable
+        if c in scene.fresh and c.role in (*_PICKED, "clickable", "text", "button", "link")
+        if c.role in _PICKED or last.step.binds or c.in_menu
+    ]
+    for slot in slots:
+        ranked = sorted(offered, key=lambda c: (-slot.named_by(c.name), c.role == "text"))
+        if ranked and slot.named_by(ranked[0].name) and not scene.stance(ranked[0]).objection:
+            offer = _Offer(slot, ranked[0], "click", "", slot.named_by(ranked[0].name), 1)
+            return _proposal(scene, offer, "", why=f"it is the suggestion for {slot.name}")
+    return None
+
+
+def affinity(slot: Slot, control: Control) -> float:
+    """How much a field's words say that it is for this argument."""
+    label = f"{control.name} {control.beside}"
+    best = 0.0
+    for weight, text in (
+        (1.0, label),
+        (0.9, f"{control.placeholder} {control.column}"),
+        (0.75, f"{control.field} {control.test_id} {control.id} {control.type}"),
+    ):
+        spare = len(lexicon.unknown_words(text, "topics", "steering") - slot.cues)
+        if slot.cues & set(words(text)):
+            best = max(best, weight * (1 - 0.05 * min(spare, 4)))
+        elif slot.topics & lexicon.means("topics", text):
+            best = max(best, weight * (0.85 - 0.05 * min(spare, 4)))
+    stated = lexicon.means("topics", label)
+    if stated and slot.topics and not (stated & slot.topics or slot.cues & set(words(label))):
+        return 0  # what a person reads outranks the field's name
+    return best
+
+
+def is_search(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field} {control.id}"
+    return control.role == "searchbox" or control.field == "q" or lexicon.steers(said, "search")
+
+
+def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
+    binding = scene.progress.bound.get(slot.name)
+    if binding and binding.kind == "input":
+        return
+    for control in scene.view.controls:
+        upload = control.role == "file" and control.state != "covered"
+        if (control.state and not upload) or (control in scene.entered and not control.multiple):
+            continue
+        found = _offer(scene, slot, control)
+        if (
+            found is None
+            or scene.is_anothers(control)
+            or scene.memory.strangers(scene.view, control)
+        ):
+            continue
+        op, value, value_fit, score = found
+        if binding and not (
+            affinity(slot, control) >= SURE and control.family in ("select", "field")
+        ):
+            continue
+        purpose = _purpose(scene, control)
+        if purpose is not None:
+            yield _Offer(slot, control, op, value, value_fit, score + purpose)
+
+
+def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
+    liking = affinity(slot, control)
+    if slot.kind == "file":
+        acts = lexicon.means("acts", control.name)
+        chooser = control.family == "press" and "upload" in acts and not control.submits
+        if control.role == "file" or (chooser and not control.href):
+            return "upload", slot.value, 1, 0.7 + 0.2 * liking + 0.1 * (control.role == "file")
+        return None
+    if slot.kind == "flag":
+        wanted = control.family == "tick" and liking >= 0.7
+        return ("check" if slot.value == "True" else "uncheck", "", 1, liking) if wanted else None
+    if control.family == "select":
+        option = best_option(slot, [o for o in control.options if not o.disabled])
+        return option and ("select", option[0].label, option[1], 0.8 * option[1] + 0.2 * liking)
+    if control.family == "tick":
+        return _tick(scene, slot, control)
+    if control.editable:
+        return _typing(scene, slot, control, liking)
+    return _pick(scene, slot, control)
+
+
+def _typing(
+    scene: Scene, slot: Slot, control: Control, liking: float
+) -> tuple[Op, str, float, float] | None:
+    if (control.type == "password") != (slot.kind == "secret") and control.type == "password":
+        return None
+    named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
+    if scene.aim.takes_away and not named:
+        return None
+    if is_search(control) and not (named and liking) and control.role != "combobox":
+        return None
+    if slot.name in scene.progress.bound and (control.value or is_search(control)):
+        return None
+    if liking:
+        return "fill", slot.value, 1, liking * 0.9
+    # By elimination: one empty field in the form, and one argument that nothing else takes.
+    empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
+    empty = [
+        c for c in empty if not is_search(c) and (c.required or not any(e.required for e in empty))
+    ]
+    takers = [c for c in scene.view.controls if c.family in ("select", "tick") and c.shown]
+    homeless = [
+        other
+        for other in scene.open_slots
+        if other.name in scene.needed and not other.family
+        if not any(_offer(scene, other, taker) for taker in takers)
+    ]
+    stated = lexicon.means("topics", control.name)
+    if empty == [control] and homeless == [slot] and not (stated and slot.topics):
+        return "fill", slot.value, 1, 0.5
+    return None
+
+
+def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
+    by_value = fold(control.value) == fold(slot.value) and not slot.contradicts(control.name)
+    value_fit = max(slot.meant_by(control.name), slot.meant_by(control.column), SURE * by_value)
+    if not value_fit and slot.name in scene.row_bindings(control):
+        said = f"{scene.aim.said_by(control) if control.name else ''} {control.column}"
+        labelled = fit(control.name, control.anchor) or not lexicon.unknown_words(said, "topics")
+        wrong = any(s.contradicts(said) for s in scene.slots.values())
+        if not wrong and (
+            labelled or "select" in words(said) or scene.aim.words & set(words(said))
+        ):
+            value_fit = scene.row_bindings(control)[slot.name].fit
+    if not value_fit:
+        return None
+    untick = scene.aim.takes_away and control.checked and "radio" not in control.role
+    return "uncheck" if untick else "check", "", value_fit, 0.9 * value_fit
+
+
+def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
+    """An option, a chip or one of a row of buttons. A link goes somewhere, and picks nothing."""
+    offered = control.role in _PICKED or control in scene.fresh or control.checked is not None
+    goes = control.role == "link" and not control.href.endswith("#") and not control.in_menu
+    if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
+        return None
+    if any(c.frame is control.frame and control.number in c.lineage for c in scene.fresh):
+        return None  # a dropdown that shows its value, not the entry inside it
+    stance = scene.stance(control)
+    if stance.dangerous or (stance.names_it and not slot.family):
+        return None
+    if slot.family:
+        neighbours = [c for c in scene.presses if c.closeness(control) >= len(control.lineage) - 1]
+        segmented = any(c.shown and slot.contradicts(c.name) for c in neighbours)
+        value_fit = slot.meant_by(control.name)
+        if not (value_fit and (segmented or control.role in _PICKED) and (offered or control.form)):
+            return None
+    elif not offered or not (value_fit := slot.named_by(control.name)):
+        return None
+    elif control.role == "text" and not control.in_menu and control.anchor:
+        return None
+    return "click", "", value_fit, 0.9 * value_fit - 0.05 * (control.role == "text")
+
+
+def _purpose(scene: Scene, control: Control) -> float | None:
+    """What the field's form is for: `None` when for something else, a bonus when for the goal."""
+    vouched = scene.memory.writer_name
+    if control.family != "press" and control.family != "tick":
+        label = control.name if not is_search(control) else ""
+        if (
+            scene.aim.objects_to(label, vouched)
+            or "message" in lexicon.means("acts", label) - scene.aim.acts
+            and "person" in lexicon.means("topics", label)
+        ):
+            return None
+    stances = [scene.stance(button) for button in scene.buttons_of(control)]
+    together = 0.1 * any(control.form == field.form for field in scene.entered)
+    if any(stance.names_it and not stance.objection for stance in stances):
+        return 0.1 + together
+    in_row = bool(scene.row_bindings(control)) and bool(control.anchor)
+    refusing = [
+        stance for stance in stances if stance.objection and "backs" not in stance.objection
+    ]
+    if not in_row and refusing and not any(not stance.objection for stance in stances):
+        return None
+    return None if scene.aim.objects_to(control.section, vouched) and not in_row else together
+
+
+def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer, str] | None:
+    """Of the offers that win their argument and their field by a margin, the first on the page."""
+    clear = []
+    for offer in offers:
+        rivals = [
+            other
+            for other in offers
+            if other is not offer
+            and (other.slot is offer.slot)
+            != (other.control is offer.control and not offer.control.multiple)
+            and other.control.number not in offer.control.lineage
+            and offer.control.number not in other.control.lineage
+        ]
+        if not rivals or offer.score - rivals[0].score >= (0 if bold else _MARGIN):
+            clear.append(
+                (offer, f"{rivals[0].control} for {rivals[0].slot.name}" if rivals else "")
+            )
+    return min(clear, key=lambda pair: scene.view.controls.index(pair[0].control), default=None)
+
+
+def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Proposal:
+    by_row = {n: replace(b, kind="input") for n, b in scene.row_bindings(offer.control).items()}
+    binds = {**by_row, offer.slot.name: Binding("input", offer.fit)}
+    named = offer.op == "click" and scene.stance(offer.control).names_it
+    step = Step(
+        offer.op,
+        offer.control,
+        offer.value,
+        binds,
+        why=why or f"it takes {offer.slot.name}",
+        runner_up=runner_up,
+        arms=offer.op == "uncheck" or named,
+    )
+    # A form that saves on change may do so once it has been told everything.
+    complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)
+    may_save = complete and (step.arms or not scene.aim.takes_away)
+    return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)
+
+
+def _acknowledgement(scene: Scene) -> Proposal | None:
+    """A confirmation may want a box ticked, a name typed again, or the actor's password."""
+    if not scene.progress.armed and not scene.progress.inputs:
+        return None
+    for control in scene.view.usable:
+        if scene.missing(control, {}) or control.value not in ("", "on") and control.editable:
+            continue
+        said = f"{control.name} {control.placeholder}"
+        asked = scene.confirms(control) or scene.belongs_to_entered(control)
+        value = ""
+        if control.type == "password" and asked:
+            value = scene.brief.password
+        elif (
+            control.editable and asked and (is_acknowledgement(control) or scene.confirms(control))
+        ):
+            values = scene.brief.public.values()
+            value = next((value for value in values if fit(said, value)), "")
+        elif control.checked is False and asked and is_acknowledgement(control):
+            return Proposal(Step("check", control, why=ACKNOWLEDGING), 0)
+        if value:
+            return Proposal(Step("fill", control, value, why=ACKNOWLEDGING), 0)
+    return None

@@ -1,0 +1,72 @@
+// Knows whether the page is still busy, so that nobody has to sleep and hope.
+
+const later = window.setTimeout.bind(window);
+const cancel = window.clearTimeout.bind(window);
+const timers = new Map();
+const armings = new Map();
+const clickable = new WeakSet();
+let mutations = 0;
+
+window.setTimeout = function (callback, delay, ...rest) {
+  if (typeof callback !== "function") return later(callback, delay, ...rest);
+  const id = later(function (...given) {
+    timers.delete(id);
+    return callback.apply(this, given);
+  }, delay, ...rest);
+  // A timer that keeps arming itself is a poll or a clock, and will never be done.
+  const kind = `${delay} ${Function.prototype.toString.call(callback).slice(0, 80)}`;
+  armings.set(kind, (armings.get(kind) || 0) + 1);
+  if (armings.get(kind) <= 3) timers.set(id, Number(delay) || 0);
+  return id;
+};
+window.clearTimeout = (id) => {
+  timers.delete(id);
+  cancel(id);
+};
+for (const type of ["pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
+
+const listen = EventTarget.prototype.addEventListener;
+EventTarget.prototype.addEventListener = function (type, ...rest) {
+  const pressing = type === "click" || type === "mousedown" || type === "pointerdown";
+  if (pressing && this instanceof Element) clickable.add(this);
+  return listen.call(this ?? window, type, ...rest);
+};
+
+const observer = new MutationObserver(() => mutations++);
+const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+observer.observe(document, everything);
+const attachShadow = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  const root = attachShadow.call(this, options);
+  observer.observe(root, everything);
+  return root;
+};
+
+function busy(horizon) {
+  if (document.readyState === "loading") return true;
+  for (const delay of timers.values()) if (delay <= horizon) return true;
+  const moving = (animation) =>
+    animation.playState === "running" &&
+    animation.effect?.getComputedTiming().endTime <= 1000 &&
+    !/color|shadow|outline|decoration/.test(animation.transitionProperty || "");
+  if (document.getAnimations().some(moving)) return true;
+  const waiting = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
+  return horizon > 1000 && [...document.querySelectorAll(waiting)].some((e) => e.checkVisibility());
+}
+
+const nextFrame = () =>
+  new Promise((done) => {
+    requestAnimationFrame(() => later(done, 0));
+    later(done, 50); // a frame that is out of view is never painted
+  });
+
+// Whether a whole frame passed with no change and nothing due within `horizon` milliseconds.
+async function rest(horizon, patience) {
+  const deadline = performance.now() + patience;
+  do {
+    const before = mutations;
+    await nextFrame();
+    if (mutations === before && !busy(horizon)) return true;
+  } while (performance.now() < deadline);
+  return false;
+}

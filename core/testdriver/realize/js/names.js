@@ -1,0 +1,127 @@
+// What a person would call an element, and what kind of thing it is.
+
+const tidy = (text) => (text || "").replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+const attribute = (element, name) => element.getAttribute(name) || "";
+const parentOf = (node) => node.assignedSlot || node.parentElement || node.getRootNode().host;
+const UNSEEN = /^(script|style|template|noscript|head|option|optgroup|datalist)$/;
+const FIELDS = "input:not([type=hidden]), select, textarea";
+const ROLES = new Set(
+  ("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option " +
+    "combobox textbox searchbox spinbutton slider treeitem").split(" "),
+);
+
+function childrenOf(element) {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const assigned = element.localName === "slot" ? element.assignedNodes({ flatten: true }) : [];
+  return assigned.length ? assigned : element.childNodes;
+}
+
+function isRendered(element) {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const boxless = getComputedStyle(element).display === "contents";
+  return boxless && (!parentOf(element) || isRendered(parentOf(element)));
+}
+
+const isIcon = (element) => /material-(icons|symbols)/.test(attribute(element, "class"));
+
+function textOf(element, skip = null) {
+  const shown = isRendered(element);
+  const parts = [];
+  (function gather(node) {
+    for (const child of childrenOf(node)) {
+      if (parts.length > 120) return;
+      if (child.nodeType === Node.TEXT_NODE) parts.push(child.data);
+      if (child.nodeType !== Node.ELEMENT_NODE || child === skip) continue;
+      if (UNSEEN.test(child.localName) || child.matches(FIELDS) || isIcon(child)) continue;
+      if (child.ariaHidden === "true" || (shown && !isRendered(child))) continue;
+      const gap = getComputedStyle(child).display === "inline" && child.localName !== "br" ? "" : " ";
+      const title = child.localName === "svg" && child.querySelector("title")?.textContent;
+      const label = attribute(child, "aria-label") || attribute(child, "alt") || title;
+      parts.push(gap);
+      if (label) parts.push(` ${label} `);
+      else if (child.localName !== "svg") gather(child);
+      parts.push(gap);
+    }
+  })(element);
+  return tidy(parts.join(""));
+}
+
+function roleOf(element) {
+  const declared = attribute(element, "role").split(" ")[0];
+  const tag = element.localName;
+  if (tag === "select") return "select";
+  if (ROLES.has(declared)) return declared;
+  if (tag === "a" && element.hasAttribute("href")) return "link";
+  if (tag === "button" || tag === "summary") return "button";
+  if (tag === "textarea") return "textbox";
+  if (tag !== "input") {
+    return element.isContentEditable && !parentOf(element)?.isContentEditable ? "textbox" : "";
+  }
+  if (/^(submit|button|reset|image)$/.test(element.type)) return "button";
+  if (/^(checkbox|radio|file)$/.test(element.type)) return element.type;
+  return { hidden: "", search: "searchbox" }[element.type] ?? "textbox";
+}
+
+function declaredName(element) {
+  const root = element.getRootNode();
+  const labels = attribute(element, "aria-labelledby").split(/\s+/).filter(Boolean);
+  const named = labels.map((id) => root.getElementById(id)).filter(Boolean);
+  return tidy(named.map((label) => textOf(label)).join(" ") || attribute(element, "aria-label"));
+}
+
+// The text that stands by a field which has no label: after a box to tick, before anything else.
+function textBeside(element, after) {
+  const step = after ? "nextSibling" : "previousSibling";
+  for (let node = element, depth = 0; node && depth < 3; node = parentOf(node), depth++) {
+    for (let sibling = node[step]; sibling; sibling = sibling[step]) {
+      if (sibling.nodeType === Node.TEXT_NODE && /\p{L}/u.test(sibling.data)) return tidy(sibling.data);
+      if (sibling.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(sibling.localName)) continue;
+      if (!isRendered(sibling) && isRendered(element)) continue;
+      if (sibling.matches(`${FIELDS}, button`) || sibling.querySelector(FIELDS)) return "";
+      const text = textOf(sibling);
+      if (text) return text.length <= 80 ? text : "";
+    }
+    if (parentOf(node)?.matches("form, body, fieldset")) break;
+  }
+  return "";
+}
+
+// `aria` is the accessible name. `name` is what is read on the screen, where the two disagree.
+function namesOf(element, role) {
+  const typed = element.matches(FIELDS) && role !== "button";
+  const holdsValue = typed || role === "textbox" || role === "combobox";
+  const labels = [...(element.labels || [])].map((label) => textOf(label, element)).join(" ");
+  const input = element.localName === "input";
+  const text = typed ? "" : input ? tidy(element.value || element.alt) : textOf(element);
+  const declared = declaredName(element) || tidy(labels);
+  const fallback = tidy(attribute(element, "title") || attribute(element, "placeholder"));
+  const aria = declared || (holdsValue ? "" : text) || fallback;
+  const contradicted =
+    /^(button|link|menuitem)$/.test(role) &&
+    !element.hasAttribute("aria-haspopup") &&
+    /\p{L}{3}/u.test(text) &&
+    !aria.toLowerCase().includes(text.toLowerCase());
+  const ticked = /checkbox|radio|switch/.test(role);
+  let name = contradicted ? text : aria;
+  if (!declared && (holdsValue || (ticked && !text))) {
+    name = textBeside(element, ticked) || (ticked && textBeside(element, false)) || aria;
+  }
+  if (!/[\p{L}\p{N}]/u.test(name) && fallback) name = fallback;
+  return { name, aria, text };
+}
+
+// Class names and icon names: all there is to go on when a control has no text.
+function hintOf(element) {
+  const words = [];
+  for (const part of [element, ...element.querySelectorAll("i, svg, use, img, span")].slice(0, 5)) {
+    words.push(attribute(part, "class"), attribute(part, "data-icon"), attribute(part, "icon"));
+    if (part !== element) {
+      const link = attribute(part, "href") || attribute(part, "xlink:href") || attribute(part, "src");
+      if (!link.startsWith("data:")) words.push(link.split(/[#/]/).pop());
+      words.push(attribute(part, "data-testid"));
+    }
+    if (isIcon(part)) words.push(part.textContent);
+  }
+  words.push(attribute(element, "data-action"), attribute(element, "data-tooltip"));
+  return tidy(words.join(" "));
+}

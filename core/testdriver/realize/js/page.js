@@ -1,0 +1,194 @@
+// Reads the whole page in one pass, and finds an element again when it is time to act.
+
+const MOST_CONTROLS = 10000;
+const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
+const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const numbers = new WeakMap();
+let elements = new Map();
+let counter = 0;
+let lastHost = null;
+
+function numberOf(element) {
+  if (!numbers.has(element)) numbers.set(element, ++counter);
+  return numbers.get(element);
+}
+
+// Something to press that says so only by its cursor, its listener or its tab stop.
+function looksPressable(element, style, within) {
+  if (element.matches("html, body, label, form, table, tbody, svg *")) return false;
+  const pointer = style.cursor === "pointer" && !within.pointer;
+  const handled = clickable.has(element) || element.onclick || element.hasAttribute("aria-haspopup");
+  if (!pointer && !handled && !(attribute(element, "tabindex") === "0")) return false;
+  if (pointer) return element.querySelectorAll(PRESSABLE).length <= 3;
+  return element.textContent.length < 160 && !element.querySelector(`${PRESSABLE}, [role]`);
+}
+
+function headingIn(element) {
+  if (element.matches(HEADING)) return element;
+  const small = element.childElementCount <= 3 && !element.matches("form, section, li, tr, details");
+  const first = small && element.firstElementChild;
+  return first && first.matches(HEADING) && !element.querySelector(FIELDS) &&
+    element.textContent.length < first.textContent.length + 30 ? first : null;
+}
+
+function stateOf(element, face, shutter) {
+  const sight = sightOf(face);
+  if (sight) return sight;
+  const off = element.matches(":disabled") || element.closest("[aria-disabled=true]");
+  const typed = element.matches("input, textarea") && element.readOnly;
+  const chooser = element.matches("[role=combobox], [aria-haspopup]");
+  if (off || (typed && !chooser) || element.classList.contains("disabled")) return "disabled";
+  if (element.closest("[inert]")) return "covered";
+  if (shutter && !holds(shutter, element)) {
+    if (shutter.localName === "dialog" || !layerOf(element) || coverOf(face)) return "covered";
+  }
+  return getComputedStyle(face).pointerEvents === "none" ? "disabled" : "";
+}
+
+function describe(element, role, within, rows, shutter) {
+  const form = element.form || within.form;
+  const input = element.localName === "input";
+  const flag = (name) => attribute(element, name) === "true";
+  const marked = attribute(element, "aria-checked") || attribute(element, "aria-pressed");
+  const opened = element.localName === "summary" ? String(parentOf(element).open) : "";
+  const password = input && element.type === "password";
+  const typed = element.matches(FIELDS) ? element.value : element.isContentEditable ? element.innerText : "";
+  const testIdName = TEST_IDS.find((name) => element.hasAttribute(name)) || "";
+  return {
+    number: numberOf(element),
+    role,
+    ...namesOf(element, role),
+    tag: element.localName,
+    type: input ? element.type : "",
+    test_id: testIdName && attribute(element, testIdName),
+    test_id_name: testIdName,
+    id: attribute(element, "id"),
+    field: attribute(element, "name"),
+    placeholder: tidy(attribute(element, "placeholder")),
+    autocomplete: attribute(element, "autocomplete"),
+    href: role === "link" && typeof element.href === "string" ? element.href : "",
+    hint: hintOf(element),
+    value: password ? "*".repeat(Math.min(typed.length, 1)) : tidy(typed),
+    checked: input && /checkbox|radio/.test(element.type) ? element.checked : marked ? marked === "true" : null,
+    options: role === "select"
+      ? [...element.options].map((o) => [tidy(o.label), o.value, o.selected, o.matches(":disabled") || o.hidden])
+      : [],
+    multiple: Boolean(element.multiple),
+    required: Boolean(element.required),
+    editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && /box$|spin/.test(role)),
+    popup: element.hasAttribute("aria-haspopup") || element.hasAttribute("popovertarget"),
+    expanded: { true: true, false: false }[attribute(element, "aria-expanded") || opened] ?? null,
+    current: flag("aria-selected") || /^(page|true|step)$/.test(attribute(element, "aria-current")),
+    submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
+    form: form ? numberOf(form) : 0,
+    action: form ? attribute(element, "formaction") || attribute(form, "action") : "",
+    section: within.section,
+    dialog: within.dialog,
+    column: columnOf(element),
+    beside: role === "clickable" || element.hasAttribute("aria-haspopup") ? textBeside(element, false) : "",
+    rows: rows.around(within.rows),
+    line: rows.line(element),
+    shape: `${within.shape}>${element.localName}`,
+    lineage: within.lineage,
+    passing: within.passing,
+    in_menu: within.menu,
+    in_navigation: within.navigation,
+    state: stateOf(element, faceOf(element), shutter),
+  };
+}
+
+// `words` and `also` add plain text to the controls: a delegated handler leaves no other trace.
+function readPage(words = [], also = null) {
+  const rows = new Rows();
+  const shutter = backdrop();
+  const page = { controls: [], headings: [], texts: [], rows: rows.texts, at_rest: !busy(100) };
+  const wanted = words.map((word) => word.toLowerCase());
+  elements = new Map();
+
+  function visit(element, within) {
+    if (UNSEEN.test(element.localName) || page.controls.length > MOST_CONTROLS) return;
+    const style = getComputedStyle(element);
+    const own = [...childrenOf(element)].filter((node) => node.nodeType === Node.TEXT_NODE);
+    const text = tidy(own.map((node) => node.data).join(" "));
+    let role = roleOf(element);
+    if (!role && !within.control) {
+      const plain = text && !element.matches(HEADING) && !element.closest("label");
+      const whole = plain && element.textContent.length < 120 && tidy(element.textContent).toLowerCase();
+      if (looksPressable(element, style, within)) role = "clickable";
+      else if (element === also || (whole && wanted.some((word) => whole.includes(word)))) role = "text";
+    }
+    if (role) {
+      elements.set(numberOf(element), element);
+      page.controls.push(describe(element, role, within, rows, shutter));
+    }
+    if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
+    const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
+    const listed = within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a"));
+    if ((crumbs || (element.matches(HEADING) && (element.localName === "h1" || !listed))) && isRendered(element)) {
+      page.headings.push(textOf(element));
+    }
+    const floating = style.position === "fixed" && element.offsetHeight < innerHeight * 0.9 && shutter;
+    const modal = element.matches(DIALOG) || floating || /\bmodal\b/.test(attribute(element, "class"));
+    const grouping = element.matches("form, section, fieldset, table, [role=group], [role=radiogroup], [role=tabpanel], [role=region], [role=listbox]");
+    const inner = {
+      control: within.control || /^(button|link|select|option|tab|menuitem\w*)$/.test(role),
+      pointer: style.cursor === "pointer",
+      form: element.localName === "form" ? element : within.form,
+      dialog: within.dialog || (modal && element !== document.body ? declaredName(element) || textOf(element) || "dialog" : ""),
+      section: ((grouping || modal) && declaredName(element)) || (modal ? "" : within.section),
+      rows: modal && element.matches(DIALOG) && !within.rows.length ? [] : rows.isRow(element) ? [...within.rows, element] : within.rows,
+      shape: `${within.shape}>${element.localName}`,
+      lineage: [...within.lineage, numberOf(element)],
+      passing: within.passing || element.matches("[role=alert], [role=status], [aria-live]"),
+      menu: within.menu || element.matches("[role=menu], [role=listbox], .menu, .dropdown-menu"),
+      navigation: within.navigation || element.matches("nav, [role=navigation], [role=tablist]"),
+    };
+    let section = inner.section;
+    for (const child of childrenOf(element)) {
+      if (child.nodeType !== Node.ELEMENT_NODE) continue;
+      visit(child, section === inner.section ? inner : { ...inner, section });
+      const heading = headingIn(child);
+      if (heading && (isRendered(heading) || !isRendered(element))) section = textOf(heading);
+    }
+  }
+
+  const top = { section: "", dialog: "", rows: [], shape: "", lineage: [], passing: false, menu: false, navigation: false };
+  if (document.body) visit(document.body, top);
+  page.headings.push(tidy(document.title));
+  return { ...page, crowded: page.controls.length > MOST_CONTROLS, scrolled: Math.round(scrollY) };
+}
+
+// Brings a control into view and says what, if anything, keeps a person from pressing it.
+function reach(number) {
+  const element = elements.get(number);
+  if (!element?.isConnected) return { state: "gone" };
+  const face = faceOf(element);
+  let state = stateOf(element, face, backdrop());
+  if (state && state !== "covered") return { state };
+  face.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  if (coverOf(face)) face.scrollIntoView({ block: "center", behavior: "instant" });
+  const cover = coverOf(face);
+  // A floating label or a drawn box over its own input is part of the control.
+  const decoration = cover && element.matches(FIELDS) && parentOf(element).contains(cover) &&
+    cover.offsetWidth <= parentOf(element).offsetWidth && parentOf(element).querySelectorAll(PRESSABLE).length === 1;
+  if (!cover || decoration) return { state };
+  const layer = layerOf(cover) || cover;
+  return { state: "covered", layer: numberOf(layer), cover: textOf(layer).slice(0, 60) };
+}
+
+// The nearest thing around a hidden control that a pointer could rest on.
+function hostOf(number) {
+  let node = parentOf(elements.get(number));
+  while (node && sightOf(node)) node = parentOf(node);
+  lastHost = node && node !== document.body && node.offsetHeight < innerHeight / 2 ? node : null;
+  return lastHost;
+}
+
+const hoveredHost = () => lastHost;
+
+function faceToPress(number) {
+  const element = elements.get(number);
+  const cover = element.matches("[type=checkbox], [type=radio]") && coverOf(faceOf(element));
+  return cover || faceOf(element);
+}

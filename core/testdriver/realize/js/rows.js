@@ -1,0 +1,83 @@
+// The row or card that a control belongs to: "Revoke in Bob's row", never "the third Revoke".
+
+const PRESSABLE = "button, a[href], input:not([type=hidden]), select, [role=button], [onclick]";
+const NOT_ROW_TEXT = "button, select, textarea, summary, [role=button], [role=menu], [role=listbox]";
+
+class Rows {
+  kinds = new Map();
+  indexes = new Map();
+  texts = [];
+
+  static kindOf(element) {
+    const first = element.firstElementChild;
+    return first ? `${element.localName}.${element.classList[0]}>${first.localName}.${first.classList[0]}` : "";
+  }
+
+  isRow(element) {
+    if (element.matches("tr, li, article, [role=row], [role=listitem], [role=article]")) return true;
+    if (element.matches("td, th, [role=cell], [role=gridcell], label, tbody, ul, svg *")) return false;
+    const parent = element.parentNode;
+    if (!parent?.children || !element.firstElementChild) return false;
+    if (!this.kinds.has(parent)) {
+      const counts = new Map();
+      for (const sibling of parent.children) {
+        counts.set(Rows.kindOf(sibling), (counts.get(Rows.kindOf(sibling)) || 0) + 1);
+      }
+      this.kinds.set(parent, counts);
+    }
+    return this.kinds.get(parent).get(Rows.kindOf(element)) > 1;
+  }
+
+  // The row's pieces of text, without its buttons, and without the rows nested in it.
+  read(row, innerList) {
+    const pieces = [];
+    const shown = isRendered(row);
+    const gather = (node) => {
+      for (const child of childrenOf(node)) {
+        if (pieces.length >= 12) return;
+        if (child.nodeType === Node.TEXT_NODE && child.data.trim()) pieces.push(tidy(child.data));
+        if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
+        if (child.matches(NOT_ROW_TEXT) || isIcon(child) || (shown && !isRendered(child))) continue;
+        const nested = child.querySelector(PRESSABLE);
+        const onlyALink = nested?.localName === "a" && !child.matches("li, tr");
+        if (this.isRow(child) && (node === innerList || (nested && !onlyALink))) continue;
+        gather(child);
+      }
+    };
+    gather(row);
+    return pieces;
+  }
+
+  index(row, innerList) {
+    if (!this.indexes.has(row)) this.indexes.set(row, new Map());
+    const known = this.indexes.get(row);
+    if (!known.has(innerList)) known.set(innerList, this.texts.push(this.read(row, innerList)) - 1);
+    return known.get(innerList);
+  }
+
+  // The rows around a control, innermost first.
+  around(chain) {
+    const inner = chain.slice(-4).reverse();
+    return inner.map((row, i) => this.index(row, i ? parentOf(inner[i - 1]) : null));
+  }
+
+  // A list of one has no siblings to show what a row is. Then it is the line that the control is on.
+  line(control) {
+    let line = null;
+    for (let node = parentOf(control), depth = 0; node && depth < 6; node = parentOf(node), depth++) {
+      if (node === document.body || node.childElementCount > 12 || node.textContent.length > 600) break;
+      if (line && (!line.offsetHeight || node.offsetHeight > line.offsetHeight * 1.5 + 8)) break;
+      const pieces = this.texts[this.index(node, null)];
+      if (pieces.some((piece) => !control.textContent.includes(piece))) line = node;
+    }
+    const listing = line?.querySelector("table, ul:not([role=menu]) > li + li, h1");
+    return line && !listing ? this.index(line, null) : -1;
+  }
+}
+
+function columnOf(element) {
+  const cell = element.closest("td, th");
+  const header = cell?.closest("table").rows[0];
+  const title = header && header !== cell.parentElement && header.cells[cell.cellIndex];
+  return title?.localName === "th" ? textOf(title) : "";
+}

@@ -1,0 +1,123 @@
+// Whether a person could see and press an element. Playwright clicks some that nobody could.
+
+function holds(outer, node) {
+  for (; node; node = parentOf(node)) if (node === outer) return true;
+  return false;
+}
+
+function elementAt(x, y) {
+  let found = document.elementFromPoint(x, y);
+  while (found?.shadowRoot) {
+    const inner = found.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === found) break;
+    found = inner;
+  }
+  return found;
+}
+
+function channels(colour) {
+  const [red, green, blue, alpha = 1] = (colour.match(/[\d.]+/g) || []).map(Number);
+  return colour.startsWith("rgb") ? [red, green, blue, alpha] : null;
+}
+
+function blendsIn(element, style) {
+  if (element.matches(FIELDS) || element.children.length || !element.textContent.trim()) return false;
+  if (parseFloat(style.fontSize) < 2) return style.backgroundImage === "none";
+  const ink = channels(style.color);
+  if (!ink) return false;
+  let paper = [255, 255, 255, 1];
+  for (let node = element; node; node = parentOf(node)) {
+    const behind = getComputedStyle(node);
+    const colour = channels(behind.backgroundColor);
+    if (behind.backgroundImage !== "none" || !colour) return false;
+    if (colour[3] > 0.5) paper = colour;
+    else if (colour[3] > 0 || behind.position === "absolute" || behind.position === "fixed") {
+      return ink[3] < 0.1;
+    } else continue;
+    break;
+  }
+  return ink[3] < 0.1 || [0, 1, 2].every((i) => Math.abs(ink[i] - paper[i]) < 12);
+}
+
+// "" when it can be seen, "hidden" when it is not laid out, "invisible" when it is but cannot be.
+function sightOf(element) {
+  if (!isRendered(element)) return "hidden";
+  const own = getComputedStyle(element);
+  let box = element.getBoundingClientRect();
+  if ((!box.width || !box.height) && element.firstElementChild && own.overflow === "visible") {
+    box = element.firstElementChild.getBoundingClientRect(); // an inline around a block or a float
+  }
+  if (box.width < 3 || box.height < 3) return "invisible";
+  let opacity = 1;
+  let escapes = ""; // a positioned element is not clipped by the ancestors that it escapes
+  let scrolls = false;
+  for (let node = element; node; node = parentOf(node)) {
+    const style = node === element ? own : getComputedStyle(node);
+    opacity *= Number(style.opacity) * Number(/opacity\(([\d.]+)/.exec(style.filter)?.[1] ?? 1);
+    if (opacity < 0.1) return "invisible";
+    if (/rect\([01]px,? [01]px,? [01]px/.test(style.clip)) return "invisible";
+    if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return "invisible";
+    if (escapes === "absolute" && style.position !== "static") escapes = "";
+    const page = node === document.body || node === document.documentElement;
+    if (node !== element && !page && !escapes && !scrolls && style.display !== "contents") {
+      const frame = node.getBoundingClientRect();
+      const cutX = box.right <= frame.left + 1 || box.left >= frame.right - 1;
+      const cutY = box.bottom <= frame.top + 1 || box.top >= frame.bottom - 1;
+      const shut = style.overflow !== "visible" && (frame.width < 3 || frame.height < 3);
+      if (shut || (cutX && /hidden|clip/.test(style.overflowX))) return "invisible";
+      if (cutY && /hidden|clip/.test(style.overflowY)) return "invisible";
+      scrolls = /auto|scroll/.test(style.overflow);
+    }
+    if (style.position === "fixed" && !scrolls) {
+      if (box.left >= innerWidth || box.top >= innerHeight) return "invisible";
+    }
+    if (escapes !== "fixed" && /fixed|absolute/.test(style.position)) escapes = style.position;
+  }
+  if (!scrolls && (box.right + scrollX <= 0 || box.bottom + scrollY <= 0)) return "invisible";
+  if (!scrolls && box.left + scrollX > 9000) return "invisible";
+  return blendsIn(element, own) ? "invisible" : "";
+}
+
+// A styled checkbox hides its input and shows its label, so the label is what a person presses.
+function faceOf(element) {
+  if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) return element;
+  if (!sightOf(element)) return element;
+  const label = [...element.labels].find((each) => !sightOf(each));
+  if (label) return label;
+  const drawnOver = element.type !== "file" && isRendered(element) && element.offsetWidth > 3;
+  const painted = element.nextElementSibling?.matches("svg, span, i");
+  return drawnOver && painted ? parentOf(element) : element;
+}
+
+// What lies over the element's centre, if anything does.
+function coverOf(element) {
+  const box = element.getClientRects()[0] || element.getBoundingClientRect();
+  const x = box.left + box.width / 2;
+  const y = box.top + box.height / 2;
+  if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) return null;
+  const top = elementAt(x, y);
+  if (!top || holds(element, top) || top.closest("label")?.control === element) return null;
+  return top;
+}
+
+// The dialog, banner or backdrop that an element is part of.
+function layerOf(element) {
+  let layer = null;
+  for (let node = element; node && node !== document.body; node = parentOf(node)) {
+    if (node.matches("dialog, [role=dialog], [role=alertdialog]")) return node;
+    const position = getComputedStyle(node).position;
+    if (position === "fixed") return node;
+    if (position === "absolute" || position === "sticky") layer = node;
+  }
+  return layer;
+}
+
+// The layer that shuts off the whole page, if there is one.
+function backdrop() {
+  const modal = [...document.querySelectorAll("dialog:modal")].pop();
+  if (modal) return modal;
+  const corners = [[2, 2], [innerWidth - 20, 2], [2, innerHeight - 20], [innerWidth - 20, innerHeight - 20]];
+  const layers = corners.map(([x, y]) => layerOf(elementAt(x, y)));
+  return layers.find((layer) => layer && layers.filter((other) => other === layer).length >= 2 &&
+    layer.offsetWidth > innerWidth * 0.9 && layer.offsetHeight > innerHeight * 0.9) || null;
+}

@@ -1,0 +1,111 @@
+"""The meanings of words, from lexicon.toml."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from testdriver.realize.text import fold, is_unspaced, words
+
+Table = Literal["acts", "steering", "topics", "values"]
+_LONGEST_PHRASE = 4
+_EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b")
+_MARKS = {
+    "×": "close", "✕": "close", "✖": "close", "✗": "close", "x": "close", "⋯": "more", "⋮": "more",
+    "…": "more", "...": "more", "•••": "more", "☰": "menu", "▾": "more", "▼": "more", "+": "plus",
+    "−": "minus", "-": "minus", "🗑": "trash", "🗑️": "trash", "✎": "pencil", "✏️": "pencil",
+    "⚙": "gear", "⚙️": "gear", "›": "next", "»": "next", ">": "next", "→": "next", "✓": "ok",
+}  # fmt: skip
+FILLER = frozenset(
+    words(
+        "a an the to for from with of on in at as by and or this that these it its my your their "
+        "his her them him is be can may now please s selected here up him der die das den mit für "
+        "le la les l de du des avec el los las con del il di"
+    )
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    phrases: tuple[frozenset[str], ...]  # the meanings of each known phrase, in order
+    rest: tuple[str, ...]  # the words that were not understood
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads((files("testdriver.realize") / "lexicon.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _phrases(table: Table) -> dict[tuple[str, ...], frozenset[str]]:
+    found: dict[tuple[str, ...], frozenset[str]] = {}
+    for meaning in _data()[table]:
+        for phrase in spellings(table, meaning):
+            found[words(phrase)] = found.get(words(phrase), frozenset()) | {meaning}
+    return found
+
+
+@cache
+def spellings(table: Table, meaning: str) -> tuple[str, ...]:
+    return tuple(phrase.strip() for phrase in _data()[table][meaning].split(","))
+
+
+@lru_cache(maxsize=65536)
+def read(table: Table, text: str) -> Reading:
+    phrases = _phrases(table)
+    tokens = words(_MARKS.get(text.strip().lower(), text))
+    found: list[frozenset[str]] = []
+    rest: list[str] = []
+    position = 0
+    while position < len(tokens):
+        for length in range(min(_LONGEST_PHRASE, len(tokens) - position), 0, -1):
+            if meanings := phrases.get(tokens[position : position + length]):
+                found.append(meanings)
+                break
+        else:
+            token = tokens[position]
+            inside = [p for p in phrases if p[0] in token] if is_unspaced(token) else []
+            if inside := [phrase for phrase in inside if is_unspaced(phrase[0])]:
+                found.append(phrases[max(inside, key=lambda p: (len(p[0]), token.rfind(p[0])))])
+            else:
+                rest.append(token)
+        position += length
+    return Reading(tuple(found), tuple(rest))
+
+
+@lru_cache(maxsize=65536)
+def means(table: Table, text: str) -> frozenset[str]:
+    return frozenset().union(*read(table, text).phrases)
+
+
+def unknown_words(text: str, *tables: Table) -> set[str]:
+    return set(words(text)).intersection(*(read(table, text).rest for table in tables)) - FILLER
+
+
+def steers(text: str, *meanings: str) -> bool:
+    return not means("steering", text).isdisjoint(meanings)
+
+
+def value_family(text: str) -> str | None:
+    """ "read" for "Can view". A label with several takes the strongest: "View & edit" writes."""
+    found = means("values", _EXPLANATION.split(text)[0] or text)
+    return next((family for family in reversed(_data()["values"]) if family in found), None)
+
+
+def is_close_mark(text: str) -> bool:
+    return _MARKS.get(fold(text)) == "close"
+
+
+def opposites(acts: frozenset[str]) -> frozenset[str]:
+    pairs = _data()["opposites"]
+    return frozenset(b for pair in pairs for a, b in (pair, pair[::-1]) if a in acts) - acts
+
+
+def is_destructive(acts: frozenset[str]) -> bool:
+    return not acts.isdisjoint(_data()["destructive"])
+
+
+def is_mark(text: str) -> bool:
+    return text.strip().lower() in _MARKS

@@ -1,0 +1,205 @@
+"""What the remembered path says about a page: which controls are old friends, and which are not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from testdriver.evidence.surface import Move
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim
+from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.targets import Match, Strangers, locate, row_slots
+from testdriver.realize.text import fold, placeholders, render, words
+from testdriver.realize.traffic import Permit, Sent
+from testdriver.realize.trail import Binding, Step
+from testdriver.realize.view import Control, Option, View
+from testdriver.realize.walk import Doubt
+
+_ENTERING = ("fill", "select", "check", "uncheck", "upload")
+_CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "radio", "checkbox", "switch")
+
+
+def enters(move: Move) -> bool:
+    """Whether the move gives the app a value, as against going somewhere."""
+    return move.op in _ENTERING or (move.target is not None and move.target.role in _CHOICES)
+
+
+def filters(move: Move) -> bool:
+    target = move.target
+    if target is None or move.op != "fill":
+        return False
+    said = f"{target.name} {target.placeholder}"
+    return target.role == "searchbox" or lexicon.steers(said, "search")
+
+
+@dataclass(frozen=True)
+class Memory:
+    """The remembered moves from `first`, which could not be made, to the next write."""
+
+    moves: Sequence[Move]
+    first: int
+    brief: Brief
+    aim: Aim
+
+    @property
+    def writer(self) -> int:
+        later = range(self.first, len(self.moves))
+        return next((i for i in later if self.moves[i].writes), len(self.moves) - 1)
+
+    @property
+    def pending(self) -> range:
+        return range(self.first, self.writer + 1)
+
+    @property
+    def writer_name(self) -> str:
+        """With the click before it, where the writer only confirms that one."""
+        moves = [self.moves[self.writer]] if self.moves else []
+        if moves and moves[0].safeguard and self.writer:
+            moves.append(self.moves[self.writer - 1])
+        return " ".join(move.target.name for move in moves if move.target and move.op == "click")
+
+    def needed(self) -> set[str]:
+        """What must have reached the app before anything is written."""
+        if not self.moves:
+            return set(self.brief.slots)
+        earlier = self.moves[: self.writer + 1]
+        return {name for move in earlier for name in move.binds} | set(self.literals())
+
+    def literals(self) -> dict[str, Slot]:
+        """Values that the path entered though no argument gave them."""
+        found = {}
+        for index, move in enumerate(self.moves[: self.writer + 1]):
+            target = move.target
+            if target and self.is_literal(move):
+                ticked = move.op in ("check", "uncheck") and target.role != "radio"
+                value = str(move.op == "check") if ticked else render(move.value or target.name, {})
+                cues = frozenset(words(f"{target.name} {target.field}")) - lexicon.FILLER
+                found[f"#{index}"] = Slot(f"#{index}", value, "flag" if ticked else "text", cues)
+        return found
+
+    @staticmethod
+    def is_literal(move: Move) -> bool:
+        return enters(move) and not (move.binds or move.safeguard or filters(move))
+
+    def same_write(self) -> Permit:
+        expected = {write for move in self.moves[self.writer :][:1] for write in move.writes}
+
+        def permit(sent: Sent) -> bool:
+            return sent.route(self.brief.public) in expected
+
+        return permit
+
+    def strangers(self, view: View, control: Control) -> bool:
+        """Whether it was known as something else, beside a control that is now missing."""
+        return any(
+            Strangers(target, view).includes(control)
+            for move in (self.moves[index] for index in self.pending)
+            if (target := move.target) and (move.writes or enters(move) or move is self.moves[-1])
+            if fold(render(target.name, self.brief.values)) != fold(control.name)
+            or Strangers(target, view).by_place(control)
+        )
+
+    def recall(self, index: int, view: View) -> tuple[Step, Match] | None:
+        """The remembered move as a step on this page, if its control is here."""
+        move = self.moves[index]
+        match = move.target and locate(move.target, view, self.brief)
+        if not match or not move.target:
+            return None
+        if match.doubt:
+            raise Doubt(match.doubt)
+        if not match.exact and (objection := self._objection(move, match.control)):
+            if match.identified:
+                raise Doubt(f"{move.target} now reads {match.control.name!r}, and {objection}")
+            return None
+        value = render(move.value, self.brief.values) if move.op != "press" else move.value
+        if move.op == "select":
+            option = self._option(move, match.control)
+            if option is None:
+                return None
+            match, value = (
+                replace(match, exact=match.exact and fold(option.label) == fold(value)),
+                option.label,
+            )
+        elif move.op == "fill" and not match.control.editable and not match.control.state:
+            return None
+        step = Step(
+            op=move.op,
+            control=match.control,
+            value=value,
+            binds=self._binds(index, match.control),
+            rung="replay" if match.exact else "relocate",
+            why="" if match.exact else f"was {move.target}; similarity {match.score:.2f}",
+            runner_up=match.runner_up,
+            recalls=index,
+            arms=move.op == "uncheck" or (move.op == "click" and self._arms(move, match.control)),
+            answer=render(move.answer, self.brief.values),
+        )
+        return step, match
+
+    def _arms(self, move: Move, control: Control) -> bool:
+        picked = bool(move.target and placeholders(move.target.name)) and not control.href
+        return picked or self.aim.stance(control).names_it
+
+    def _binds(self, index: int, control: Control) -> dict[str, Binding]:
+        move = self.moves[index]
+        if self.is_literal(move):
+            return {f"#{index}": Binding("input")}
+        later = {name for other in self.moves[index + 1 :] for name in other.binds}
+        by_row = set(row_slots(control, self.brief)) - set(placeholders(move.value))
+        return {
+            name: Binding("row" if name in by_row and not enters(move) else "input")
+            for name in move.binds
+            if not (filters(move) and name in later)
+        }
+
+    def _objection(self, move: Move, control: Control) -> str:
+        assert move.target
+        for name in move.binds:
+            slot = self.brief.slots.get(name)
+            if slot and move.op != "select" and slot.contradicts(control.name):
+                return f"it does not say {slot.value}"
+        if control.family != "press":
+            wrong = self.aim.objects_to(control.name, move.target.name)
+            return "it asks for something else" if wrong else ""
+        if enters(move):
+            return ""
+        remembered = move.target.name or move.target.hint
+        stance = self.aim.stance(control, remembered, confirming=bool(move.safeguard))
+        was = lexicon.means("acts", remembered)
+        reversed_ = lexicon.means("acts", control.name) & lexicon.opposites(was)
+        decisive = move.writes or move is self.moves[-1] or was & self.aim.acts
+        if stance.dangerous or decisive:
+            return stance.objection
+        return "it means the opposite" if reversed_ else ""
+
+    def _option(self, move: Move, control: Control) -> Option | None:
+        assert move.target
+        label, value = render(move.value, self.brief.values), render(move.option, self.brief.values)
+        by_value = next((o for o in control.options if fold(o.value) == fold(value)), None)
+        by_label = next((o for o in control.options if fold(o.label) == fold(label)), None)
+        if by_label and by_value and by_label is not by_value and not any(map(str.isdigit, value)):
+            raise Doubt(f'the option "{label}" of {control} now stands for another value')
+        if by_label:
+            return by_label
+        slots = [self.brief.slots[name] for name in move.binds if name in self.brief.slots]
+        slots = [s for s in slots if s.meant_by(label) or fold(s.value) == fold(value)]
+        slot = slots[0] if slots else Slot("", label)
+        others = [o for o in control.options if f"option {fold(o.label)}" not in move.target.others]
+        if found := best_option(slot, others):
+            return found[0]
+        if by_value and (slot.contradicts(by_value.label) or by_value not in others):
+            raise Doubt(f'the option "{label}" of {control} now reads "{by_value.label}"')
+        return by_value if by_value and not any(map(str.isdigit, value)) else None
+
+
+def best_option(slot: Slot, options: Sequence[Option]) -> tuple[Option, float] | None:
+    """By its label. Its value counts only where the label says nothing against it."""
+
+    def fit(option: Option) -> float:
+        valued = fold(option.value) == fold(slot.value) and not slot.contradicts(option.label)
+        said = slot.meant_by(option.label)
+        return max(said, SURE) + 0.04 if valued and (said or slot.family) else said or 0.6 * valued
+
+    ranked = sorted(((fit(option), i) for i, option in enumerate(options)), reverse=True)
+    if not ranked or not ranked[0][0] or (len(ranked) > 1 and ranked[0][0] - ranked[1][0] < 0.005):
+        return None
+    return options[ranked[0][1]], min(ranked[0][0], 1)

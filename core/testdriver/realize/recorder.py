@@ -1,0 +1,182 @@
+"""Records a `demo=`, or a person, as a trail of moves that can be replayed and can adapt."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
+
+from playwright.sync_api import Dialog, Error, Page
+
+from testdriver.evidence.redaction import keep_secret
+from testdriver.realize.brief import SURE, Brief
+from testdriver.realize.tab import LOOK, Tab, frame_path
+from testdriver.realize.text import fold
+from testdriver.realize.traffic import everything
+from testdriver.realize.trail import Binding, Step, Taken
+from testdriver.realize.view import Control, View
+
+_listening: WeakKeyDictionary[Tab, list["Recorder"]] = WeakKeyDictionary()
+
+
+@dataclass
+class _Event:
+    step: Step
+    view: View
+    requests: int  # how many had been sent before it
+    dialogs: int
+
+
+class Recorder:
+    def __init__(self, tab: Tab, brief: Brief) -> None:
+        self._tab = tab
+        self._brief = brief
+        self._events: list[_Event] = []
+        self._own_dialogs: list[Callable[..., object]] = []
+        self.password = ""
+
+    @contextmanager
+    def recording(self) -> Iterator[Page]:
+        """Yields the page, on the action's start."""
+        tab = self._tab
+        if tab not in _listening:
+            listeners = _listening[tab] = []
+            tab.context.expose_binding(
+                "__testdriverRecord",
+                lambda source, text: [r._hear(source, text) for r in listeners],
+            )
+        tab.traffic.permit = everything
+        tab.on_dialog = self._answer
+        tab.open(tab.site.url(self._brief.start_path))
+        tab.settle(LOOK)
+        _listening[tab].append(self)
+        try:
+            with self._watching(tab.page) as page:
+                yield page
+            if tab.context.pages:
+                tab.settle(LOOK)
+        finally:
+            _listening[tab].remove(self)
+
+    def trail(self) -> list[Taken]:
+        """Up to the last write: what a demo does after that is tidying up."""
+        tab, events = self._tab, self._events
+        last = _Event(Step("visit", None), tab.read(), len(tab.traffic.sent), len(tab.dialogs))
+        trail = [
+            Taken(
+                event.step,
+                event.view,
+                following.view,
+                tab.traffic.sent[event.requests : following.requests],
+                tab.dialogs[event.dialogs : following.dialogs],
+            )
+            for event, following in zip(events, [*events[1:], last], strict=False)
+        ]
+        writers = [index for index, taken in enumerate(trail) if taken.writes]
+        return trail[: writers[-1] + 1] if writers else trail
+
+    @contextmanager
+    def _watching(self, page: Page) -> Iterator[Page]:
+        """Two things leave no event in the page: going to an address, and handling a dialog."""
+        goto, on, once = page.goto, page.on, page.once
+
+        def visit(url: str, **options: Any) -> Any:
+            address = url if urlsplit(url).scheme else self._tab.site.join(page.url, url)
+            relative = address.removeprefix(self._tab.site.base_url.rstrip("/")) or "/"
+            self._add(Step("visit", None, relative, rung="demo"), View(page.url, at_rest=False))
+            return goto(address, **options)
+
+        def noting(register: Any) -> Callable[[str, Any], None]:
+            def listen(event: str, handler: Any) -> None:
+                if event == "dialog":
+                    self._own_dialogs.append(handler)
+                register(event, handler)
+
+            return listen
+
+        vars(page).update(goto=visit, on=noting(on), once=noting(once))
+        try:
+            yield page
+        finally:
+            for name in ("goto", "on", "once"):
+                del vars(page)[name]
+            for handler in self._own_dialogs:
+                with suppress(KeyError, Error):
+                    page.remove_listener("dialog", handler)
+
+    def _answer(self, dialog: Dialog) -> None:
+        accept = dialog.accept
+        if not self._own_dialogs:
+            accept(dialog.default_value)
+            return
+
+        def accept_and_note(prompt_text: str | None = None) -> None:
+            if prompt_text and self._events:
+                self._events[-1].step = replace(self._events[-1].step, answer=prompt_text)
+            accept(prompt_text)
+
+        vars(dialog)["accept"] = accept_and_note
+
+    def _hear(self, source: dict[str, Any], text: str) -> None:
+        message = json.loads(text)
+        frame, op, value = source["frame"], message["op"], message["value"]
+        found = [c for c in message["page"]["controls"] if c["number"] == message["number"]]
+        if not found:
+            return
+        if op == "fill" and found[0]["type"] == "password":
+            self.password = value
+        view = View(message["url"])
+        view.add_frame(message["page"], frame, frame_path(frame))
+        view.at_rest &= not self._tab.traffic.busy and len(source["page"].frames) == 1
+        control = next(c for c in view.controls if c.number == message["number"])
+        if op == "select":
+            value = control.options[int(value)].label
+        self._add(Step(op, control, value, self._binds(op, control, value), rung="demo"), view)
+
+    def _add(self, step: Step, view: View) -> None:
+        traffic = self._tab.traffic
+        event = _Event(step, view, len(traffic.sent), len(self._tab.dialogs))
+        last = self._events[-1] if self._events else None
+        before = last and last.step.control
+        same = (
+            before
+            and step.control
+            and (before.number, before.frame) == (step.control.number, step.control.frame)
+        )
+        if last and before and same and last.view.url == view.url:
+            merges = (last.step.op, step.op) in (("fill", "fill"), ("click", "dblclick"))
+            if merges or (last.step.op == "click" and step.op == "fill" and not before.popup):
+                last.step = replace(step, control=before)
+                return
+        self._events.append(event)
+
+    def _binds(self, op: str, control: Control, value: str) -> dict[str, Binding]:
+        """Arguments that the app spells in its own way; the others are found by their text."""
+        slots = self._brief.slots.values()
+        if op == "select":
+            option = next(o for o in control.options if o.label == value)
+            meant = [s for s in slots if s.meant_by(value) or fold(s.value) == fold(option.value)]
+        elif op in ("check", "uncheck") or (
+            op == "click" and not control.href and not control.popup
+        ):
+            chosen = op != "click" or control.role not in ("button", "combobox") or control.in_menu
+            meant = [
+                slot
+                for slot in slots
+                if (chosen and slot.meant_by(control.name) >= SURE)
+                or (op != "click" and fold(slot.value) == fold(control.value))
+                or (
+                    op != "click"
+                    and slot.kind == "flag"
+                    and slot.cues & set(fold(control.name).split())
+                )
+            ]
+        else:
+            meant = []
+        return {slot.name: Binding("input") for slot in meant}
+
+    def keep_password_secret(self) -> None:
+        if self.password:
+            keep_secret(self.password)

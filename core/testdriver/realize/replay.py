@@ -1,0 +1,257 @@
+"""The ladder for one action: keep the remembered path where it holds, and search for the rest."""
+
+from collections.abc import Collection, Sequence
+
+from testdriver.evidence.surface import Move
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim
+from testdriver.realize.entering import suggestion
+from testdriver.realize.memory import Memory
+from testdriver.realize.scene import Scene
+from testdriver.realize.search import NotFound, Search
+from testdriver.realize.tab import GLANCE, LOOK
+from testdriver.realize.targets import Match, closest
+from testdriver.realize.text import render
+from testdriver.realize.traffic import Permit, everything, nothing
+from testdriver.realize.trail import Step, Taken
+from testdriver.realize.walk import Unreachable, Walk
+
+_LOADING = 1600  # a timer this short may yet bring the remembered control
+_MOST_WRITES = 6
+
+
+class Ladder:
+    def __init__(
+        self,
+        walk: Walk,
+        moves: Sequence[Move],
+        *,
+        adapt: bool = True,
+        avoid: Collection[str] = (),
+        bold: bool = False,
+    ) -> None:
+        self._adapt = adapt or not moves
+        self._walk = walk
+        self._moves = moves
+        self._aim = Aim(walk.brief)
+        self._avoid = avoid
+        self._bold = bold
+
+    def climb(self) -> None:
+        walk = self._walk
+        plain_text = (m.target for m in self._moves if m.target and m.target.role == "text")
+        walk.words += [render(target.name, walk.brief.values) for target in plain_text]
+        walk.begin(live=bool(self._moves))
+        index = 0
+        while index < len(self._moves):
+            index = self._advance(index)
+        if not self._moves:
+            self._search(self._memory(0))
+        self._finish()
+
+    def _memory(self, index: int) -> Memory:
+        return Memory(self._moves, index, self._walk.brief, self._aim)
+
+    def _scene(self, memory: Memory) -> Scene:
+        return Scene(self._walk.view, self._walk.trail, self._walk.progress, memory)
+
+    def _advance(self, index: int) -> int:
+        """Make remembered move `index`, or repair the path from there. Returns the next index."""
+        walk, move, memory = self._walk, self._moves[index], self._memory(index)
+        if move.op == "visit":
+            address = render(move.value, walk.brief.values)
+            walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
+            return index + 1
+        recalled = self._await(memory, index)
+        if recalled is None or not (recalled[1].exact or self._adapt):
+            return self._repair(memory)
+        step, match = recalled
+        try:
+            taken = walk.take(
+                step, self._permit(memory, step, match), GLANCE if match.exact else LOOK
+            )
+        except Unreachable:
+            if match.control.state == "hidden" or (move.op == "select" and not match.control.shown):
+                return self._repair(memory)  # perhaps a menu or a tab now holds it
+            raise
+        return self._after(memory, taken, match)
+
+    def _await(self, memory: Memory, index: int) -> tuple[Step, Match] | None:
+        """Look for the known control for as long as the page is still loading, and no longer."""
+        walk = self._walk
+        for _ in range(40):
+            recalled = memory.recall(index, walk.view)
+            if recalled and recalled[1].exact and recalled[1].control.shown:
+                break
+            before = walk.view.appearance
+            at_rest = walk.tab.settle(_LOADING, seconds=0.1)
+            if walk.look().appearance == before and at_rest:
+                return memory.recall(index, walk.view)
+        return recalled
+
+    def _permit(self, memory: Memory, step: Step, match: Match) -> Permit:
+        scene, move = self._scene(memory), self._moves[memory.first]
+        expected = bool(move.writes) or memory.first == memory.writer
+        if not expected and scene.missing(match.control, step.binds):
+            return nothing
+        if (
+            match.exact
+            or match.identified
+            or step.op != "click"
+            or scene.stance(match.control).plain
+        ):
+            return everything
+        return (
+            memory.same_write()
+            if not scene.belongs_to_entered(match.control) or not match.control.submits
+            else everything
+        )
+
+    def _after(self, memory: Memory, taken: Taken, match: Match) -> int:
+        walk, index = self._walk, memory.first
+        move = self._moves[index]
+        if not taken.writes and (move.writes or taken.inert) and not taken.held:
+            taken = self._wait_for_reaction(taken)
+        if taken.writes:
+            ahead = set(self._moves[memory.writer].writes)
+            sent = {write.route(walk.brief.public) for write in taken.writes}
+            return memory.writer + 1 if move.writes or ahead & sent else index + 1
+        if taken.held and not (
+            taken.changed and memory.writer > index and self._goes_on(index + 1)
+        ):
+            steps = [earlier.step for earlier in walk.trail[walk.fixed : -1]]
+            walk.go_back(steps)  # it was not what it seemed
+            return self._repair(memory)
+        self._require_alive(taken, move, match)
+        if move.writes and taken.changed:
+            return self._confirm(memory)
+        if move.op == "fill" and move.page != taken.before.signature:
+            self._pick_new_suggestion(index + 1)
+        return index + 1
+
+    def _wait_for_reaction(self, taken: Taken) -> Taken:
+        return (
+            self._walk.linger(_LOADING)
+            if taken.step.op in ("click", "press") or self._moves[taken.step.recalls or 0].writes
+            else taken
+        )
+
+    def _goes_on(self, index: int) -> bool:
+        return self._memory(index).recall(index, self._walk.view) is not None
+
+    def _require_alive(self, taken: Taken, move: Move, match: Match) -> None:
+        control = match.control
+        if any(s.is_page and (s.status or 0) >= 400 for s in taken.sent) and not move.writes:
+            if move is not self._moves[-1]:
+                raise Unreachable(f"{control} now leads to an error page")
+        already = control.current or control.expanded or control.checked
+        if taken.inert and move.op == "click" and not (move.inert or move.writes or already):
+            if move is not self._moves[-1]:
+                raise Unreachable(f"{control} is dead: pressing it did nothing")
+
+    def _pick_new_suggestion(self, index: int) -> None:
+        """A plain field may have become a typeahead."""
+        if index >= len(self._moves) or not self._moves[index - 1].page:
+            return
+        self._walk.linger(LOOK)
+        memory = self._memory(index)
+        offered = suggestion(self._scene(memory))
+        recalled = offered and memory.recall(index, self._walk.view)
+        if offered and not (recalled and recalled[0].binds.keys() & offered.step.binds.keys()):
+            self._walk.take(offered.step, offered.permit)
+
+    def _confirm(self, memory: Memory) -> int:
+        """The control that used to write now opens something: follow that, and nothing else."""
+        try:
+            self._search(memory, forward_only=True)
+        except NotFound:
+            return len(self._moves)  # the path ran as before; the effect will tell
+        return memory.writer + 1
+
+    def _repair(self, memory: Memory) -> int:
+        walk = self._walk
+        told = memory.needed() <= walk.progress.bound.keys()
+        if walk.fixed and told and all(self._moves[i].safeguard for i in memory.pending):
+            return memory.writer + 1  # the classifier will say that a safeguard was lost
+        try:
+            self._search(memory)
+        except NotFound:
+            if not (walk.fixed and told):
+                raise
+            del walk.trail[
+                walk.fixed :
+            ]  # one write now does what two did, or the effect will not come
+        return self._skip_done(memory.writer + 1)
+
+    def _skip_done(self, index: int) -> int:
+        """Later moves that only gave an argument which the new form has already taken."""
+        entered = {n for n, b in self._walk.progress.bound.items() if b.kind == "input"}
+        earlier = {name for move in self._moves[:index] for name in move.binds}
+        later = {name for move in self._moves[index:] for name in move.binds} - earlier
+        return len(self._moves) if later and later <= entered else index
+
+    def _finish(self) -> None:
+        """After a write, the app may ask for confirmation, or for what is still missing."""
+        walk = self._walk
+        for _ in range(_MOST_WRITES):
+            if (
+                not walk.trail
+                or all(taken.step.rung == "replay" for taken in walk.trail)
+                and not self._asks_again()
+            ):
+                return
+            memory = Memory((), 0, walk.brief, self._aim)
+            scene = self._scene(memory)
+            last = walk.trail[-1].step.control
+            unsaid = [s for s in scene.open_slots if s.family] if not self._moves else []
+            wizard = (
+                last is not None and scene.stance(last).advances and not scene.stance(last).commits
+            )
+            if not (unsaid or wizard or self._asks_again()):
+                return
+            if unsaid:
+                walk.hold_as_rows()
+            try:
+                self._search(memory, forward_only=not unsaid and not wizard)
+            except NotFound:
+                if unsaid or wizard:
+                    raise
+                del walk.trail[walk.fixed :]
+                return
+
+    def _asks_again(self) -> bool:
+        last = self._walk.trail[-1]
+        fresh = last.after.fresh_since(last.before)
+        question = lexicon.steers(last.after.texts_since(last.before), "caution")
+        backs_out = any(lexicon.steers(control.name, "cancel") for control in fresh)
+        return (
+            bool(last.writes)
+            and question
+            and backs_out
+            and "?" in last.after.texts_since(last.before)
+        )
+
+    def _search(self, memory: Memory, *, forward_only: bool = False) -> None:
+        walk = self._walk
+        target = self._moves[memory.first].target if memory.moves else None
+        if not self._adapt:
+            raise Unreachable(f"the remembered path ends at {target}, and adapting is switched off")
+        nearest = target and closest(target, walk.view, walk.brief)
+        kept = list(walk.trail)
+        search = Search(walk, memory, avoid=self._avoid, bold=self._bold)
+        try:
+            search.run(forward_only=forward_only)
+        except NotFound:
+            walk.trail[:] = kept
+            missing = sorted(
+                name for name in memory.needed() - search.best_progress if name[0] != "#"
+            )
+            parts = [f"{target} was not found" if target else "no way to the goal was found"]
+            parts += [f"the closest was {nearest}"] if nearest else []
+            parts += [f"looked on {', '.join(search.pages[:6])}"]
+            parts += [f"found nowhere to give {', '.join(missing)}"] if missing else []
+            parts += list(dict.fromkeys(search.notes))[:3]
+            refused = sorted(set(walk.tab.traffic.refused_origins))
+            parts += [f"{', '.join(refused)} is not in World.origins"] if refused else []
+            advice = "If the app is right, add start=, vocabulary= or demo= to the action"
+            raise NotFound(f"{'; '.join(parts)}. {advice}") from None

@@ -1,0 +1,150 @@
+"""One page during a search, with all that is known when choosing the next move on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim, Stance
+from testdriver.realize.brief import Brief, Slot
+from testdriver.realize.memory import Memory
+from testdriver.realize.targets import IN_ROW, row_slots
+from testdriver.realize.traffic import Permit, nothing
+from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
+from testdriver.realize.view import Control, View
+
+
+@dataclass(frozen=True)
+class Proposal:
+    step: Step
+    cost: float  # near 0 for what is surely next, near 1 for a shot in the dark
+    permit: Permit = nothing
+    decisive: bool = False  # it should finish the action; if it cannot, nothing else may
+
+
+class Scene:
+    def __init__(
+        self, view: View, trail: Sequence[Taken], progress: Progress, memory: Memory
+    ) -> None:
+        self.view = view
+        self.trail = trail
+        self.progress = progress
+        self.memory = memory
+        self.brief: Brief = memory.brief
+        self.aim: Aim = memory.aim
+        self.slots: dict[str, Slot] = {**memory.brief.slots, **memory.literals()}
+        self.needed = memory.needed()
+        self.last = trail[-1] if trail else None
+        self._stances: dict[Control, Stance] = {}
+
+    @cached_property
+    def fresh(self) -> set[Control]:
+        """What the last move brought into view, on the same page."""
+        stayed = self.last and self.last.before.path == self.view.path
+        return set(self.view.fresh_since(self.last.before)) if self.last and stayed else set()
+
+    @cached_property
+    def entered(self) -> list[Control]:
+        """The fields that were given a value and are still in view."""
+        again = (self.view.again(control) for control in self.progress.inputs)
+        return [control for control in again if control and control.shown]
+
+    @cached_property
+    def presses(self) -> list[Control]:
+        return [c for c in self.view.controls if c.family == "press" and c.state != "covered"]
+
+    @property
+    def open_slots(self) -> list[Slot]:
+        return [slot for name, slot in self.slots.items() if name not in self.progress.bound]
+
+    def stance(self, control: Control) -> Stance:
+        if control not in self._stances:
+            confirming = self.progress.armed and self.confirms(control)
+            self._stances[control] = self.aim.stance(
+                control, self.memory.writer_name, confirming=confirming
+            )
+        return self._stances[control]
+
+    def confirms(self, control: Control) -> bool:
+        return confirms(control, self.view, self.trail, self.aim)
+
+    def row_bindings(self, control: Control) -> dict[str, Binding]:
+        """The arguments that its name or its row stand for, where no other row does so better."""
+        found = {}
+        for name, slot in self.brief.slots.items():
+            fit = self._fit(control, slot)
+            if fit > IN_ROW and fit >= self._best_fits.get((name, control.shape), 0) - 0.01:
+                found[name] = Binding("row", fit)
+        return found
+
+    def is_anothers(self, control: Control) -> bool:
+        """Whether it belongs to a row that is not the one that the arguments name."""
+        if self.view.is_repeated(control):
+            return not self.row_bindings(control)
+        return bool(row_slots(control, self.brief)) and not self.row_bindings(control)
+
+    def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
+        """What would not have reached the app if this control wrote now."""
+        return {
+            name for name in self.needed if name not in binds and not self._holds(name, control)
+        }
+
+    def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
+        """A value that only nearly matched makes a write wait for better plans to be tried."""
+        fits = [
+            b.fit for name, b in {**self.progress.bound, **binds}.items() if name in self.needed
+        ]
+        return 1.0 if min(fits, default=1) < 0.72 else 0.0
+
+    def buttons_of(self, control: Control) -> list[Control]:
+        """The buttons of its form. Without a form element, those nearest to it."""
+        buttons = [c for c in self.presses if c.shown and c is not control and _is_button(c)]
+        if control.form:
+            return [c for c in buttons if c.form == control.form and c.frame is control.frame]
+        buttons = [c for c in buttons if not c.form and not c.popup and not self.is_anothers(c)]
+        buttons = [c for c in buttons if c.checked is None and not lexicon.value_family(c.name)]
+        nearest = max((control.closeness(c) for c in buttons), default=0)
+        return [c for c in buttons if control.closeness(c) == nearest]
+
+    def belongs_to_entered(self, control: Control) -> bool:
+        return any(
+            control in self.buttons_of(field)
+            or (control.dialog and control.dialog == field.dialog)
+            or (control.form and control.form == field.form)
+            for field in self.entered
+        )
+
+    def _holds(self, name: str, control: Control) -> bool:
+        binding = self.progress.bound.get(name)
+        if binding is None:
+            return False
+        if binding.kind == "row" and binding.since:
+            return control in self.view.fresh_since(binding.since) and not control.anchor_differs(
+                binding.control
+            )
+        field = binding.kind == "input" and binding.control and self.view.again(binding.control)
+        if not field or not field.shown or not field.form or not control.form:
+            return True
+        return field.form == control.form or self.confirms(control)
+
+    def _fit(self, control: Control, slot: Slot) -> float:
+        if slot.kind != "text" or slot.family:
+            return 0
+        in_row = max(map(control.row_fit, (slot.value, *slot.spellings)))
+        explained = max((slot.named_by(piece) for piece in (control.anchor, *control.line[:1])))
+        return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
+
+    @cached_property
+    def _best_fits(self) -> dict[tuple[str, str], float]:
+        best: dict[tuple[str, str], float] = {}
+        for name, slot in self.brief.slots.items():
+            for control in self.view.controls:
+                if control.shown and (fit := self._fit(control, slot)):
+                    best[name, control.shape] = max(best.get((name, control.shape), 0), fit)
+        return best
+
+
+def _is_button(control: Control) -> bool:
+    return control.role in ("button", "clickable") or (
+        control.role == "link" and bool(control.form)
+    )

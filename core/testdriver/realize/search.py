@@ -1,0 +1,288 @@
+"""Rung 3: a bounded, best-first search for the next write, with every other write held back.
+
+The page cannot be copied, so a node is the list of steps that leads to it, and going to another
+branch means opening the start page again and repeating them.
+"""
+
+import heapq
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from testdriver.realize.committing import propose_commits
+from testdriver.realize.entering import propose_inputs
+from testdriver.realize.exploring import propose_looks
+from testdriver.realize.memory import Memory, enters
+from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.tab import STARE, Stuck
+from testdriver.realize.text import template
+from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.trail import Step, Taken
+from testdriver.realize.view import Control
+from testdriver.realize.walk import Doubt, Unreachable, Walk
+
+_STEP = 0.04  # so that of two equal plans the shorter wins
+_DEAREST = 2.4
+_DEEPEST = 14
+
+
+class NotFound(Stuck):
+    """The search ended without a way."""
+
+
+@dataclass(order=True)
+class _Node:
+    cost: float
+    order: int
+    steps: tuple[Step, ...] = field(compare=False)
+    proposal: Proposal | None = field(compare=False)
+
+
+class Search:
+    def __init__(
+        self, walk: Walk, memory: Memory, *, avoid: Collection[str] = (), bold: bool = False
+    ) -> None:
+        self._walk = walk
+        self._memory = memory
+        self._avoid = avoid  # controls whose rehearsal brought no effect
+        self._bold = bold
+        self._frontier: list[_Node] = []
+        self._order = count()
+        self._seen: set[object] = set()
+        self._must_use: dict[int, str] = {}  # remembered controls that are there but out of sight
+        self._moves = 0
+        self.pages: list[str] = []
+        self.notes: list[str] = []
+        self.best_progress: set[str] = set()
+
+    def run(self, *, forward_only: bool = False) -> Taken:
+        """Returns the move that wrote."""
+        walk = self._walk
+        steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
+        if not steps and any(control.state == "covered" for control in walk.view.controls):
+            self._clear_popup()
+        self._expand(steps, 0, fresh_only=forward_only)
+        for kept in range(0 if forward_only else len(steps)):
+            self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
+        stared = False
+        while self._moves < walk.budget.moves and not walk.out_of_time:
+            if not stared and (not self._frontier or self._frontier[0].cost > 0.6):
+                stared = True  # before any long shot, make sure that the page is not just slow
+                self._look_again()
+            if not self._frontier:
+                break
+            if wrote := self._try(heapq.heappop(self._frontier)):
+                return wrote
+        if self._frontier:
+            self.notes.append(f"the budget ran out after {self._moves} moves")
+        self.notes[:0] = self._must_use.values()
+        raise NotFound
+
+    def _clear_popup(self) -> None:
+        if not self._walk.fixed:
+            self._walk.clear_interruption()
+
+    def _look_again(self) -> None:
+        walk = self._walk
+        before = walk.view.appearance
+        if walk.look(STARE).appearance != before and not walk.tab.traffic.spoiled:
+            self._expand(tuple(taken.step for taken in walk.trail[walk.fixed :]), 0)
+
+    def _try(self, node: _Node) -> Taken | None:
+        walk, proposal = self._walk, node.proposal
+        if proposal and not self._is_new(node, proposal.step):
+            return None
+        try:
+            walk.go_back(node.steps)
+            if proposal is None:
+                self._expand(node.steps, node.cost)
+                return None
+            self._moves += 1
+            taken = walk.take(proposal.step, proposal.permit)
+        except Doubt:
+            raise
+        except Stuck:
+            if proposal and (proposal.decisive or proposal.step.rung == "replay"):
+                raise
+            walk.tab.require_browser()
+            return None
+        if taken.writes:
+            return taken
+        self._rule_on(taken, proposal)
+        if taken.inert and not taken.step.binds.keys() & self._entered(taken):
+            walk.forget_last()
+        elif taken.held and not _moved_on(taken):
+            self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
+        elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
+            self._expand((*node.steps, proposal.step), node.cost)
+        return None
+
+    @staticmethod
+    def _entered(taken: Taken) -> set[str]:
+        """A value that was already chosen is entered, though nothing changed."""
+        step = taken.step
+        marked = step.control is not None and bool(step.control.checked or step.control.current)
+        return set(step.binds) if step.op != "click" or marked else set()
+
+    def _rule_on(self, taken: Taken, proposal: Proposal) -> None:
+        """Rule 3: what should have worked and did not is reported, never worked around."""
+        step = taken.step
+        known = step.rung == "replay" and step.op == "click" and step.recalls is not None
+        lively = known and not self._memory.moves[step.recalls or 0].inert
+        if taken.inert and (lively or (proposal.decisive and self._memory.moves)):
+            raise Unreachable(f"{step.control} is dead: pressing it did nothing")
+        if known and _is_error_page(taken):
+            raise Unreachable(f"{step.control} now leads to an error page")
+        if proposal.decisive and self._memory.moves and not taken.held:
+            self._frontier.clear()
+
+    def _is_new(self, node: _Node, step: Step) -> bool:
+        """A link is followed once, from wherever it is seen."""
+        control = step.control
+        if control is None or step.op != "click" or not control.href or "#" in control.href:
+            return True
+        key = (control.href, frozenset(step.binds))
+        fresh = key not in self._seen
+        self._seen.add(key)
+        return fresh
+
+    def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
+        walk = self._walk
+        scene = Scene(walk.view, walk.trail, walk.progress, self._memory)
+        bound = scene.progress.bound
+        state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
+        if (state, scene.progress.armed) in self._seen:
+            return
+        self._seen.add((state, scene.progress.armed))
+        if walk.view.path not in self.pages:
+            self.pages.append(walk.view.path)
+        self.best_progress = max(self.best_progress, set(bound), key=len)
+        for proposal in self._proposals(scene):
+            control = proposal.step.control
+            new = scene.last is not None and control in scene.view.fresh_since(scene.last.before)
+            if fresh_only and not new:
+                continue
+            # Progress pays back the steps that it took, so that a form once begun is finished.
+            gain = 0.15 * len(proposal.step.binds.keys() - bound.keys())
+            self._push(max(cost - gain, cost / 2) + proposal.cost + _STEP, steps, proposal)
+
+    def _proposals(self, scene: Scene) -> list[Proposal]:
+        recalled, hidden = self._recalled(scene)
+        inputs = [p for p in recalled if enters(self._memory.moves[p.step.recalls or 0])]
+        inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
+        if any(p.step.binds and not p.cost for p in inputs) or any(
+            not p.step.binds for p in inputs
+        ):
+            commits: list[Proposal] = []
+        else:
+            commits, tie = propose_commits(scene, bold=self._bold)
+            self.notes += [tie] if tie else []
+        known = [
+            p
+            for p in recalled
+            if p not in inputs and not enters(self._memory.moves[p.step.recalls or 0])
+        ]
+        if any(p.decisive for p in known):
+            commits = []
+        found = [
+            *inputs,
+            *(replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in [*known, *commits]),
+        ]
+        taken = {p.step.control for p in found if p.cost < 1}
+        found += [p for p in propose_looks(scene, hidden) if p.step.control not in taken]
+        return [p for p in map(lambda p: self._vetted(scene, p), found) if p]
+
+    def _recalled(self, scene: Scene) -> tuple[list[Proposal], list[Control]]:
+        memory, found, hidden = self._memory, [], []
+        done = {taken.step.recalls for taken in scene.trail}
+        for index in memory.pending:
+            recalled = None if index in done else memory.recall(index, scene.view)
+            if recalled is None:
+                continue
+            (step, match), move = recalled, memory.moves[index]
+            control = match.control
+            entered = {n for n, b in scene.progress.bound.items() if b.kind == "input"}
+            if control.state == "covered" or (
+                enters(move) and step.binds and step.binds.keys() <= entered
+            ):
+                continue
+            if not control.shown:
+                hidden.append(control)
+                if match.exact and not move.safeguard and not _is_stood_in_for(control, scene):
+                    self._must_use[index] = f"{move.target} is still there, but out of sight"
+                if control.state == "hidden" and not control.anchor:
+                    continue
+            missing = scene.missing(control, step.binds)
+            if index == memory.writer and missing:
+                continue
+            if (
+                index != memory.writer
+                and control.state
+                and not (index == memory.first and control.shown)
+            ):
+                continue
+            complete = not missing and (
+                index == memory.writer or enters(move) or move.op == "click"
+            )
+            sure = match.exact or match.identified or scene.stance(control).plain
+            permit = nothing if not complete else everything if sure else memory.same_write()
+            decisive = index == memory.writer and sure and control.shown
+            step = step if control.shown else replace(step, rung="relocate")
+            found.append(
+                Proposal(
+                    step, 0.3 * (not control.shown) + 0.05 * (not match.exact), permit, decisive
+                )
+            )
+        return found, hidden
+
+    def _vetted(self, scene: Scene, proposal: Proposal) -> Proposal | None:
+        step = proposal.step
+        if step.control and step.control.href.startswith("http"):
+            if not self._walk.tab.site.allows(step.control.href):
+                return None
+        if proposal.permit is nothing:
+            return proposal
+        used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
+        if step.control and template(step.control.name, scene.brief.public) in self._avoid:
+            return None
+        if self._must_use.keys() - used:  # writing now would be a way around it
+            return (
+                replace(proposal, permit=nothing, decisive=False)
+                if step.binds and not proposal.decisive
+                else None
+            )
+        return proposal
+
+    def _push(self, cost: float, steps: tuple[Step, ...], proposal: Proposal | None) -> None:
+        if cost <= _DEAREST:
+            # Later nodes win ties, which keeps the search on the page that it is on.
+            heapq.heappush(
+                self._frontier, _Node(round(cost, 3), -next(self._order), steps, proposal)
+            )
+
+
+def _moved_on(taken: Taken) -> bool:
+    """A click that tried to write and also opened something may only have been counting views."""
+    opened = [
+        c for c in taken.after.fresh_since(taken.before) if c.role != "text" and not c.passing
+    ]
+    return (
+        taken.step.op == "click"
+        and not taken.step.arms
+        and bool(opened)
+        or (len(opened) > 1 and not taken.step.binds)
+    )
+
+
+def _is_error_page(taken: Taken) -> bool:
+    return any(
+        sent.is_page and not sent.is_write and (sent.status or 0) >= 400 for sent in taken.sent
+    )
+
+
+def _is_stood_in_for(control: Control, scene: Scene) -> bool:
+    """A dropdown library hides the native field and draws its own right beside it."""
+    beside = (c for c in scene.view.usable if c.closeness(control) >= len(control.lineage))
+    return control.family == "select" and any(
+        c.role in ("combobox", "clickable") or c.popup for c in beside
+    )

@@ -1,0 +1,153 @@
+"""Signing in through a form: one page or several, with a one-time code where it is asked for."""
+
+import binascii
+
+import pyotp
+
+from testdriver.evidence.redaction import keep_secret
+from testdriver.realize import lexicon
+from testdriver.realize.entering import is_search
+from testdriver.realize.tab import GLANCE, STARE, Stuck
+from testdriver.realize.text import fit
+from testdriver.realize.traffic import everything
+from testdriver.realize.trail import Binding, Step
+from testdriver.realize.view import Control, View
+from testdriver.realize.walk import Walk
+
+_MOST_PAGES = 5
+
+
+def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
+    """The walk's brief holds the username and password, so that the path names them by role."""
+    walk.begin(live=True)
+    given: dict[str, Control] = {}
+    wanted = {"username": username, "password": password, "@code": totp}
+    for _ in range(_MOST_PAGES):
+        fields = _fields(walk.view, wanted, given)
+        finished = "password" in given or (bool(given) and not password)
+        if not fields and (not finished or (totp and "@code" not in given)):
+            fields = _fields(walk.look(STARE), wanted, given)
+        if not fields and finished:
+            break
+        if not fields:
+            _open_form(walk, given)
+            continue
+        for name, control in fields.items():
+            _enter(walk, name, control, _code(totp) if name == "@code" else wanted[name])
+        given |= fields
+        _submit(walk, list(fields.values())[-1])
+    _require_success(walk, given, totp)
+
+
+def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> dict[str, Control]:
+    fields = [c for c in view.controls if c.shown and c.family in ("field", "select")]
+    fields = [c for c in fields if not is_search(c) and not lexicon.steers(c.section, "elsewhere")]
+    secret = next((c for c in fields if c.type == "password" and not _asks_for_code(c)), None)
+    if secret and "password" not in given:
+        fields = [c for c in fields if c.form == secret.form]
+    plain = [c for c in fields if c.type != "password" and not _asks_for_code(c)]
+    plain = [
+        c
+        for c in plain
+        if c.family == "field" or any(fit(o.label, wanted["username"]) for o in c.options)
+    ]
+    plain.sort(key=lambda c: not _asks_for_name(c))
+    lone = len(fields) == 1 and "password" in given and fields[0].key != given["password"].key
+    found = {
+        "username": next(
+            (c for c in plain if secret or len(plain) == 1 or _asks_for_name(c)), None
+        ),
+        "password": secret,
+        "@code": next((c for c in fields if _asks_for_code(c) or lone), None),
+    }
+    return {name: c for name, c in found.items() if c and wanted[name] and name not in given}
+
+
+def _asks_for_code(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field} {control.id}"
+    return control.autocomplete == "one-time-code" or lexicon.steers(said, "code")
+
+
+def _asks_for_name(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field} {control.autocomplete} {control.type}"
+    return "person" in lexicon.means("topics", said) or lexicon.steers(said, "sign-in")
+
+
+def _code(seed: str) -> str:
+    try:
+        generator = (
+            pyotp.parse_uri(seed)
+            if seed.startswith("otpauth:")
+            else pyotp.TOTP(seed.replace(" ", ""))
+        )
+        assert isinstance(generator, pyotp.TOTP)
+        code = generator.now()
+    except (binascii.Error, ValueError, AssertionError):
+        raise Stuck("totp= takes the base32 seed or an otpauth:// address") from None
+    keep_secret(code)
+    return code
+
+
+def _enter(walk: Walk, name: str, control: Control, value: str) -> None:
+    if control.family == "select":
+        value = max(control.options, key=lambda option: fit(option.label, value)).label
+    op = "select" if control.family == "select" else "fill"
+    walk.take(Step(op, control, value, {name: Binding("input")}), everything, GLANCE)  # type: ignore[arg-type]
+
+
+def _submit(walk: Walk, field: Control) -> None:
+    if walk.trail[-1].writes and walk.view.again(field) is None:
+        return  # a code that is sent as soon as it is whole
+    buttons = [
+        c
+        for c in walk.view.controls
+        if c.family == "press" and c.shown and c.role != "text" and c.frame is field.frame
+        if not lexicon.steers(c.name, "elsewhere", "cancel") and c.form in (field.form, 0)
+        if c.submits or (not c.href and lexicon.steers(c.name, "sign-in", "next", "commit"))
+    ]
+    best = max(
+        buttons,
+        key=lambda c: (
+            c.form == field.form,
+            lexicon.steers(c.name, "sign-in", "next"),
+            c.closeness(field),
+        ),
+        default=None,
+    )
+    taken = walk.take(
+        Step("click", best) if best else Step("press", field, "Enter"), everything, GLANCE
+    )
+    if taken.after.again(field) and taken.after.path == taken.before.path:
+        walk.linger(STARE)
+
+
+def _open_form(walk: Walk, given: dict[str, Control]) -> None:
+    used = {taken.step.control.key for taken in walk.trail if taken.step.control}
+    for control in walk.view.usable:
+        opens = lexicon.steers(control.name, "sign-in") or (given and fit(control.name, "password"))
+        if control.family == "press" and opens and control.key not in used:
+            if not lexicon.steers(control.name, "elsewhere"):
+                walk.take(Step("click", control), everything)
+                return
+    if not walk.clear_interruption():
+        what = "password field" if given else "sign-in form"
+        raise Stuck(f"no {what} was found at {walk.view.path}. Check the path, or use Login(demo=)")
+
+
+def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
+    if not given:
+        raise Stuck(f"no sign-in form was found at {walk.view.path}")
+    last, view = walk.trail[-1], walk.view
+    answer = next((sent.status for sent in reversed(last.sent) if sent.is_write), None) or 0
+    fields = [c for c in view.controls if c.shown and c.family == "field"]
+    came_back = any(
+        (c.field, c.label) == (g.field, g.label)
+        for c in fields
+        for name, g in given.items()
+        if name != "username"
+    )
+    if answer >= 400 or (came_back and view.path == last.before.path):
+        said = view.texts_since(last.before)[:160]
+        raise Stuck(f"the app refused the credentials{f': {said!r}' if said else ''}")
+    if not totp and len(fields) == 1 and fields[0].autocomplete == "one-time-code":
+        raise Stuck("the app asks for a one-time code; give Login(totp=) its seed")

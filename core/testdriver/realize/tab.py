@@ -1,0 +1,202 @@
+"""One actor's browser context: reading the page in front, and moving as a person could."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from playwright.sync_api import Browser, Dialog, ElementHandle, Error, Frame, Page
+
+from testdriver.evidence.redaction import scrub
+from testdriver.evidence.surface import Op
+from testdriver.realize.script import page_script
+from testdriver.realize.site import Site
+from testdriver.realize.text import route
+from testdriver.realize.traffic import Traffic
+from testdriver.realize.view import Control, View
+
+# How far ahead, in milliseconds, a pending timer still counts as the page being busy.
+GLANCE, LOOK, STARE = 100, 600, 2500
+_PATIENCE = 8
+_ACT_MILLISECONDS = 5000
+
+
+class Stuck(Exception):
+    """The action cannot go on. The message is for the person who will read the report."""
+
+
+class Tab:
+    def __init__(self, browser: Browser, site: Site, headers: dict[str, str]) -> None:
+        self.site = site
+        self.context = browser.new_context(
+            base_url=site.base_url,
+            viewport={"width": 1280, "height": 900},
+            service_workers="block",  # they would send requests that we cannot hold
+            reduced_motion="reduce",
+        )
+        self.context.set_default_timeout(10_000)
+        self.context.add_init_script(page_script())
+        self.traffic = Traffic(self.context, site, headers)
+        self.dialogs: list[tuple[str, str]] = []
+        self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
+        self._restless: set[str] = set()
+        self.context.on("dialog", self._answer)
+
+    @property
+    def page(self) -> Page:
+        """The newest tab: one that a click opens is followed, and left when it closes."""
+        pages = self.context.pages
+        return pages[-1] if pages else self.context.new_page()
+
+    def open(self, url: str) -> int | None:
+        for extra in self.context.pages[1:]:
+            extra.close()
+        page = self.page
+        if "#" in url and page.url.partition("#")[0] == url.partition("#")[0]:
+            page.goto("about:blank")  # or the page would keep its state
+        self.traffic.forget_open_requests()
+        self.traffic.spoiled = False
+        response = page.goto(url, wait_until="domcontentloaded", timeout=30_000)
+        return response.status if response else None
+
+    def settle(self, horizon: int = GLANCE, seconds: float = _PATIENCE) -> bool:
+        """Wait until no request is open and a frame has passed with no change."""
+        began = changing_since = time.monotonic()
+        while time.monotonic() - began < seconds:
+            page, events = self.page, self.traffic.events
+            if self.traffic.busy:
+                self.pause(0.005)
+                changing_since = time.monotonic()
+                continue
+            try:
+                script = "([h, p]) => window.__testdriver?.rest(h, p) ?? true"
+                quiet = all(frame.evaluate(script, [horizon, 150]) for frame in self._frames())
+            except Error:
+                self.require_browser()
+                continue  # it navigated while we looked
+            undisturbed = events == self.traffic.events and page is self.page
+            if quiet and undisturbed:
+                return True
+            allowance = 0.2 if page.url in self._restless else 1.5 + horizon / 1000
+            if time.monotonic() - changing_since > allowance:
+                self._restless.add(page.url)  # a ticker or an animation: it will never be still
+                return True
+        return False
+
+    def pause(self, seconds: float) -> None:
+        """Unlike `time.sleep`, this lets the browser's requests through."""
+        try:
+            self.page.wait_for_timeout(seconds * 1000)
+        except Error:
+            self.require_browser()
+
+    def read(self, words: Sequence[str] = ()) -> View:
+        for _ in range(20):
+            view = View(self.page.url)
+            try:
+                for frame in self._frames():
+                    self._read_frame(view, frame, words)
+            except Error:
+                self.require_browser()
+                self.settle()
+            else:
+                return view
+        raise Stuck(f"the page at {View(self.page.url).path} never held still to be read")
+
+    def reach(self, control: Control) -> dict[str, Any]:
+        try:
+            found: dict[str, Any] = control.frame.evaluate(
+                "n => __testdriver.reach(n)", control.number
+            )
+        except Error:
+            self.require_browser()
+            return {"state": "gone"}
+        return found
+
+    def element(self, control: Control, finder: str = "element") -> ElementHandle | None:
+        script = f"n => __testdriver.{finder}(n)"
+        return control.frame.evaluate_handle(script, control.number).as_element()
+
+    def hover_around(self, control: Control) -> bool:
+        with suppress(Error):
+            if host := self.element(control, "hostOf"):
+                host.hover(timeout=500)
+                self.settle(LOOK)
+                return True
+        return False
+
+    def act(self, op: Op, control: Control, value: str) -> None:
+        pressing = op in ("click", "dblclick", "check", "uncheck")
+        element = self.element(control, "faceToPress" if pressing else "element")
+        assert element
+        timeout = _ACT_MILLISECONDS
+        if op in ("check", "uncheck") and control.checked is (op == "check"):
+            return
+        if op == "dblclick":
+            element.dblclick(timeout=timeout)
+        elif pressing:
+            element.click(timeout=30_000 if control.submits or control.href else timeout)
+        elif op == "fill":
+            self._type(element, control, value)
+        elif op == "press":
+            element.press(value, timeout=30_000)
+        elif op == "select":
+            kept = [i for i, o in enumerate(control.options) if o.selected and control.multiple]
+            element.select_option(index=[*kept, int(value)], timeout=timeout)
+        elif control.role == "file":
+            element.set_input_files(value, timeout=timeout)
+        else:
+            with self.page.expect_file_chooser(timeout=timeout) as chooser:
+                element.click(timeout=timeout)
+            chooser.value.set_files(value)
+
+    def screenshot(self) -> bytes:
+        with suppress(Error):
+            return self.page.screenshot(type="jpeg", quality=60, caret="initial", timeout=3000)
+        return b""
+
+    def close(self) -> None:
+        with suppress(Error):
+            self.context.close()
+
+    def _type(self, element: ElementHandle, control: Control, text: str) -> None:
+        """The last character is a real key, since suggestions often wait for one."""
+        by_key = control.type in ("text", "search", "email") and text[-1:].isalnum()
+        element.fill(text[:-1] if by_key else text, timeout=_ACT_MILLISECONDS)
+        if by_key:
+            self.page.keyboard.type(text[-1])
+
+    def _frames(self) -> list[Frame]:
+        main = self.page.main_frame
+        inner = (f for f in self.page.frames if f is not main and not f.is_detached())
+        return [main, *(f for f in inner if f.url.startswith("about:") or self.site.allows(f.url))]
+
+    def _read_frame(self, view: View, frame: Frame, words: Sequence[str]) -> None:
+        text = frame.evaluate("w => window.__testdriver?.read(w)", list(words))
+        if not text:
+            return
+        data = json.loads(text)
+        if data["crowded"]:
+            raise Stuck(f"{view.path} has over 10,000 controls; start= on a page with fewer")
+        if frame.parent_frame and data["controls"]:
+            state = frame.frame_element().evaluate("frame => __testdriver.stateOfFrame(frame)")
+            for control in data["controls"]:
+                control["state"] = control["state"] or state
+        view.add_frame(data, frame, frame_path(frame))
+
+    def _answer(self, dialog: Dialog) -> None:
+        self.dialogs.append((dialog.type, scrub(dialog.message)))
+        with suppress(Error):
+            self.on_dialog(dialog)
+
+    def require_browser(self) -> None:
+        browser = self.context.browser
+        if browser is None or not browser.is_connected():
+            raise Stuck("the browser crashed or was closed")
+
+
+def frame_path(frame: Frame) -> str:
+    if frame.parent_frame is None:
+        return ""
+    return f"{frame_path(frame.parent_frame)}>{route(View(frame.url).path)}"

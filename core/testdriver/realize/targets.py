@@ -1,0 +1,315 @@
+"""A control's fingerprint, and finding the control again from it (rungs 1 and 2)."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from testdriver.evidence.surface import Target
+from testdriver.realize import lexicon
+from testdriver.realize.brief import Brief
+from testdriver.realize.text import (
+    fit,
+    fold,
+    is_generated,
+    likeness,
+    literal,
+    overlap,
+    placeholders,
+    render,
+    route,
+    template,
+    without_placeholders,
+    words,
+)
+from testdriver.realize.view import TICKED, Control, View
+
+IN_ROW = 0.5
+_ENOUGH, _MARGIN = 0.58, 0.1
+_MOST_OTHERS = 40
+_STATES = {"active", "selected", "open", "show", "hover", "focus", "focused", "disabled", "visible"}
+
+
+@dataclass(frozen=True)
+class Match:
+    control: Control
+    score: float
+    exact: bool  # by the name that a person reads
+    identified: bool = False  # by a test id, an id or a field name
+    runner_up: str = ""
+    doubt: str = ""
+
+
+def target_of(control: Control, view: View, brief: Brief) -> Target:
+    values = brief.public
+    name = template(control.name, values)
+    row = [f"{{{n}}}" for n in row_slots(control, brief) if n not in placeholders(name)]
+    if not row and not placeholders(name) and view.is_repeated(control):
+        row = [literal(control.anchor)]
+    peers = [
+        c for c in view.controls if c.family == control.family and c is not control and c.shown
+    ]
+    peers.sort(key=lambda peer: (peer.label != control.label, -peer.closeness(control)))
+    peers = [peer for peer in peers if peer.role != "text" and not _is_twin(peer, control)]
+    others = [entry for peer in peers[:_MOST_OTHERS] for entry in (_entry(peer), *_marks(peer))]
+    others += [f"option {fold(option.label)}" for option in control.options[:_MOST_OTHERS]]
+    return Target(
+        role=control.role,
+        name=name,
+        test_id=_steady(template(control.test_id, values)),
+        id=_stable_id(control),
+        field=_steady(control.field),
+        placeholder=control.placeholder,
+        href=_href(control, brief),
+        hint=_hint(control),
+        section=_steady(template(control.section, values)),
+        column=template(control.column, values),
+        shape=control.shape,
+        frame=control.frame_path,
+        row=tuple(row),
+        in_dialog=bool(control.dialog),
+        submits=control.submits,
+        others=tuple(sorted(set(others) - {_entry(control), *_marks(control)})),
+    )
+
+
+def row_slots(control: Control, brief: Brief) -> list[str]:
+    """The arguments that say which row it is in. A level shown in the row says no such thing."""
+    return [
+        name
+        for name, slot in brief.slots.items()
+        if slot.kind == "text"
+        and not slot.family
+        and max(map(control.row_fit, (slot.value, *slot.spellings))) > IN_ROW
+    ]
+
+
+def locate(target: Target, view: View, brief: Brief) -> Match | None:
+    """The remembered control, in whatever state it is in. `None` without a clear margin."""
+    name = fold(render(target.name, brief.values))
+    known = Strangers(target, view)
+    candidates = [c for c in view.controls if _could_be(c, target, view, brief)]
+    named = [
+        c for c in candidates if fold(c.name) == name and (name or _same_icon(c, target, brief))
+    ]
+    if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
+        return _checked(found, target, candidates, known, brief)
+    renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
+    found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
+    if found is None or (found.score < _ENOUGH and not found.identified):
+        return None
+    if known.by_place(found.control) and fold(found.control.name) != name:
+        doubt = f"{target} now bears the name of another control, {found.control.name!r}"
+        return Match(found.control, found.score, False, doubt=doubt)
+    return found
+
+
+def closest(target: Target, view: View, brief: Brief) -> Control | None:
+    family = [c for c in view.controls if c.family == _family(target) and c.shown]
+    return max(family, key=lambda control: _similarity(control, target, brief), default=None)
+
+
+class Strangers:
+    """The controls that were something else when the target was last seen."""
+
+    def __init__(self, target: Target, view: View) -> None:
+        self._entries = set(target.others)
+        self._own = target.name
+        was = Counter(entry.partition(" § ")[0] for entry in target.others)
+        still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self._listed(c))
+        self._moved = set(was - still)
+
+    def _listed(self, control: Control) -> bool:
+        return _entry(control) in self._entries
+
+    def by_place(self, control: Control) -> bool:
+        return self._listed(control)
+
+    def by_mark(self, control: Control) -> bool:
+        return not self._entries.isdisjoint(_marks(control))
+
+    def includes(self, control: Control) -> bool:
+        moved = _entry(control).partition(" § ")[0] in self._moved
+        return self._listed(control) or self.by_mark(control) or moved
+
+
+def _entry(control: Control) -> str:
+    kind = "submit" if control.submits else control.role
+    row = f" @ {fold(control.anchor)[:40]}" if control.anchor else ""
+    place = "dialog" if control.dialog else fold(control.section)[:40]
+    return _steady(f"{kind} {control.label[:60]}{row} § {place}")
+
+
+def _marks(control: Control) -> list[str]:
+    marks = (_steady(control.test_id), _stable_id(control))
+    return [f"#{mark}" for mark in marks if mark and "#" not in mark]
+
+
+def _is_twin(peer: Control, control: Control) -> bool:
+    """The same control twice, as a Save above and below a form."""
+    alike = peer.label == control.label and peer.anchor == control.anchor
+    return alike and bool(
+        (peer.href and peer.href == control.href) or peer.form == control.form != 0
+    )
+
+
+def _steady(text: str) -> str:
+    return re.sub(r"\d+", "#", text)
+
+
+def _stable_id(control: Control) -> str:
+    return "" if is_generated(control.id) else control.id
+
+
+def _hint(control: Control) -> str:
+    return " ".join(w for w in control.hint.split() if not is_generated(w) and w not in _STATES)
+
+
+def _href(control: Control, brief: Brief) -> str:
+    parts = urlsplit(control.href)
+    if not control.href or parts.scheme == "javascript" or control.href.endswith("#"):
+        return ""
+    return route(
+        unquote(parts.path + (f"#{parts.fragment}" if parts.fragment else "")), brief.public
+    )
+
+
+def _family(target: Target) -> str:
+    if target.role in ("select", "file"):
+        return target.role
+    if target.role in TICKED:
+        return "tick"
+    return "field" if target.role in ("textbox", "searchbox", "spinbutton") else "press"
+
+
+def _row_fit(control: Control, target: Target, brief: Brief) -> float:
+    wanted = [render(piece, brief.values) for piece in target.row]
+    wanted += [brief.values.get(name, "") for name in placeholders(target.name)]
+    return min((max(control.row_fit(v), fit(control.name, v)) for v in wanted), default=1)
+
+
+def _could_be(control: Control, target: Target, view: View, brief: Brief) -> bool:
+    if control.family != _family(target) and "combobox" not in (control.role, target.role):
+        return False
+    if target.role == "combobox" and control.family not in ("field", "press"):
+        return False
+    if control.role == "text" and target.role != "text" and not placeholders(target.name):
+        return False
+    if target.row or placeholders(target.name):
+        return _row_fit(control, target, brief) > IN_ROW
+    # What stood in no row is not what now stands in everybody's.
+    return not view.is_repeated(control) or bool(row_slots(control, brief))
+
+
+def _same_icon(control: Control, target: Target, brief: Brief) -> bool:
+    return _identified(control, target, brief) or (
+        _hint(control) == target.hint and control.role == target.role
+    )
+
+
+def _identified(control: Control, target: Target, brief: Brief) -> bool:
+    test_id = _steady(template(control.test_id, brief.public))
+    same_field = target.field == _steady(control.field) and control.family in ("field", "select")
+    return bool(
+        (target.test_id and target.test_id == test_id)
+        or (target.id and target.id == control.id)
+        or (target.field and same_field)
+    )
+
+
+def _resembles(control: Control, target: Target, brief: Brief) -> bool:
+    same_link = bool(target.href) and target.href == _href(control, brief)
+    return (
+        same_link or _identified(control, target, brief) or _wording(control, target, brief) >= 0.6
+    )
+
+
+def _wording(control: Control, target: Target, brief: Brief) -> float:
+    was, now = target.name or target.hint, template(control.name, brief.public) or _hint(control)
+    if fold(was) == fold(now):
+        return 1
+    named = [min(fit(control.name, brief.values.get(n, "")), 0.9) for n in placeholders(was)]
+    was, now = without_placeholders(was), without_placeholders(now)
+    if not words(was):
+        return min(named, default=0)
+    old, new = set(words(was)) - lexicon.FILLER, set(words(now)) - lexicon.FILLER
+    tables: tuple[lexicon.Table, ...] = ("topics",) if control.family != "press" else ("acts",)
+    synonyms = any(lexicon.means(table, was) & lexicon.means(table, now) for table in tables)
+    synonyms = synonyms and len(lexicon.unknown_words(now, "acts", "topics", "steering") - old) == 0
+    spelling = likeness(was, now)
+    return max(
+        overlap(old, new),
+        spelling if spelling > 0.8 else 0,
+        0.65 if old and old <= new else 0,
+        0.75 if synonyms else 0,
+    )
+
+
+def _similarity(control: Control, target: Target, brief: Brief) -> float:
+    values = brief.public
+    signals = [
+        (3.0, _wording(control, target, brief)),
+        (0.5, float(control.role == target.role)),
+        (1.0, float(control.submits == target.submits)),
+        (0.4, likeness(control.shape, target.shape)),
+        (0.4, float(bool(control.dialog) == target.in_dialog)),
+        (0.2, float(control.frame_path == target.frame)),
+    ]
+    for weight, was, now in (
+        (3.0, target.test_id, _steady(template(control.test_id, values))),
+        (2.0, target.id, _stable_id(control)),
+        (2.0, target.field, _steady(control.field)),
+        (2.0, target.href, _href(control, brief)),
+        (1.0, target.placeholder, control.placeholder),
+        (1.0, target.section, _steady(template(control.section, values))),
+        (0.7, target.hint, _hint(control)),
+        (0.5, target.column, template(control.column, values)),
+    ):
+        if was and was == now:
+            signals.append((weight, 1))
+        elif was:  # a signal that differs or is gone says less than one that agrees
+            signals.append((weight / (2 if now else 6), overlap(words(was), words(now))))
+    score = sum(weight * value for weight, value in signals) / sum(weight for weight, _ in signals)
+    return score - (1 - _row_fit(control, target, brief)) * 0.9 * bool(target.row)
+
+
+def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool) -> Match | None:
+    # A copy for another screen size is hidden, and must not tie with the one on show.
+    handicap = {"hidden": 0.04, "invisible": 0.02, "covered": 0.02}
+    scored = [(_similarity(c, target, brief) - handicap.get(c.state, 0), c) for c in controls]
+    scored.sort(key=lambda pair: -pair[0])
+    if not scored:
+        return None
+    score, best = scored[0]
+    rivals = [
+        (rival_score, rival)
+        for rival_score, rival in scored[1:]
+        if not _is_twin(rival, best)
+        and not _nested(rival, best)
+        and (rival.shown or not best.shown)
+    ]
+    if rivals and score - rivals[0][0] < (0.015 if exact else _MARGIN):
+        return None
+    runner_up = f"{rivals[0][1]} ({rivals[0][0]:.2f})" if rivals else ""
+    return Match(best, score, exact, _identified(best, target, brief), runner_up)
+
+
+def _nested(a: Control, b: Control) -> bool:
+    return a.frame is b.frame and (a.number in b.lineage or b.number in a.lineage)
+
+
+def _checked(
+    found: Match, target: Target, candidates: list[Control], known: Strangers, brief: Brief
+) -> Match:
+    """Rule 4: the name is there, but is it still on the same control?"""
+    if found.identified and not (
+        target.test_id and found.control.test_id and known.by_mark(found.control)
+    ):
+        return found
+    rightful = [c for c in candidates if c.shown and _identified(c, target, brief)]
+    rightful = [c for c in rightful if fold(c.name) != fold(found.control.name)]
+    if rightful or known.by_mark(found.control):
+        was = f", and the control that bore it is now {rightful[0]}" if rightful else ""
+        doubt = f"the name of {target} now sits on another control{was}"
+        return Match(found.control, found.score, True, doubt=doubt)
+    return found

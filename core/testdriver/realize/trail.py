@@ -1,0 +1,209 @@
+"""The moves made so far, what they have told the app, and the path that they add up to."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Literal
+
+from testdriver.evidence.surface import Move, Op, Path, Recipe, Rung, Safeguard
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim
+from testdriver.realize.brief import Brief
+from testdriver.realize.targets import target_of
+from testdriver.realize.text import placeholders, template
+from testdriver.realize.traffic import Sent
+from testdriver.realize.view import Control, View
+
+
+@dataclass(frozen=True)
+class Binding:
+    """How an argument reached the app: entered, or implied by a row or by the page."""
+
+    kind: Literal["input", "row", "page", "start"]
+    fit: float = 1
+    control: Control | None = None
+    since: View | None = None  # a row's menu speaks for the row; what was there before does not
+
+
+@dataclass(frozen=True)
+class Step:
+    op: Op
+    control: Control | None
+    value: str = ""  # the text, the option's label, the file or the key
+    binds: Mapping[str, Binding] = field(default_factory=dict)
+    rung: Rung = "discover"
+    why: str = ""
+    runner_up: str = ""
+    recalls: int | None = None  # the remembered move that it stands for
+    arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    bound: Mapping[str, Binding] = field(default_factory=dict)
+    armed: bool = False
+
+    @property
+    def inputs(self) -> list[Control]:
+        return [b.control for b in self.bound.values() if b.kind == "input" and b.control]
+
+    def on(self, view: View, brief: Brief) -> "Progress":
+        """Add what the page itself says that it is about."""
+        bound = dict(self.bound)
+        for name, slot in brief.slots.items():
+            fit = 0 if slot.family else max(map(slot.named_by, view.headings), default=0)
+            if fit and (name not in bound or bound[name].kind == "row"):
+                bound[name] = Binding("page", max(fit, bound[name].fit if name in bound else 0))
+        return replace(self, bound=bound)
+
+    def after(self, step: Step, before: View, after: View, brief: Brief) -> "Progress":
+        bound = dict(self.bound)
+        moved = before.path != after.path
+        carried = step.arms or step.op == "press" or bool(step.control and step.control.submits)
+        if moved and not carried:
+            bound = {
+                name: binding
+                for name, binding in bound.items()
+                if binding.kind != "input"
+                and _still_about(before, after, brief.values.get(name, ""))
+            }
+        for name, binding in step.binds.items():
+            if moved and (binding.kind == "row" or not carried):
+                bound[name] = Binding("page", binding.fit)
+            elif binding.kind == "input" or name not in bound:
+                bound[name] = replace(binding, control=step.control, since=before)
+        return Progress(bound, step.arms or (self.armed and not moved)).on(after, brief)
+
+
+def _still_about(before: View, after: View, value: str) -> bool:
+    old, new = before.path.strip("/").split("/"), after.path.strip("/").split("/")
+    naming = [i for i, part in enumerate(old) if part == value or any(map(str.isdigit, part))]
+    stem = old[: naming[-1] + 1] if naming else old
+    return stem != [""] and new[: len(stem)] == stem
+
+
+@dataclass(frozen=True)
+class Taken:
+    step: Step
+    before: View
+    after: View
+    sent: Sequence[Sent] = ()
+    dialogs: Sequence[tuple[str, str]] = ()
+    progress: Progress = Progress()
+    recipe: Recipe | None = None
+
+    @property
+    def writes(self) -> list[Sent]:
+        return [sent for sent in self.sent if sent.is_write and not sent.held]
+
+    @property
+    def held(self) -> list[Sent]:
+        return [sent for sent in self.sent if sent.held]
+
+    @property
+    def changed(self) -> bool:
+        return self.before.appearance != self.after.appearance
+
+    @property
+    def inert(self) -> bool:
+        return not (
+            self.changed or self.dialogs or any(not s.is_page for s in self.sent) or self.writes
+        )
+
+
+def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:
+    aim = Aim(brief)
+    moves = tuple(_move(trail, index, brief, aim) for index in range(len(trail)))
+    return Path(moves=moves, last_page=trail[-1].after.signature if trail else "", demo=demo)
+
+
+def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
+    taken = trail[index]
+    step, control = taken.step, taken.step.control
+    target = target_of(control, taken.before, brief) if control else None
+    if step.op == "upload":
+        files = {
+            n: s
+            for n, s in brief.slots.items()
+            if PurePath(s.value).name == PurePath(step.value).name
+        }
+        value = "{" + next(iter(files), "@file") + "}"
+    elif "@code" in step.binds:
+        value = "{@code}"
+    elif step.op == "fill":
+        secret = control is not None and control.type == "password"
+        typed = brief.values if secret else {n: s.value for n, s in brief.slots.items()}
+        value = template(step.value, typed, exact=True)
+        if secret and value not in [f"{{{name}}}" for name in typed]:
+            value = "{@unknown}"
+    else:
+        value = step.value if step.op == "press" else template(step.value, brief.public)
+    chosen = [o.value for o in (control.options if control else ()) if o.label == step.value]
+    named = [
+        *placeholders(value),
+        *placeholders(" ".join((target.name, *target.row)) if target else ""),
+    ]
+    return Move(
+        op=step.op,
+        target=target,
+        value=value,
+        option=template(chosen[0], brief.public) if chosen else "",
+        binds=tuple(sorted({*named, *step.binds} & set(brief.slots))),
+        writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
+        safeguard=_safeguard(trail, index, aim),
+        answer=template(step.answer, brief.values, exact=True),
+        inert=taken.inert,
+        page=taken.before.signature,
+    )
+
+
+def _safeguard(trail: Sequence[Taken], index: int, aim: Aim) -> Safeguard | None:
+    taken = trail[index]
+    step, control = taken.step, taken.step.control
+    if control is None:
+        return None
+    if step.op == "fill" and control.type == "password":
+        return "password"
+    if step.op == "fill" and "@code" in step.binds:
+        return "one-time code"
+    if any(kind == "confirm" or (kind == "prompt" and not step.binds) for kind, _ in taken.dialogs):
+        return "confirmation"
+    if step.op in ("fill", "check"):
+        return "confirmation" if is_acknowledgement(control) else None
+    final = taken.writes or index == len(trail) - 1
+    return "confirmation" if final and confirms(control, taken.before, trail[:index], aim) else None
+
+
+def is_acknowledgement(control: Control) -> bool:
+    """ "I understand", or "Type the name to confirm"."""
+    return lexicon.steers(f"{control.name} {control.placeholder}", "caution")
+
+
+def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -> bool:
+    """Whether `control` only asks again for what the click before it already asked."""
+    for asking in reversed(earlier):
+        asker = asking.step.control
+        if asker is None or asking.step.op in ("click", "dblclick", "press"):
+            break
+        if not (
+            asker.type == "password"
+            or is_acknowledgement(asker)
+            or asking.step.why == ACKNOWLEDGING
+        ):
+            return False
+    else:
+        return False
+    if asker is None or control.in_menu or view.is_repeated(control):
+        return False
+    if control.key not in {fresh.key for fresh in view.fresh_since(asking.before)}:
+        return False
+    stance = aim.stance(asker)
+    if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):
+        return True
+    cautious = lexicon.steers(view.texts_since(asking.before), "caution")
+    question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
+    return (cautious or question) and (bool(control.dialog) or not asker.href or question)
+
+
+ACKNOWLEDGING = "the confirmation asks for it"

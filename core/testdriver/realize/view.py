@@ -1,0 +1,230 @@
+"""A page as a person reads it: its controls, each with its name, its row and its state."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from testdriver.evidence.record import digest
+from testdriver.evidence.redaction import scrub
+from testdriver.realize.text import fit, fold
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Frame
+
+TICKED = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
+_READ_ALOUD = (
+    "name",
+    "aria",
+    "text",
+    "placeholder",
+    "href",
+    "value",
+    "section",
+    "dialog",
+    "beside",
+)
+
+
+class Option(NamedTuple):
+    label: str
+    value: str
+    selected: bool
+    disabled: bool
+
+
+@dataclass(eq=False)
+class Control:
+    """See js/page.js. `state` is empty, or one of hidden, invisible, disabled and covered."""
+
+    number: int
+    role: str
+    name: str
+    aria: str
+    text: str
+    tag: str
+    type: str
+    test_id: str
+    test_id_name: str
+    id: str
+    field: str
+    placeholder: str
+    autocomplete: str
+    href: str
+    hint: str
+    value: str
+    checked: bool | None
+    options: list[Option]
+    multiple: bool
+    required: bool
+    editable: bool
+    popup: bool
+    expanded: bool | None
+    current: bool
+    submits: bool
+    form: int
+    action: str
+    section: str
+    dialog: str
+    column: str
+    beside: str
+    rows: list[list[str]]
+    line: list[str]
+    shape: str
+    lineage: list[int]
+    passing: bool
+    in_menu: bool
+    in_navigation: bool
+    state: str
+    frame: "Frame"
+    frame_path: str
+
+    def __str__(self) -> str:
+        row = f' by "{self.anchor}"' if self.anchor else ""
+        return f'{self.role} "{self.name or self.test_id or self.field or self.hint}"{row}'
+
+    @property
+    def family(self) -> str:
+        if self.role in ("select", "file"):
+            return self.role
+        if self.role in TICKED:
+            return "tick"
+        return "field" if self.editable or self.role in ("textbox", "searchbox") else "press"
+
+    @property
+    def shown(self) -> bool:
+        return self.state not in ("hidden", "invisible")
+
+    @property
+    def anchor(self) -> str:
+        """The first text of its row, which usually says whose row it is."""
+        return self.rows[0][0] if self.rows else ""
+
+    @property
+    def label(self) -> str:
+        """What tells it from its neighbours, for an icon too."""
+        return fold(self.name) or f"~{self.hint}"
+
+    @cached_property
+    def key(self) -> tuple[str, ...]:
+        """The same for this control after the page is loaded or drawn again."""
+        anchor = re.sub(r"\d+", "#", self.anchor)
+        return (
+            self.role,
+            self.label,
+            anchor,
+            self.section,
+            self.field,
+            self.shape,
+            self.frame_path,
+        )
+
+    def row_fit(self, value: str) -> float:
+        """How surely it belongs to `value`. The first text of a row outranks the later ones."""
+        pieces = self.rows or [self.line]
+        ranked = (
+            fit(piece, value) - 0.12 * bool(position) - 0.02 * depth
+            for depth, row in enumerate(pieces)
+            for position, piece in enumerate(row)
+        )
+        return max(0.0, *ranked, fit(self.column, value) - 0.05)
+
+    def anchor_differs(self, other: "Control | None") -> bool:
+        """Whether the two stand in different rows of one list."""
+        if other is None or not self.anchor or not other.anchor or self.dialog != other.dialog:
+            return False
+        return not self.in_menu and all(other.anchor not in row for row in self.rows)
+
+    def closeness(self, other: "Control") -> int:
+        """How many ancestors the two share."""
+        if self.frame is not other.frame:
+            return 0
+        return len(set(self.lineage) & set(other.lineage))
+
+
+@dataclass(eq=False)
+class View:
+    url: str
+    controls: list[Control] = field(default_factory=list)
+    headings: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    at_rest: bool = True
+
+    def add_frame(self, data: dict[str, Any], frame: "Frame", frame_path: str) -> None:
+        rows = [[scrub(piece) for piece in row] for row in data["rows"]]
+        for raw in data["controls"]:
+            raw |= {name: scrub(raw[name]) for name in _READ_ALOUD if raw[name]}
+            own = (raw["name"], raw["text"])
+            around = ([piece for piece in rows[i] if piece not in own] for i in raw["rows"])
+            raw["rows"] = [row for row in around if row]
+            raw["line"] = [p for p in rows[raw["line"]] if p not in own] if raw["line"] >= 0 else []
+            raw["options"] = [Option(scrub(label), *rest) for label, *rest in raw["options"]]
+            self.controls.append(Control(**raw, frame=frame, frame_path=frame_path))
+        self.headings += map(scrub, data["headings"])
+        self.texts += map(scrub, data["texts"])
+        self.at_rest = self.at_rest and data["at_rest"]
+
+    @property
+    def path(self) -> str:
+        parts = urlsplit(self.url)
+        return unquote(parts.path + (f"#{parts.fragment}" if "/" in parts.fragment else ""))
+
+    @cached_property
+    def usable(self) -> list[Control]:
+        return [control for control in self.controls if not control.state]
+
+    @cached_property
+    def signature(self) -> str:
+        """The page's build: its controls and where they sit, without the data in them."""
+        if not self.at_rest:
+            return ""
+        parts = (
+            (c.role, c.shape, c.field if c.family != "press" else "", _wording(c))
+            for c in self.controls
+            if c.role not in ("text", "option") and not c.passing
+        )
+        return digest([re.sub(r"\d+", "#", "|".join(part)) for part in dict.fromkeys(parts)])
+
+    @cached_property
+    def appearance(self) -> str:
+        """Differs whenever a person could tell that something happened."""
+        controls = [
+            (c.key, c.state, c.value, c.checked, c.expanded, c.current, c.options)
+            for c in self.controls
+            if c.state != "invisible" and c.role != "text"
+        ]
+        texts = [re.sub(r"\d+", "#", text) for text in self.texts]
+        return digest([self.path, urlsplit(self.url).query, controls, texts])
+
+    @cached_property
+    def _namesakes(self) -> Counter[tuple[str, str, str]]:
+        rows = {(c.role, c.label, c.shape, c.anchor) for c in self.controls if c.anchor}
+        return Counter(row[:3] for row in rows)
+
+    def is_repeated(self, control: Control) -> bool:
+        """Whether other rows have the same control, so that its row is what tells it apart."""
+        return self._namesakes[control.role, control.label, control.shape] > 1
+
+    def again(self, control: Control) -> Control | None:
+        """A control of an earlier view, in this one."""
+        same = [c for c in self.controls if c.key == control.key]
+        kept = [c for c in same if c.number == control.number]
+        usable = [c for c in same if not c.state]
+        return next(iter(kept or usable or same), None)
+
+    def fresh_since(self, earlier: "View") -> list[Control]:
+        """The controls that have come into view."""
+        before = earlier.controls if earlier.path == self.path else []
+        known = {(c.key, c.state) for c in before} | {(c.key, "covered") for c in before if c.shown}
+        return [c for c in self.controls if c.shown and (c.key, c.state) not in known]
+
+    def texts_since(self, earlier: "View") -> str:
+        known = set(earlier.texts)
+        return " ".join(text for text in self.texts if text not in known)
+
+
+def _wording(control: Control) -> str:
+    is_data = control.role in ("link", "clickable") and not control.in_navigation
+    return "" if is_data or control.popup else fold(control.name)

@@ -1,0 +1,296 @@
+"""Makes moves in the browser under rules 3 and 5, and keeps the trail."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from playwright.sync_api import Dialog, Error
+
+from testdriver.evidence.surface import Recipe
+from testdriver.realize import lexicon
+from testdriver.realize.brief import Brief
+from testdriver.realize.recipes import recipe_for
+from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
+from testdriver.realize.text import fit, placeholders
+from testdriver.realize.traffic import Permit, Sent, everything, nothing
+from testdriver.realize.trail import Binding, Progress, Step, Taken
+from testdriver.realize.view import Control, View
+
+_STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
+
+
+class Doubt(Stuck):
+    """Rule 4: the surface itself looks wrong."""
+
+
+class Unreachable(Stuck):
+    """Rule 3: the control is there, and a person could not use it."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = 45
+    moves: int = 80
+
+
+class Walk:
+    def __init__(self, tab: Tab, brief: Brief, budget: Budget, *, capture: bool = False) -> None:
+        self.tab = tab
+        self.brief = brief
+        self.budget = budget
+        self.trail: list[Taken] = []
+        self.dismissed: list[str] = []
+        self.restarts = 0
+        self.words = [
+            word
+            for slot in brief.slots.values()
+            if slot.kind == "text"
+            for word in (slot.value, *slot.spellings)
+            if word.strip()
+        ]
+        self.view = View("")
+        self._capture = capture
+        self._deadline = time.monotonic() + budget.seconds
+        self._ambient: set[str] = set()  # writes that the page makes by itself
+        self._entry = tab.site.url(brief.start_path)
+        self._first = Progress({name: Binding("start") for name in placeholders(brief.start)})
+        self._incomplete = False  # something was held back since the page was opened
+
+    @property
+    def progress(self) -> Progress:
+        return (self.trail[-1].progress if self.trail else self._first).on(self.view, self.brief)
+
+    @property
+    def fixed(self) -> int:
+        """How many moves there is no going back on: all up to the last write."""
+        return max((i + 1 for i, taken in enumerate(self.trail) if taken.writes), default=0)
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def begin(self, *, live: bool) -> None:
+        traffic = self.tab.traffic
+        traffic.permit = everything if live else nothing
+        mark = len(traffic.sent)
+        if not self.tab.site.allows(self._entry):
+            raise Stuck(f"start={self.brief.start!r} is on another origin; add it to World.origins")
+        status = self.tab.open(self._entry)
+        self.look(GLANCE if live else LOOK)
+        if status and status >= 400 and not self.view.usable:
+            raise Stuck(f"the start page {self.view.path} answered {status}")
+        self._ambient |= {sent.route({}) for sent in traffic.sent[mark:] if sent.is_write}
+        self._incomplete = any(sent.held for sent in traffic.sent[mark:])
+
+    def look(self, horizon: int = GLANCE) -> View:
+        self.tab.settle(horizon)
+        self.view = self.tab.read(self.words)
+        return self.view
+
+    def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:
+        """Be where `steps` lead, counted from the last write."""
+        fixed = self.fixed
+        here = [taken.step for taken in self.trail[fixed:]]
+        on_the_way = len(here) <= len(steps) and all(
+            a is b for a, b in zip(here, steps, strict=False)
+        )
+        if live or not on_the_way or self.tab.traffic.spoiled:
+            self.restarts += 1
+            del self.trail[fixed:]
+            here = []
+            self.begin(live=live)
+        for step in steps[len(here) :]:
+            self._take(step, everything if live else nothing, LOOK)
+
+    def take(self, step: Step, permit: Permit, horizon: int = LOOK) -> Taken:
+        if permit is not nothing and self._incomplete:
+            # The chosen path must run whole: a write that search held back could hide a defect.
+            self.go_back([taken.step for taken in self.trail[self.fixed :]], live=True)
+        return self._take(step, permit, horizon)
+
+    def linger(self, horizon: int) -> Taken:
+        """Give the last move more time: its write or its answer may be on a timer."""
+        last, traffic = self.trail[-1], self.tab.traffic
+        mark = len(traffic.sent)
+        after = self.look(horizon)
+        progress = last.progress.on(after, self.brief)
+        sent = [*last.sent, *traffic.sent[mark:]]
+        self._incomplete |= any(each.held for each in sent)
+        self.trail[-1] = replace(last, after=after, sent=sent, progress=progress)
+        return self.trail[-1]
+
+    def hold_as_rows(self) -> None:
+        """What was just written now has a row of its own, and what follows must be in that row."""
+        last = self.trail[-1]
+        kept = {name: b for name, b in last.progress.bound.items() if b.kind != "input"}
+        self.trail[-1] = replace(last, progress=Progress(kept))
+
+    def forget_last(self) -> None:
+        """Take a move that did nothing off the trail."""
+        self.trail.pop()
+
+    def clear_interruption(self, layer: int | None = None) -> bool:
+        """Dismiss a banner or a popup. That is outside the path, since it may not come again."""
+        inside = [c for c in self.view.usable if (layer in c.lineage if layer else c.dialog)]
+        if any(c.editable for c in inside) and not layer:
+            return False
+        for control in sorted(filter(_dismisses, inside), key=lambda c: not _closes(c)):
+            if not self.tab.reach(control)["state"] and len(self.dismissed) < 20:
+                # Its own request, such as a stored consent, is no part of the action.
+                permit, self.tab.traffic.permit = self.tab.traffic.permit, nothing
+                spoiled = self.tab.traffic.spoiled
+                self.tab.act("click", control, "")
+                self.dismissed.append(str(control))
+                self.look(LOOK)
+                self.tab.traffic.permit, self.tab.traffic.spoiled = permit, spoiled
+                return True
+        return False
+
+    def reveal_by_hover(self, control: Control) -> Control | None:
+        if not self.tab.hover_around(control):
+            return None
+        again = self.look().again(control)
+        return again if again and again.shown else None
+
+    def _take(self, step: Step, permit: Permit, horizon: int) -> Taken:
+        tab, traffic = self.tab, self.tab.traffic
+        progress = self.progress
+        recipe: Recipe | None = None
+        control = step.control and self._ready(step.control)
+        if control and self._capture:
+            recipe = recipe_for(step, control, self.view, self.brief, tab)
+        before, mark, dialogs = self.view, len(traffic.sent), len(tab.dialogs)
+        tabs = len(tab.context.pages)
+        traffic.permit = permit if permit in (everything, nothing) else self._sparing(permit)
+        answers: list[str] = []
+        tab.on_dialog = lambda dialog: self._answer(dialog, step, answers)
+        if control:
+            self._act(step, control)
+        else:
+            tab.open(tab.site.url(step.value))
+        after = self.look(horizon)
+        sent = [
+            s
+            for s in traffic.sent[mark:]
+            if s.route({}) not in self._ambient or permit is not nothing
+        ]
+        if any(s.is_write and s.route({}) not in self._ambient for s in sent):
+            sent = [s for s in sent if s.route({}) not in self._ambient]
+        self._incomplete |= any(s.held for s in traffic.sent[mark:])
+        if answers and not step.answer:
+            typed = {
+                n: Binding("input") for n, s in self.brief.slots.items() if s.value == answers[0]
+            }
+            fresh = {name: binding for name, binding in typed.items() if name not in progress.bound}
+            step = replace(step, answer=answers[0], binds={**step.binds, **fresh})
+        if recipe:
+            found = {
+                "dialog": len(tab.dialogs) > dialogs,
+                "opens_tab": len(tab.context.pages) > tabs,
+            }
+            recipe = recipe.model_copy(update=found)
+        progress = progress.after(step, before, after, self.brief)
+        taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe)
+        self.trail.append(taken)
+        if taken.writes and after.url.startswith("http"):
+            self._entry = after.url
+        self._read_back(taken)
+        return taken
+
+    def _sparing(self, permit: Permit) -> Permit:
+        """Once the expected write has gone, those that follow from it go too."""
+        released = False
+
+        def decide(sent: Sent) -> bool:
+            nonlocal released
+            released = released or permit(sent)
+            return released
+
+        return decide
+
+    def _ready(self, wanted: Control) -> Control:
+        """The control as it is now, in view and free to be used."""
+        tried: set[str] = set()
+        while True:
+            control = self.view.again(wanted)
+            found = self.tab.reach(control) if control else {"state": "gone"}
+            state = found["state"]
+            if control and not state:
+                return control
+            remedies: list[tuple[str, Callable[[], object]]] = [("wait", lambda: self.look(LOOK))]
+            if control and state in ("hidden", "invisible"):
+                remedies.insert(0, ("hover", lambda c=control: self.reveal_by_hover(c)))  # type: ignore[misc]
+            if state == "covered":
+                layer = found.get("layer")
+                remedies.insert(0, (f"dismiss {layer}", lambda n=layer: self._uncover(n)))  # type: ignore[misc]
+            remedies.append(("wait longer", lambda: self.look(2500)))
+            name, remedy = next(((n, r) for n, r in remedies if n not in tried), ("", None))
+            if remedy is None or len(tried) > 8:
+                cover = f' by "{found["cover"]}"' if found.get("cover") else ""
+                raise Unreachable(f"{wanted} is {_STATE_WORDS.get(state, state)}{cover}")
+            tried.add(name)
+            remedy()
+
+    def _uncover(self, layer: int | None) -> None:
+        if not self.clear_interruption(layer) and layer:
+            self.clear_interruption()  # the layer was only the popup's backdrop
+
+    def _act(self, step: Step, control: Control) -> None:
+        value = step.value
+        if step.op == "select":
+            labels = [option.label for option in control.options]
+            if value not in labels or control.options[labels.index(value)].disabled:
+                raise Unreachable(f'the option "{value}" of {control} cannot be chosen')
+            value = str(labels.index(value))
+        try:
+            self.tab.act(step.op, control, value)
+        except Error as error:
+            if "not attached" not in error.message:
+                raise Stuck(
+                    f"could not {step.op} {control}: {error.message.splitlines()[0]}"
+                ) from None
+            self.look(LOOK)  # it was drawn again under our hand, before any event reached it
+            self.tab.act(step.op, self._ready(control), value)
+
+    def _answer(self, dialog: Dialog, step: Step, answers: list[str]) -> None:
+        if dialog.type != "prompt":
+            dialog.accept()
+            return
+        slots = [slot for slot in self.brief.slots.values() if slot.kind == "text"]
+        quoted = [slot.value for slot in slots if fit(dialog.message, slot.value)]
+        done = {*self.progress.bound, *step.binds}
+        unbound = [slot.value for slot in slots if slot.name not in done]
+        answers.append(step.answer or next(iter(unbound or quoted), dialog.default_value))
+        dialog.accept(answers[-1])
+
+    def _read_back(self, taken: Taken) -> None:
+        step = taken.step
+        now = step.control and taken.after.again(step.control)
+        if not now or taken.sent or not now.shown:
+            return
+        chosen = [option.label for option in now.options if option.selected]
+        still_offered = step.value in [option.label for option in now.options]
+        reverted = {
+            "select": still_offered and step.value not in chosen and not _grew(taken),
+            "check": now.checked is False,
+            "uncheck": now.checked is True,
+            "fill": bool(step.value.strip()) and not now.value and not taken.changed,
+        }
+        if reverted.get(step.op):
+            raise Unreachable(f"the app did not keep what was entered in {now}")
+
+
+def _grew(taken: Taken) -> bool:
+    """A picker that empties itself into a list of chips has kept the choice."""
+    return bool(taken.after.fresh_since(taken.before) or taken.after.texts_since(taken.before))
+
+
+def _closes(control: Control) -> bool:
+    return lexicon.steers(control.name or control.hint, "cancel")
+
+
+def _dismisses(control: Control) -> bool:
+    said = control.name or control.hint
+    acts = lexicon.means("acts", said) - {"approve", "reject", "grant"}
+    polite = lexicon.steers(said, "dismiss") or lexicon.is_close_mark(said)
+    return control.family == "press" and polite and not acts

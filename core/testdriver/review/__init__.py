@@ -1,0 +1,1 @@
+"""Baselines, rulings and lineage."""

@@ -1,0 +1,1 @@
+"""Loading, the runner, its events, workers and watching."""

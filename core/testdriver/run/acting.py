@@ -1,0 +1,93 @@
+"""Gives the realizer what it may know of a step (rule 1), and nothing else."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from testdriver.evidence.surface import Path, Surface
+from testdriver.intent.action import Step
+from testdriver.intent.actor import Login, revealed
+from testdriver.intent.callsite import wanted
+from testdriver.intent.fingerprint import digest_of
+from testdriver.intent.scenario import Scenario
+from testdriver.project import Project
+from testdriver.realize.brief import Brief
+from testdriver.realize.realizer import Realizer
+from testdriver.realize.session import Session
+from testdriver.realize.walk import Budget
+from testdriver.run.calling import call_action, call_login
+
+
+@dataclass(frozen=True)
+class Director:
+    scenario: Scenario
+    project: Project
+    adapt: bool = True
+    capture: bool = False
+
+    def sign_in(self, login: Login, session: Session) -> Surface:
+        if login.call:
+            return call_login(login, session, self.project)
+        realizer = self._realizer(session)
+        if login.demo is None:
+            given = (revealed(part) or "" for part in (login.username, login.password, login.totp))
+            return realizer.sign_in(login.path or "/", *given)
+        surface = realizer.record(Brief("Sign in", start=login.path or "/"), login.demo, "")
+        # It is shown anew each time, so what it typed need not be kept, and may be secret.
+        moves = tuple(move.model_copy(update={"value": ""}) for move in surface.path.moves)
+        return surface.model_copy(update={"path": Path(moves=moves)})
+
+    def act(
+        self,
+        step: Step,
+        arguments: Mapping[str, Any],
+        session: Session,
+        path: Path | None,
+        *,
+        avoid: Collection[str] | None = None,
+    ) -> Surface:
+        """`avoid` makes it a rehearsal, which may try a plan that it is not sure of."""
+        action = step.action
+        if action.call:
+            return call_action(step, arguments, session, self.project)
+        realizer, brief = self._realizer(session), self.brief(step, arguments, session)
+        demo = digest_of(action.demo, self.scenario, self.project.root) if action.demo else ""
+        if action.demo and not (path and path.demo == demo and _can_replay(path)):
+            surface = self.record(
+                realizer, brief, partial(action.demo, **wanted(action.demo, brief.arguments)), demo
+            )
+        else:
+            surface = realizer.follow(brief, path, avoid=avoid or (), bold=avoid is not None)
+        if step.attempt and surface.outcome == "done" and surface.answer is None:
+            problem = "no request was sent, so nothing was refused"
+            return surface.model_copy(update={"outcome": "unable", "problem": problem})
+        return surface
+
+    def record(
+        self, realizer: Realizer, brief: Brief, show: Callable[..., object], demo: str
+    ) -> Surface:
+        surface = realizer.record(brief, show, demo)
+        if surface.outcome == "done" and not surface.path.moves:
+            problem = "the demo did nothing that a person could do: no click, key or choice"
+            return surface.model_copy(update={"outcome": "unable", "problem": problem})
+        return surface
+
+    def brief(self, step: Step, arguments: Mapping[str, Any], session: Session) -> Brief:
+        return Brief(
+            step.action.goal,
+            {name: revealed(value) for name, value in arguments.items()},
+            step.action.start,
+            {**self.scenario.world.vocabulary, **step.action.vocabulary},
+            session.password,
+        )
+
+    def _realizer(self, session: Session) -> Realizer:
+        settings = self.project.settings
+        budget = Budget(settings.action_seconds, settings.search_moves)
+        return Realizer(session, budget, self.adapt, self.capture)
+
+
+def _can_replay(path: Path) -> bool:
+    """Not if the demo typed a password or chose a file that only the demo knows."""
+    return not any(move.value in ("{@unknown}", "{@file}") for move in path.moves)

@@ -1,0 +1,66 @@
+"""The actors of one trial: a session each, and the proof that they are apart (rule 11)."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import httpx
+from playwright.sync_api import Error
+
+from testdriver.evidence.record import canonical
+from testdriver.intent.actor import revealed
+from testdriver.intent.scenario import Scenario
+from testdriver.observe.observer import ProbeFault
+from testdriver.realize.browser import Chromium
+from testdriver.realize.session import Session
+from testdriver.realize.site import Site
+
+
+class Cast:
+    def __init__(self, scenario: Scenario, chromium: Chromium) -> None:
+        world = scenario.world
+        site = Site(world.base_url, tuple(world.origins), world.is_read)
+        self._signed_in = [actor.name for actor in scenario.actors if actor.signs_in]
+        self.sessions = {
+            actor.name: Session(chromium, site, {k: revealed(v) for k, v in actor.headers.items()})
+            for actor in scenario.actors
+        }
+
+    @contextmanager
+    def clients(self) -> Iterator[dict[str, httpx.Client]]:
+        with ExitStack() as stack:
+            try:
+                clients = {n: stack.enter_context(s.client()) for n, s in self.sessions.items()}
+            except Error:
+                raise ProbeFault("the browser crashed or was closed") from None
+            yield clients
+
+    def markers(self) -> dict[str, tuple[str, ...]]:
+        """For each actor, whose private markers their cookies hold. It should be only their own."""
+        owners = {session.marker: name for name, session in self.sessions.items()}
+        return {
+            name: tuple(sorted(owners[c["name"]] for c in session.cookies() if c["name"] in owners))
+            for name, session in self.sessions.items()
+        }
+
+    def identity_breaches(self, identities: Mapping[str, Any]) -> Iterator[str]:
+        for name in self._signed_in if identities else ():
+            if identities[name] in (None, "", {}, []) or identities[name] is False:
+                yield f"whoami() gives {name} no identity, so their session may be dead"
+            elif twins := [
+                o
+                for o, i in identities.items()
+                if o != name and canonical(i) == canonical(identities[name])
+            ]:
+                yield f"whoami() cannot tell {' from '.join(sorted([name, twins[0]]))}"
+
+    def close(self) -> None:
+        for session in self.sessions.values():
+            session.close()
+
+
+def marker_breaches(markers: Mapping[str, tuple[str, ...]]) -> Iterator[str]:
+    for name, seen in markers.items():
+        for owner in seen:
+            if owner != name:
+                yield f"{name} can see the private marker of {owner}"

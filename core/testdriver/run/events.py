@@ -1,0 +1,68 @@
+"""What the runner says as it goes. The commands and the terminal app only listen."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from testdriver.evidence.record import Record
+from testdriver.evidence.run import Run, Stage
+from testdriver.evidence.state import Verdict
+
+
+class Listed(Record):
+    id: str
+    file: str
+    line: int
+    steps: tuple[str, ...]
+    sources: tuple[str, ...] = ()  # every project file that it is made of
+    revision: str = ""  # changes with anything that could change its run
+
+
+class Loaded(Record):
+    kind: Literal["loaded"] = "loaded"
+    scenarios: tuple[Listed, ...]
+
+
+class Problem(Record):
+    """Something could not run."""
+
+    kind: Literal["problem"] = "problem"
+    message: str
+    scenario: str = ""
+    file: str = ""
+    line: int | None = None
+
+
+class RunStarted(Record):
+    kind: Literal["run started"] = "run started"
+    run: str
+    scenario: str
+
+
+class StageStarted(Record):
+    kind: Literal["stage started"] = "stage started"
+    number: int
+    title: str
+
+
+class StageFinished(Record):
+    kind: Literal["stage finished"] = "stage finished"
+    stage: Stage
+
+
+class Judged(Record):
+    kind: Literal["judged"] = "judged"
+    verdict: Verdict
+
+
+class RunFinished(Record):
+    kind: Literal["run finished"] = "run finished"
+    run: Run
+    escalation: int | None = None
+
+
+Event = Loaded | Problem | RunStarted | StageStarted | StageFinished | Judged | RunFinished
+Emit = Callable[[Event], None]
+
+
+def ignore(_: Event) -> None:
+    """For runs that nobody watches."""

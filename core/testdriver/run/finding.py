@@ -1,0 +1,92 @@
+"""Which files hold scenarios, and which other files they are made of."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from testdriver.errors import TestdriverError
+from testdriver.files import walk
+from testdriver.intent.sources import source_of, tree_of
+from testdriver.intent.tracing import module_file
+from testdriver.project import Project
+
+_IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
+
+
+def default_paths(project: Project) -> list[Path]:
+    if project.settings.paths:
+        return [project.root / path for path in project.settings.paths]
+    usual = project.root / "scenarios"
+    return [usual if usual.is_dir() else project.root]
+
+
+def scenario_files(paths: Sequence[Path]) -> list[Path]:
+    found: list[Path] = []
+    for path in paths:
+        if path.is_dir():
+            found += _in_folder(path.resolve())
+        elif path.is_file() and path.suffix == ".py":
+            found.append(path.resolve())
+        else:
+            what = "is not a Python file" if path.exists() else "does not exist"
+            raise TestdriverError(f"{path} {what}. Give a scenario file, or a folder of them.")
+    return list(dict.fromkeys(found))
+
+
+def sources_of(file: Path, root: Path) -> set[Path]:
+    """The file, and the project's modules that it imports, however indirectly."""
+    seen: set[Path] = set()
+    waiting = [file]
+    while waiting:
+        current = waiting.pop()
+        if current not in seen:
+            seen.add(current)
+            waiting += _imports(current, [current.parent, file.parent, root])
+    return seen
+
+
+def _in_folder(folder: Path) -> Iterator[Path]:
+    """Only files that use testdriver, or a neighbour that does: `setup.py` must not be run."""
+    for here, names in walk(folder):
+        names = [n for n in names if n.endswith(".py") and n != "conftest.py" and n[0] != "."]
+        texts = {name: _bytes_of(here / name) for name in names}
+        ours = {name for name, text in texts.items() if _IMPORTS_US.search(text)}
+        stems = b"|".join(re.escape(name[:-3].encode()) for name in ours)
+        neighbourly = re.compile(rb"^(from|import)\s.*\b(%s)\b" % (stems or b"(?!)"), re.MULTILINE)
+        for name, text in texts.items():
+            if (
+                name in ours
+                or neighbourly.search(text)
+                or b"Scenario(" in text
+                and b"testdriver" in text
+            ):
+                yield here / name
+
+
+def _bytes_of(file: Path) -> bytes:
+    try:
+        return file.read_bytes().replace(b"\0", b"")  # UTF-16 reads as ASCII without its zeros
+    except OSError:
+        return b"import testdriver"  # so that loading it says why it cannot be read
+
+
+def _imports(file: Path, folders: list[Path]) -> Iterator[Path]:
+    try:
+        source_of(str(file))
+        tree = tree_of(str(file))
+    except (SyntaxError, ValueError, TestdriverError):
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names, where = [alias.name for alias in node.names], folders
+        elif isinstance(node, ast.ImportFrom):
+            base = node.module or ""
+            names = [base, *(f"{base}.{alias.name}" for alias in node.names)]
+            where = [file.parents[node.level - 1]] if node.level else folders
+        else:
+            continue
+        for name in names:
+            parts = [part for part in name.split(".") if part]
+            if parts and (found := module_file(parts, where)):
+                yield Path(found)

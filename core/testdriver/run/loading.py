@@ -1,0 +1,167 @@
+"""Loads scenario files from their source. Python's bytecode cache can serve a stale edit."""
+
+import importlib
+import importlib.util
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from testdriver.errors import LoadError, TestdriverError, is_users_file, users_frame
+from testdriver.evidence.record import digest
+from testdriver.evidence.redaction import scrub
+from testdriver.intent.scenario import Scenario
+from testdriver.intent.sources import load_source, source_of
+from testdriver.project import Project
+
+
+@dataclass(frozen=True)
+class Found:
+    id: str
+    name: str  # its `id=`, or else its variable
+    variable: str
+    file: Path
+    scenario: Scenario
+    neighbours: frozenset[str]  # the names of all the scenarios in its file
+
+
+class _FromSource(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(load_source(self.path), self.path, "exec", dont_inherit=True)
+
+
+class _Neighbours:
+    """Serves the modules beside the scenarios. Two folders may each have a `helpers.py`."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []
+        self._loaded: dict[str, str] = {}
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if not self.folders or name.partition(".")[0] in sys.stdlib_module_names:
+            return None
+        if path is not None and name.partition(".")[0] not in self._loaded:
+            return None
+        spec = PathFinder.find_spec(name, path or self.folders)
+        if (
+            not spec
+            or not spec.origin
+            or not spec.origin.endswith(".py")
+            or not is_users_file(spec.origin)
+        ):
+            return None
+        installed = path is None and PathFinder.find_spec(name)
+        if installed and installed.origin and not is_users_file(installed.origin):
+            return None  # a scenario file named `httpx.py` must not hide the library
+        spec.loader = _FromSource(name, spec.origin)
+        self._loaded[name] = spec.origin
+        return spec
+
+    def move_to(self, folders: list[Path]) -> None:
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
+        wanted = list(dict.fromkeys(map(str, folders)))
+        if wanted == self.folders:
+            return
+        sys.path[:] = [entry for entry in sys.path if entry not in self.folders] + wanted
+        self.folders = wanted
+        importlib.invalidate_caches()
+        for name, origin in list(self._loaded.items()):
+            top = PathFinder.find_spec(name.partition(".")[0], wanted)
+            if top and top.origin and not origin.startswith(top.origin.removesuffix("__init__.py")):
+                del self._loaded[name]
+                sys.modules.pop(name, None)
+
+
+_neighbours = _Neighbours()
+
+
+def enter_folder(file: Path, project: Project) -> str:
+    """Make the file's neighbours importable. Returns its module's name."""
+    parts, folder = [file.stem], file.parent
+    while (folder / "__init__.py").is_file() and folder.name.isidentifier():
+        parts.insert(0, folder.name)
+        folder = folder.parent
+    _neighbours.move_to([folder, file.parent, project.root])
+    return ".".join(parts).removesuffix(".__init__")
+
+
+def load(file: Path, project: Project) -> list[Found]:
+    try:
+        with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
+            module = _import(file, enter_folder(file, project))
+    except (Exception, SystemExit) as error:
+        raise _explained(error, file, project) from None
+    named = dict(_scenarios(module, file))
+    names = [scenario.id or variable for scenario, variable in named.items()]
+    place = project.relative(file)
+    for scenario, variable in named.items():
+        if not scenario.id and not variable.isidentifier():
+            raise LoadError("a scenario in a list or dict needs an id=.", place, scenario.line)
+    return [
+        Found(
+            scenario.id or f"{place}::{variable}", name, variable, file, scenario, frozenset(names)
+        )
+        for name, (scenario, variable) in zip(names, named.items(), strict=True)
+    ]
+
+
+def _import(file: Path, name: str) -> ModuleType:
+    known = sys.modules.get(name)
+    if known and getattr(known, "__file__", None) == str(file):
+        return known
+    if "." in name and name.replace(".", "_").isidentifier():
+        return importlib.import_module(name)
+    spec = None if known or "." in name else _neighbours.find_spec(name, None)
+    if spec is None or spec.origin != str(file):
+        name = f"scenario_{digest(str(file))}"  # its own name is taken
+        spec = importlib.util.spec_from_file_location(
+            name, file, loader=_FromSource(name, str(file))
+        )
+    assert spec and spec.loader
+    if name in sys.modules:
+        return sys.modules[name]
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except BaseException:
+        del sys.modules[name]
+        raise
+    return module
+
+
+def _scenarios(module: ModuleType, file: Path) -> Iterator[tuple[Scenario, str]]:
+    """Later pairs win, so a scenario's own variable outranks a list that it is also in."""
+    held: list[tuple[object, str]] = []
+    for variable, value in vars(module).items():
+        if isinstance(value, list | tuple | dict) and not variable.startswith("__"):
+            pairs = value.items() if isinstance(value, dict) else enumerate(value)
+            held += [(item, f"{variable}[{key!r}]") for key, item in pairs]
+    held += [(value, variable) for variable, value in reversed(vars(module).items())]
+    own = [(s, name) for s, name in held if isinstance(s, Scenario) and Path(s.file) == file]
+    return iter(sorted(own, key=lambda pair: pair[0].line))
+
+
+def _explained(error: BaseException, file: Path, project: Project) -> LoadError:
+    if isinstance(error, SyntaxError) and error.filename and is_users_file(error.filename):
+        place = project.relative(Path(error.filename))
+        return LoadError(f"SyntaxError: {error.msg}", place, error.lineno, scrub(error.text or ""))
+    problem = (
+        str(error) if isinstance(error, TestdriverError) else f"{type(error).__name__}: {error}"
+    )
+    frame = users_frame(error)
+    if frame is None or not frame.lineno or not Path(frame.filename).is_file():
+        return LoadError(scrub(problem), project.relative(file))
+    code = "".join(source_of(frame.filename).split("\n")[frame.lineno - 1 : frame.lineno])
+    if isinstance(error, KeyError) and "environ" in code:
+        problem = f"the environment variable {error} is not set. Set it, and run again."
+    elif isinstance(error, ModuleNotFoundError):
+        problem += ". Install it beside testdriver, or correct the name."
+    return LoadError(
+        scrub(problem), project.relative(Path(frame.filename)), frame.lineno, scrub(code)
+    )

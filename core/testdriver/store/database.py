@@ -1,0 +1,152 @@
+"""Opens the store, and turns SQLite's failures into messages that a person can act on."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from testdriver.errors import TestdriverError
+from testdriver.store.migrations import migrations
+
+_BUSY_SECONDS = 60
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.file = folder / "store.db"
+        self._depth = 0
+        with self._explaining():
+            _create_privately(self.file)
+            connection = sqlite3.connect(self.file, timeout=_BUSY_SECONDS, isolation_level=None)
+            self._db = Database(connection, execute_plugins=False)
+            try:
+                self._prepare()
+            except BaseException:
+                connection.close()
+                raise
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. It takes the write lock at once, so reading and then writing is safe."""
+        outermost = not self._depth
+        self._depth += 1
+        try:
+            with self._explaining():
+                if outermost:
+                    self._db.conn.execute("BEGIN IMMEDIATE")
+                yield
+                if outermost:
+                    self._db.conn.execute("COMMIT")
+        finally:
+            self._depth -= 1
+            if outermost and self._db.conn.in_transaction:
+                self._db.conn.execute("ROLLBACK")
+
+    def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
+        with self._explaining():
+            return list(self._db.query(sql, values))
+
+    def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
+        with self._explaining():
+            return self._db.conn.execute(sql, values)  # type: ignore[no-any-return]
+
+    def insert(self, table: str, row: Mapping[str, Any], *, if_new: bool = False) -> int:
+        columns, marks = ", ".join(row), ", ".join("?" * len(row))
+        verb = "INSERT OR IGNORE" if if_new else "INSERT"
+        return (
+            self.execute(
+                f"{verb} INTO {table} ({columns}) VALUES ({marks})", *row.values()
+            ).lastrowid
+            or 0
+        )
+
+    @property
+    def revision(self) -> int:
+        """Changes whenever another process has written."""
+        return int(self.execute("PRAGMA data_version").fetchone()[0])
+
+    def _prepare(self) -> None:
+        db = self._db
+        applied = self._applied()
+        deadline = time.monotonic() + _BUSY_SECONDS
+        while db.journal_mode != "wal":
+            try:
+                db.enable_wal()
+                break
+            except sqlite3.OperationalError as error:  # this one does not wait for a lock itself
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+        db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA synchronous = FULL")  # an acknowledged ruling survives a power cut
+        if applied != _known():
+            with self.writing():
+                self._applied()
+                migrations.apply(db)
+
+    def _applied(self) -> set[str]:
+        if not self._db[migrations.migrations_table].exists():
+            return set()
+        applied = {
+            row["name"] for row in self._db.query(f"SELECT name FROM {migrations.migrations_table}")
+        }
+        if applied - _known():
+            raise TestdriverError(
+                f"{self.file} was written by a newer testdriver, and is untouched. Upgrade to open it."
+            )
+        return applied
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise
+            raise TestdriverError(f"The store {self.file} {_advice(error)}") from None
+
+
+def _known() -> set[str]:
+    return {step.name for step in migrations._migrations}
+
+
+def _create_privately(file: Path) -> None:
+    if not file.exists():
+        file.parent.mkdir(mode=0o700, exist_ok=True)
+        (file.parent / ".gitignore").write_text("*\n")
+        os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
+
+
+def _advice(error: Exception) -> str:
+    text = str(error).lower()
+    if "full" in text or "no space" in text or "disk i/o" in text:
+        return (
+            f"cannot grow ({error}). Nothing was lost: free some space, or run `testdriver prune`."
+        )
+    if "malformed" in text or "not a database" in text:
+        return (
+            f"is damaged ({error}), and was left as it is. Move it away to begin a new history; "
+            "baselines are not kept in it."
+        )
+    if "locked" in text:
+        return "is locked by another process. Try again when that has finished."
+    return f"cannot be written ({error}). Check the permissions of the file and its folder."

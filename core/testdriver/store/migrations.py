@@ -1,0 +1,86 @@
+"""The schema, as named steps. A released step is never edited: add another."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("testdriver")
+
+
+def _append_only(db: Database, *tables: str, deletable: bool = False) -> None:
+    for table in tables:
+        for verb in ("UPDATE",) if deletable else ("UPDATE", "DELETE"):
+            db.execute(
+                f"CREATE TRIGGER {table}_no_{verb.lower()} BEFORE {verb} ON {table} "
+                f"BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END"
+            )
+
+
+def _create(db: Database, *statements: str) -> None:
+    for statement in statements:  # one at a time: a script would commit the open transaction
+        db.execute(statement)
+
+
+@migrations(name="0001_runs")
+def runs(db: Database) -> None:
+    _create(
+        db,
+        """CREATE TABLE starts (
+            run TEXT PRIMARY KEY, scenario TEXT NOT NULL, at TEXT NOT NULL,
+            pid INTEGER NOT NULL, process_started REAL NOT NULL)""",
+        """CREATE TABLE runs (
+            seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, scenario TEXT NOT NULL,
+            file TEXT NOT NULL, started TEXT NOT NULL, classification TEXT NOT NULL,
+            reason TEXT NOT NULL, fingerprint TEXT NOT NULL, path_key TEXT NOT NULL,
+            app_version TEXT NOT NULL, seconds REAL NOT NULL, has_recipes INTEGER NOT NULL)""",
+        "CREATE INDEX runs_by_scenario ON runs (scenario, started)",
+        "CREATE TABLE evidence (run TEXT PRIMARY KEY REFERENCES runs (id), body BLOB NOT NULL)",
+        "CREATE TABLE blobs (digest TEXT PRIMARY KEY, body BLOB NOT NULL)",
+        """CREATE TABLE run_blobs (
+            run TEXT NOT NULL REFERENCES runs (id), digest TEXT NOT NULL REFERENCES blobs (digest),
+            PRIMARY KEY (digest, run))""",
+        """CREATE TABLE usage (
+            seq INTEGER PRIMARY KEY, scenario TEXT NOT NULL, run TEXT NOT NULL REFERENCES runs (id),
+            event TEXT NOT NULL, at TEXT NOT NULL)""",
+        """CREATE TABLE milestones (
+            seq INTEGER PRIMARY KEY, scenario TEXT NOT NULL, kind TEXT NOT NULL,
+            run TEXT NOT NULL, detail TEXT NOT NULL, at TEXT NOT NULL)""",
+        "CREATE INDEX milestones_by_scenario ON milestones (scenario)",
+        """CREATE TABLE holds (
+            run TEXT NOT NULL, pid INTEGER NOT NULL, process_started REAL NOT NULL)""",
+    )
+    _append_only(db, "runs", "usage", "milestones")
+    _append_only(db, "evidence", "blobs", deletable=True)  # by `prune` alone
+
+
+@migrations(name="0002_review")
+def review(db: Database) -> None:
+    _create(
+        db,
+        """CREATE TABLE escalations (
+            id INTEGER PRIMARY KEY, scenario TEXT NOT NULL, classification TEXT NOT NULL,
+            reason TEXT NOT NULL, difference TEXT NOT NULL, cause TEXT NOT NULL,
+            run TEXT NOT NULL REFERENCES runs (id), fingerprint TEXT NOT NULL,
+            app_version TEXT NOT NULL, opened TEXT NOT NULL, times INTEGER NOT NULL,
+            status TEXT NOT NULL, reproduced INTEGER NOT NULL)""",
+        "CREATE INDEX escalations_by_scenario ON escalations (scenario, status)",
+        "CREATE INDEX escalations_by_status ON escalations (status)",
+        """CREATE TABLE rulings (
+            id INTEGER PRIMARY KEY, escalation INTEGER NOT NULL REFERENCES escalations (id),
+            run TEXT NOT NULL REFERENCES runs (id), decision TEXT NOT NULL, why TEXT NOT NULL,
+            by TEXT NOT NULL, at TEXT NOT NULL, adopted INTEGER NOT NULL)""",
+        "CREATE INDEX rulings_by_escalation ON rulings (escalation)",
+    )
+    _append_only(db, "rulings")
+
+
+@migrations(name="0003_candidates")
+def candidates(db: Database) -> None:
+    _create(
+        db,
+        """CREATE TABLE candidates (
+            id INTEGER PRIMARY KEY, scenario TEXT NOT NULL, file TEXT NOT NULL,
+            target TEXT NOT NULL, run TEXT NOT NULL REFERENCES runs (id), runs TEXT NOT NULL,
+            fingerprint TEXT NOT NULL, path_key TEXT NOT NULL, code TEXT NOT NULL,
+            passed INTEGER NOT NULL, check_output TEXT NOT NULL, seconds REAL NOT NULL,
+            ancestor_seconds REAL NOT NULL, status TEXT NOT NULL)""",
+        "CREATE INDEX candidates_by_scenario ON candidates (scenario, path_key)",
+    )
