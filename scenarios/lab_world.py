@@ -1,4 +1,4 @@
-"""The lab, as its scenarios know it. Set LAB_MUTATIONS=M01,M05 to run them against a changed lab."""
+"""The lab, as its scenarios know it. LAB_MUTATIONS=M01,M05 runs them against a changed lab."""
 
 import os
 import sys

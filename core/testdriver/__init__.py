@@ -1,6 +1,7 @@
 """End-to-end tests that absorb changes of surface and escalate changes of behaviour."""
 
 from testdriver.errors import TestdriverError
+from testdriver.evidence.blobs import Blob
 from testdriver.intent.action import Action, Ref
 from testdriver.intent.actor import Actor, Login, Secret
 from testdriver.intent.claims import UseCase
@@ -13,6 +14,7 @@ from testdriver.processes import free_port, serve
 __all__ = [
     "Action",
     "Actor",
+    "Blob",
     "Login",
     "Mutant",
     "Ref",

@@ -1,8 +1,10 @@
 """Starting the app under test, and ending processes with all their children."""
 
 import os
+import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,13 +67,20 @@ def serve(
             process.wait()
 
 
-def end_tree(pid: int, grace: float = 3) -> None:
+def end_group(leader: int) -> None:
+    """End what a dead session leader of ours left behind."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def end_tree(pid: int, grace: float = 3, *, spare_root: bool = False) -> None:
     """End a process that we started and its descendants: politely, then by force."""
     import psutil  # only needed at the end, and slow enough to show in `--help`
 
     try:
         root = psutil.Process(pid)
-        family = [root, *root.children(recursive=True)]
+        family = [*([] if spare_root else [root]), *root.children(recursive=True)]
     except psutil.Error:
         return
 

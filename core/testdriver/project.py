@@ -35,6 +35,10 @@ class Project:
         here = (start or Path.cwd()).resolve()
         folders = (here, *here.parents)
         root = next((f for f in folders if (f / "pyproject.toml").is_file()), here)
+        return cls.at(root)
+
+    @classmethod
+    def at(cls, root: Path) -> "Project":
         return cls(root, _read_settings(root / "pyproject.toml"))
 
     @property

@@ -127,7 +127,7 @@ class Lab:
 
     def _after_revoke(self, document: Document, who: str) -> None:
         state = self.state
-        # A bug, a design and a race all leave the old access standing: only a person can tell which.
+        # A bug, a design and a race all leave the old access: only a person can tell which.
         if (
             self.on("revoked-still-reads")
             or self.on("revocation-deferred")

@@ -1,0 +1,1 @@
+"""All that a person sees: the commands and the terminal app."""

@@ -1,5 +1,6 @@
 """A whole run, and the baselines that it is held against."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -67,10 +68,19 @@ class Evidence(Record):
     runtime: str = ""
 
     @property
+    def outline(self) -> list[str]:
+        """The verdicts, in a form that two runs can be compared by."""
+        return sorted({f"{v.step} {v.name} {v.verdict}" for v in self.verdicts})
+
+    @property
     def surfaces(self) -> dict[str, Surface]:
         """Sign-ins and steps, under the names that baselines know them by."""
         named = {sign_in_name(actor): surface for actor, surface in self.sign_ins.items()}
         return named | {step_name(s.number): s.surface for s in self.stages if s.surface}
+
+
+def path_key(fingerprint: str, paths: Mapping[str, Path]) -> str:
+    return digest([fingerprint, {name: path.key for name, path in paths.items() if path.moves}])
 
 
 def sign_in_name(actor: str) -> str:
@@ -103,8 +113,9 @@ class Signature(Record):
 
 class Expected(Record):
     format: int = FORMAT
-    scenario: str
+    scenario: str  # its variable, or its `id=`
     file: str
+    has_id: bool = False
     intent: Intent
     initial: Any
     stages: tuple[ExpectedStage, ...]  # the steps, then the closing look
@@ -113,7 +124,7 @@ class Expected(Record):
 
     @property
     def key(self) -> str:
-        return digest(self.model_dump(mode="json", exclude={"scenario", "file"}))
+        return digest(self.model_dump(mode="json", exclude={"scenario", "file", "has_id"}))
 
 
 class RememberedPath(Record):
@@ -125,6 +136,18 @@ class RememberedPath(Record):
 class Paths(Record):
     format: int = FORMAT
     paths: dict[str, RememberedPath] = {}
+
+
+class LineageEntry(Record):
+    kind: str
+    at: str
+    run: str = ""
+    detail: str = ""
+
+
+class Lineage(Record):
+    format: int = FORMAT
+    entries: tuple[LineageEntry, ...] = ()
 
 
 SignalKind = Literal[
@@ -171,6 +194,7 @@ class Run(Record):
     evidence: Evidence
     judgement: Judgement
     baseline: str = ""  # the key of the baseline that it was held against
+    baseline_intent: str = ""
     inherited_from: str = ""  # a baseline that a rename left behind
     old_paths: Paths = Paths()
     cost: Cost = Cost()
@@ -181,5 +205,5 @@ class Run(Record):
 
     @property
     def path_key(self) -> str:
-        keys = {name: surface.path.key for name, surface in self.evidence.surfaces.items()}
-        return digest([self.evidence.intent.fingerprint, keys])
+        paths = {name: surface.path for name, surface in self.evidence.surfaces.items()}
+        return path_key(self.evidence.intent.fingerprint, paths)

@@ -39,3 +39,4 @@ class Verdict(Record):
     values: tuple[tuple[str, str], ...] = ()
     place: str = ""
     sample: int = 0  # which of the step's snapshots was judged
+    fetched: int = 0  # bytes of blobs that it read

@@ -44,9 +44,15 @@ class Move(Record):
     binds: tuple[str, ...] = ()  # the arguments that this move gave to the app
     writes: tuple[str, ...] = ()  # the unsafe requests that it caused, as "POST /docs/*"
     safeguard: Safeguard | None = None
+    asked: bool = False  # it raised a native dialog
     answer: str = ""  # typed into a native prompt
     inert: bool = False  # nothing could be seen to happen
     page: str = ""  # the page's signature; empty when it was not at rest
+
+    @property
+    def only_guards(self) -> bool:
+        """A confirmation's own button or field, as against the control that raises a native one."""
+        return self.safeguard is not None and not self.asked
 
     def __str__(self) -> str:
         if self.target is None:
@@ -99,6 +105,7 @@ class Recipe(Record):
 
     locator: Locator = ()
     hover: Locator = ()
+    value: str = ""  # an option's label, to the letter
     dialog: bool = False
     opens_tab: bool = False
     by_chooser: bool = False

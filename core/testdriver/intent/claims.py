@@ -75,7 +75,7 @@ class UseCase:
     def claim(self, check: Check, /) -> Claim: ...
     @overload
     def claim(
-        self, *, within: float | None = None, provenance: Provenance | None = None
+        self, /, *, within: float | None = None, provenance: Provenance | None = None
     ) -> Callable[[Check], Claim]: ...
     def claim(
         self,
@@ -97,7 +97,7 @@ class UseCase:
     @overload
     def invariant(self, check: Check, /) -> Claim: ...
     @overload
-    def invariant(self, *, provenance: Provenance | None = None) -> Callable[[Check], Claim]: ...
+    def invariant(self, /, *, provenance: Provenance | None = None) -> Callable[[Check], Claim]: ...
     def invariant(
         self, check: Check | None = None, /, *, provenance: Provenance | None = None
     ) -> Claim | Callable[[Check], Claim]:

@@ -42,7 +42,7 @@ def intent_of(scenario: Scenario, root: Path) -> Intent:
         cast.note(f"{actor.name}: {how}, headers {sorted(actor.headers)}")
 
     steps = part("steps")
-    for step in scenario.steps:
+    for number, step in enumerate(scenario.steps, 1):
         action = step.action
         verb = "attempts" if step.attempt else "does"
         given = steps.arguments(step.arguments, step.site)
@@ -51,7 +51,10 @@ def intent_of(scenario: Scenario, root: Path) -> Intent:
         how_known.note(f"# idempotent: {action.idempotent}, over HTTP: {bool(action.call)}")
         how_known.data.append(how_known.value([action.effect, action.call]))
         for checked in step.claims:
-            steps.note(f"  then {checked.name}({steps.arguments(checked.arguments, checked.site)})")
+            uses = part("claims of each step")
+            uses.note(
+                f"{number}: {checked.name}({uses.arguments(checked.arguments, checked.site)})"
+            )
             claim("claim", checked)
     for invariant in scenario.use_case.invariants:
         claim("invariant", invariant)
@@ -77,6 +80,17 @@ def step_key(step: Step, scenario: Scenario, root: Path) -> str:
     trace = _trace(scenario, root)
     given = trace.arguments(step.arguments, step.site)
     return digest([step.actor.name, step.action.goal, given, trace.data])
+
+
+def fixed_arguments(step: Step, scenario: Scenario, root: Path) -> dict[str, str]:
+    """Those that the fingerprint holds by value, so that generated code may spell them out."""
+    trace = _trace(scenario, root)
+    return {
+        name: str(value)
+        for name, value in step.arguments.items()
+        if isinstance(value, str | int | float)
+        and trace.arguments({name: value}, step.site) == f"{name}={value!a}"
+    }
 
 
 def _trace(scenario: Scenario, root: Path) -> Trace:

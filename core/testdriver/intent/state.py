@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from testdriver.evidence.blobs import MARK, shelf
+
 
 def _refuse(*_: object, **__: object) -> NoReturn:
     raise TypeError("a snapshot cannot be changed; copy it first, with list() or dict()")
@@ -24,7 +26,23 @@ class FrozenList(list[Any]):
         return list, (list(self),)
 
 
+class StoredBlob(FrozenDict):
+    """Nothing is fetched until it is asked for."""
+
+    @property
+    def size(self) -> int:
+        return int(self["size"])
+
+    def read(self, size: int = -1, *, start: int = 0) -> bytes:
+        return shelf.get(self[MARK], start, size)
+
+    def text(self) -> str:
+        return self.read().decode(errors="replace")
+
+
 def freeze(value: Any) -> Any:
+    if isinstance(value, dict) and MARK in value:
+        return StoredBlob(value)
     if isinstance(value, dict):
         return FrozenDict({key: freeze(item) for key, item in value.items()})
     if isinstance(value, list):

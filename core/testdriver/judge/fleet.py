@@ -15,6 +15,7 @@ from queue import Empty, LifoQueue
 from typing import Any
 
 from testdriver.errors import describe
+from testdriver.evidence.blobs import shelf
 from testdriver.judge.shipping import pack
 from testdriver.judge.verifier import Outcome
 from testdriver.processes import end_tree
@@ -41,7 +42,7 @@ class _Process:
     def judge(self, claim: bytes, snapshots: bytes, seconds: float) -> Outcome:
         assert self._popen.stdin
         try:
-            pickle.dump((sys.path, claim, snapshots), self._popen.stdin)
+            pickle.dump((sys.path, shelf.folder, claim, snapshots), self._popen.stdin)
             self._popen.stdin.flush()
             self._answer(_STARTUP_SECONDS)
             self.used = True

@@ -44,6 +44,7 @@ class Question:
             values=tuple((_shown(text), _shown(value)) for text, value in outcome.values),
             place=_place(self.claim, root),
             sample=self.sample,
+            fetched=outcome.fetched,
         )
 
 

@@ -11,10 +11,11 @@ import reprlib
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 from testdriver.errors import describe
+from testdriver.evidence.blobs import shelf
 from testdriver.intent.state import FrozenDict, FrozenList, state_of
 from testdriver.judge.instrument import WITNESS
 
@@ -25,6 +26,7 @@ class Outcome:
     fault: str | None = None
     detail: str = ""
     values: tuple[tuple[str, str], ...] = ()
+    fetched: int = 0
 
 
 class _Brief(reprlib.Repr):
@@ -112,10 +114,12 @@ def main() -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     while True:
         try:
-            sys.path[:], claim, snapshots = pickle.load(jobs)
+            sys.path[:], shelf.folder, claim, snapshots = pickle.load(jobs)
         except EOFError:
             return
         pickle.dump(None, answers)  # the claim's time starts now
         answers.flush()
-        pickle.dump(judge(claim, snapshots), answers)
+        shelf.fetched = 0
+        outcome = judge(claim, snapshots)
+        pickle.dump(replace(outcome, fetched=shelf.fetched), answers)
         answers.flush()

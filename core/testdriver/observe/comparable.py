@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from testdriver.errors import TestdriverError
+from testdriver.evidence.blobs import Blob, shelf
 from testdriver.evidence.record import canonical
 from testdriver.intent.normalize import Unordered
 
@@ -51,6 +52,8 @@ def plain(value: Any, source: str) -> Any:
                 if not isinstance(key, str | int) or (isinstance(key, int) and str(key) in item):
                     raise refuse(f"the key {key!r}", "Use text as keys.")
             return {walk(k if isinstance(k, str) else str(k)): below(k, v) for k, v in item.items()}
+        if isinstance(item, Blob):
+            return shelf.put(item.content)
         if isinstance(item, list | tuple):
             items = [below(index, inner) for index, inner in enumerate(item)]
             return Unordered(items) if isinstance(item, Unordered) else items

@@ -35,7 +35,8 @@ def _list_changes(before: list[Any], after: list[Any], path: Place) -> Iterator[
     numbers: dict[str, int] = {}
     old = [numbers.setdefault(canonical(row), len(numbers)) for row in before]
     new = [numbers.setdefault(canonical(row), len(numbers)) for row in after]
-    for edit, was, now in Levenshtein.editops(old, new, score_hint=32).as_list():
+    for operation in Levenshtein.editops(old, new, score_hint=32):
+        edit, was, now = operation.tag, operation.src_pos, operation.dest_pos
         if edit == "delete":
             yield Change(kind="removed", path=(*path, was), before=before[was])
         elif edit == "insert":

@@ -65,6 +65,8 @@ class Aim:
             dangerous = any(map(lexicon.is_destructive, foreign))
         elif lexicon.steers(said, "bulk") and not lexicon.steers(f"{self.text} {vouched}", "bulk"):
             objection, dangerous = "it acts on everything or everyone", names_it
+        elif names_it and self._takes_more(said, vouched):
+            objection, dangerous = "it takes away more than the goal names", True
         elif _backs_out(said, names_it) and not _backs_out(vouched, False):
             objection = "it backs out"
         elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
@@ -87,6 +89,11 @@ class Aim:
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def is_named_by(self, path: str) -> bool:
+        """Whether a request's address ends in the goal's verb and says nothing more."""
+        last = path.rstrip("/").rpartition("/")[2]
+        return len(words(last)) == 1 and bool(lexicon.means("acts", last) & self.acts)
 
     def said_by(self, control: Control) -> str:
         """Its words without the arguments. An icon speaks through its class names."""
@@ -135,13 +142,20 @@ class Aim:
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
-        # "Remove document" is not "Remove from document".
-        direct = re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
-        things = lexicon.means("topics", direct) & {"item", "group"}
-        about = lexicon.means("topics", direct) & {"access", "person"}
-        if things and self.takes_away and "delete" not in self.acts and not about:
-            return len(spare) + 1
         return len(spare) + bool(lexicon.means("topics", said) & {"group"} - self.topics)
+
+    def _takes_more(self, said: str, vouched: str) -> bool:
+        """ "Remove document" is not "Remove from document", and "Remove account" is neither."""
+        if not self.takes_away:
+            return False
+        ours = lexicon.means("topics", f"{self.text} {vouched} {' '.join(self.spellings)}")
+        if "whole" in lexicon.means("topics", said) - ours:
+            return True
+        direct = lexicon.means(
+            "topics", re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
+        )
+        things = direct & {"item", "group"} - lexicon.means("topics", vouched)
+        return bool(things) and self.acts == {"revoke"} and not direct & {"access", "person"}
 
 
 def _backs_out(said: str, names_it: bool) -> bool:

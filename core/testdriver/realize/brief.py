@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal
-from urllib.parse import quote
 
 from testdriver.evidence.redaction import is_secret
 from testdriver.realize import lexicon
-from testdriver.realize.text import fit, fold, placeholders, render, words
+from testdriver.realize.arguments import spread, start_path
+from testdriver.realize.text import fit, fold, words
 
 SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
 _SEEN = 0.3
@@ -70,14 +70,9 @@ class Brief:
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
-        spread: dict[str, Any] = {}
-        for name, value in self.arguments.items():
-            if isinstance(value, list | tuple):
-                spread |= {f"{name}.{index}": item for index, item in enumerate(value)}
-            elif value is not None and not isinstance(value, Mapping):
-                spread[name] = value
-        company = frozenset(words(f"{self.goal} {' '.join(map(str, spread.values()))}"))
-        return {name: self._slot(name, value, company) for name, value in spread.items()}
+        single = spread(self.arguments)
+        company = frozenset(words(f"{self.goal} {' '.join(map(str, single.values()))}"))
+        return {name: self._slot(name, value, company) for name, value in single.items()}
 
     @cached_property
     def public(self) -> dict[str, str]:
@@ -91,13 +86,7 @@ class Brief:
 
     @property
     def start_path(self) -> str:
-        """An argument may be a whole path; inside one it cannot add a query or a fragment."""
-        path, mark, query = self.start.partition("?")
-        if len(names := placeholders(path)) == 1 and path == f"{{{names[0]}}}":
-            return render(self.start, self.values)
-        in_path = {name: quote(value) for name, value in self.values.items()}
-        in_query = {name: quote(value, safe="") for name, value in self.values.items()}
-        return render(path, in_path) + mark + render(query, in_query)
+        return start_path(self.start, self.values)
 
     def spellings(self, word: str) -> tuple[str, ...]:
         found = (v for key, v in self.vocabulary.items() if words(key) == words(word))

@@ -41,6 +41,9 @@ class Chromium:
             self._browser = self._start(self._playwright)
         return self._browser
 
+    def warm_up(self) -> None:
+        self.get()
+
     @property
     def description(self) -> str:
         return f"Chromium {self._browser.version}" if self._browser else ""

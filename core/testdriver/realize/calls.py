@@ -42,13 +42,13 @@ def call(
         refused = isinstance(error, httpx.HTTPStatusError) and not strict
         problem = "" if refused else scrub(f"the call failed: {describe(error)}")
     writes = [exchange for exchange in exchanges if exchange.method not in SAFE_METHODS]
-    carrier = (writes or exchanges or [None])[-1]
+    carrier = writes or exchanges
     return Surface(
         outcome="unable" if problem else "done",
         problem=problem,
         choices=(Choice(rung="call"),),
         requests=tuple(exchanges),
-        answer=carrier and carrier.status,
+        answer=carrier[-1].status if carrier else None,
         errors=tuple(
             f"server error: {each.method} {route(each.path)} answered {each.status}"
             for each in exchanges

@@ -122,9 +122,12 @@ def _judge(
     unknown = stance.names_it or (stance.spare and not lexicon.means("steering", control.name))
     wordless = not aim.has_words(control) and not lexicon.steers(aim.said_by(control), "menu")
     placed = own or in_row or control in scene.fresh
-    if scene.memory.moves and (unknown or wordless) and placed and not control.href:
+    if (unknown or wordless) and placed and not control.href:
         score = 0.5 if stance.names_it else 0.4
-        return score, "it sends the same request as before", scene.memory.same_write()
+        if scene.memory.moves:
+            return score, "it sends the same request as before", scene.memory.same_write()
+        if not stance.names_it:
+            return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None
 
 

@@ -196,9 +196,11 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
         value_fit = slot.meant_by(control.name)
         if not (value_fit and (segmented or control.role in _PICKED) and (offered or control.form)):
             return None
-    elif not offered or not (value_fit := slot.named_by(control.name)):
-        return None
-    elif control.role == "text" and not control.in_menu and control.anchor:
+    elif (
+        not offered
+        or not (value_fit := slot.named_by(control.name))
+        or (control.role == "text" and not control.in_menu and control.anchor)
+    ):
         return None
     return "click", "", value_fit, 0.9 * value_fit - 0.05 * (control.role == "text")
 
@@ -208,9 +210,8 @@ def _purpose(scene: Scene, control: Control) -> float | None:
     vouched = scene.memory.writer_name
     if control.family != "press" and control.family != "tick":
         label = control.name if not is_search(control) else ""
-        if (
-            scene.aim.objects_to(label, vouched)
-            or "message" in lexicon.means("acts", label) - scene.aim.acts
+        if scene.aim.objects_to(label, vouched) or (
+            "message" in lexicon.means("acts", label) - scene.aim.acts
             and "person" in lexicon.means("topics", label)
         ):
             return None
@@ -271,7 +272,7 @@ def _acknowledgement(scene: Scene) -> Proposal | None:
     if not scene.progress.armed and not scene.progress.inputs:
         return None
     for control in scene.view.usable:
-        if scene.missing(control, {}) or control.value not in ("", "on") and control.editable:
+        if scene.missing(control, {}) or (control.value not in ("", "on") and control.editable):
             continue
         said = f"{control.name} {control.placeholder}"
         asked = scene.confirms(control) or scene.belongs_to_entered(control)

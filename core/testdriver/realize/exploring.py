@@ -142,7 +142,7 @@ def _leads_nowhere(scene: Scene, control: Control) -> bool:
     if not control.href or control.href.startswith("javascript:"):
         return False
     here = urldefrag(scene.view.url)
-    same_page = control.href == here.url or control.href == scene.view.url and bool(here.fragment)
+    same_page = control.href == here.url or (control.href == scene.view.url and bool(here.fragment))
     return same_page or not control.href.startswith("http")
 
 

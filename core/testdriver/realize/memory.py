@@ -53,7 +53,7 @@ class Memory:
     def writer_name(self) -> str:
         """With the click before it, where the writer only confirms that one."""
         moves = [self.moves[self.writer]] if self.moves else []
-        if moves and moves[0].safeguard and self.writer:
+        if moves and moves[0].only_guards and self.writer:
             moves.append(self.moves[self.writer - 1])
         return " ".join(move.target.name for move in moves if move.target and move.op == "click")
 
@@ -163,7 +163,7 @@ class Memory:
         if enters(move):
             return ""
         remembered = move.target.name or move.target.hint
-        stance = self.aim.stance(control, remembered, confirming=bool(move.safeguard))
+        stance = self.aim.stance(control, remembered, confirming=move.only_guards)
         was = lexicon.means("acts", remembered)
         reversed_ = lexicon.means("acts", control.name) & lexicon.opposites(was)
         decisive = move.writes or move is self.moves[-1] or was & self.aim.acts

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from playwright.sync_api import Error, Page
 
 from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
-from testdriver.evidence.surface import Choice, Cost, Exchange, Path, Surface
+from testdriver.evidence.surface import Choice, Cost, Path, Surface
 from testdriver.realize.brief import Brief
 from testdriver.realize.recorder import Recorder
 from testdriver.realize.replay import Ladder

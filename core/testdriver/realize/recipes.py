@@ -46,11 +46,12 @@ def recipe_for(step: Step, control: Control, view: View, brief: Brief, tab: Tab)
         hover: Locator | None = ()
         if step.control and not step.control.shown:
             host = tab.element(control, "hoveredHost")
-            hover = host and finder.pin(host, [], itself=True)
+            hover = finder.pin(host, [], itself=True) if host else None
         if hover is not None:
             return Recipe(
                 locator=frames + locator,
                 hover=frames + hover if hover else (),
+                value=template(step.value, brief.public, exact=True) if step.op == "select" else "",
                 by_chooser=step.op == "upload" and control.role != "file",
             )
     return None

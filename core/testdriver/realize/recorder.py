@@ -43,10 +43,12 @@ class Recorder:
         tab = self._tab
         if tab not in _listening:
             listeners = _listening[tab] = []
-            tab.context.expose_binding(
-                "__testdriverRecord",
-                lambda source, text: [r._hear(source, text) for r in listeners],
-            )
+
+            def relay(source: dict[str, Any], text: str) -> None:
+                for recorder in listeners:
+                    recorder._hear(source, text)
+
+            tab.context.expose_binding("__testdriverRecord", relay)
         tab.traffic.permit = everything
         tab.on_dialog = self._answer
         tab.open(tab.site.url(self._brief.start_path))

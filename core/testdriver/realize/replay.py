@@ -171,7 +171,7 @@ class Ladder:
     def _repair(self, memory: Memory) -> int:
         walk = self._walk
         told = memory.needed() <= walk.progress.bound.keys()
-        if walk.fixed and told and all(self._moves[i].safeguard for i in memory.pending):
+        if walk.fixed and told and all(self._moves[i].only_guards for i in memory.pending):
             return memory.writer + 1  # the classifier will say that a safeguard was lost
         try:
             self._search(memory)
@@ -194,10 +194,8 @@ class Ladder:
         """After a write, the app may ask for confirmation, or for what is still missing."""
         walk = self._walk
         for _ in range(_MOST_WRITES):
-            if (
-                not walk.trail
-                or all(taken.step.rung == "replay" for taken in walk.trail)
-                and not self._asks_again()
+            if not walk.trail or (
+                all(taken.step.rung == "replay" for taken in walk.trail) and not self._asks_again()
             ):
                 return
             memory = Memory((), 0, walk.brief, self._aim)

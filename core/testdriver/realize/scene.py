@@ -79,9 +79,23 @@ class Scene:
 
     def is_anothers(self, control: Control) -> bool:
         """Whether it belongs to a row that is not the one that the arguments name."""
-        if self.view.is_repeated(control):
-            return not self.row_bindings(control)
-        return bool(row_slots(control, self.brief)) and not self.row_bindings(control)
+        if self.row_bindings(control):
+            return False
+        if row_slots(control, self.brief):
+            return True  # it nearly names an argument, and another row does so better
+        if not self.view.is_repeated(control):
+            return False
+        if any((name, control.shape) in self._best_fits for name in self.brief.slots):
+            return self._has_bound_namesake(control)
+        # With no argument in any of them, these may be the sections of a form and not a list.
+        in_form = any(control.form and control.form == field.form for field in self.entered)
+        return control.family == "press" and control.anchor != control.section and not in_form
+
+    def _has_bound_namesake(self, control: Control) -> bool:
+        namesakes = (
+            c for c in self.view.controls if (c.label, c.shape) == (control.label, control.shape)
+        )
+        return any(map(self.row_bindings, namesakes)) or control.anchor != control.section
 
     def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
         """What would not have reached the app if this control wrote now."""
@@ -131,7 +145,7 @@ class Scene:
         if slot.kind != "text" or slot.family:
             return 0
         in_row = max(map(control.row_fit, (slot.value, *slot.spellings)))
-        explained = max((slot.named_by(piece) for piece in (control.anchor, *control.line[:1])))
+        explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 
     @cached_property

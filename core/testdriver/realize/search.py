@@ -49,7 +49,8 @@ class Search:
         self._frontier: list[_Node] = []
         self._order = count()
         self._seen: set[object] = set()
-        self._must_use: dict[int, str] = {}  # remembered controls that are there but out of sight
+        # Remembered controls that are there but out of sight, and the page that each is on.
+        self._must_use: dict[int, tuple[Control, str]] = {}
         self._moves = 0
         self.pages: list[str] = []
         self.notes: list[str] = []
@@ -75,7 +76,9 @@ class Search:
                 return wrote
         if self._frontier:
             self.notes.append(f"the budget ran out after {self._moves} moves")
-        self.notes[:0] = self._must_use.values()
+        self.notes[:0] = [
+            f"{c} is still there, but out of sight" for c, _ in self._must_use.values()
+        ]
         raise NotFound
 
     def _clear_popup(self) -> None:
@@ -206,10 +209,18 @@ class Search:
                 enters(move) and step.binds and step.binds.keys() <= entered
             ):
                 continue
+            if index in self._must_use:
+                original, page = self._must_use[index]
+                if control.key != original.key and scene.view.path != page:
+                    continue  # its namesake on another page is a way around it
             if not control.shown:
                 hidden.append(control)
-                if match.exact and not move.safeguard and not _is_stood_in_for(control, scene):
-                    self._must_use[index] = f"{move.target} is still there, but out of sight"
+                if (
+                    not move.only_guards
+                    and (match.exact or match.identified)
+                    and not _is_stood_in_for(control, scene)
+                ):
+                    self._must_use.setdefault(index, (control, scene.view.path))
                 if control.state == "hidden" and not control.anchor:
                     continue
             missing = scene.missing(control, step.binds)
@@ -266,11 +277,8 @@ def _moved_on(taken: Taken) -> bool:
     opened = [
         c for c in taken.after.fresh_since(taken.before) if c.role != "text" and not c.passing
     ]
-    return (
-        taken.step.op == "click"
-        and not taken.step.arms
-        and bool(opened)
-        or (len(opened) > 1 and not taken.step.binds)
+    return (taken.step.op == "click" and not taken.step.arms and bool(opened)) or (
+        len(opened) > 1 and not taken.step.binds
     )
 
 

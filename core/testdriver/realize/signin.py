@@ -1,14 +1,10 @@
 """Signing in through a form: one page or several, with a one-time code where it is asked for."""
 
-import binascii
-
-import pyotp
-
-from testdriver.evidence.redaction import keep_secret
 from testdriver.realize import lexicon
 from testdriver.realize.entering import is_search
 from testdriver.realize.tab import GLANCE, STARE, Stuck
 from testdriver.realize.text import fit
+from testdriver.realize.totp import one_time_code
 from testdriver.realize.traffic import everything
 from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control, View
@@ -30,10 +26,11 @@ def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
         if not fields and finished:
             break
         if not fields:
-            _open_form(walk, given)
-            continue
+            if _open_form(walk, given):
+                continue
+            break  # if it let us in with no password, that is a lost safeguard
         for name, control in fields.items():
-            _enter(walk, name, control, _code(totp) if name == "@code" else wanted[name])
+            _enter(walk, name, control, one_time_code(totp) if name == "@code" else wanted[name])
         given |= fields
         _submit(walk, list(fields.values())[-1])
     _require_success(walk, given, totp)
@@ -69,23 +66,11 @@ def _asks_for_code(control: Control) -> bool:
 
 
 def _asks_for_name(control: Control) -> bool:
-    said = f"{control.name} {control.placeholder} {control.field} {control.autocomplete} {control.type}"
+    said = (
+        f"{control.name} {control.placeholder} {control.field} {control.autocomplete} "
+        f"{control.type}"
+    )
     return "person" in lexicon.means("topics", said) or lexicon.steers(said, "sign-in")
-
-
-def _code(seed: str) -> str:
-    try:
-        generator = (
-            pyotp.parse_uri(seed)
-            if seed.startswith("otpauth:")
-            else pyotp.TOTP(seed.replace(" ", ""))
-        )
-        assert isinstance(generator, pyotp.TOTP)
-        code = generator.now()
-    except (binascii.Error, ValueError, AssertionError):
-        raise Stuck("totp= takes the base32 seed or an otpauth:// address") from None
-    keep_secret(code)
-    return code
 
 
 def _enter(walk: Walk, name: str, control: Control, value: str) -> None:
@@ -121,22 +106,22 @@ def _submit(walk: Walk, field: Control) -> None:
         walk.linger(STARE)
 
 
-def _open_form(walk: Walk, given: dict[str, Control]) -> None:
+def _open_form(walk: Walk, given: dict[str, Control]) -> bool:
     used = {taken.step.control.key for taken in walk.trail if taken.step.control}
     for control in walk.view.usable:
-        opens = lexicon.steers(control.name, "sign-in") or (given and fit(control.name, "password"))
-        if control.family == "press" and opens and control.key not in used:
-            if not lexicon.steers(control.name, "elsewhere"):
-                walk.take(Step("click", control), everything)
-                return
-    if not walk.clear_interruption():
-        what = "password field" if given else "sign-in form"
-        raise Stuck(f"no {what} was found at {walk.view.path}. Check the path, or use Login(demo=)")
+        opens = fit(control.name, "password") if given else lexicon.steers(control.name, "sign-in")
+        astray = lexicon.steers(control.name, "elsewhere") or control.key in used
+        if control.family == "press" and opens and not astray:
+            walk.take(Step("click", control), everything)
+            return True
+    return walk.clear_interruption()
 
 
 def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
     if not given:
-        raise Stuck(f"no sign-in form was found at {walk.view.path}")
+        raise Stuck(
+            f"no sign-in form was found at {walk.view.path}. Check the path, or use Login(demo=)"
+        )
     last, view = walk.trail[-1], walk.view
     answer = next((sent.status for sent in reversed(last.sent) if sent.is_write), None) or 0
     fields = [c for c in view.controls if c.shown and c.family == "field"]
@@ -144,7 +129,7 @@ def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
         (c.field, c.label) == (g.field, g.label)
         for c in fields
         for name, g in given.items()
-        if name != "username"
+        if name != "username" or len(given) == 1
     )
     if answer >= 400 or (came_back and view.path == last.before.path):
         said = view.texts_since(last.before)[:160]

@@ -40,6 +40,7 @@ class Tab:
         self.traffic = Traffic(self.context, site, headers)
         self.dialogs: list[tuple[str, str]] = []
         self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
+        self._guarded = False
         self._restless: set[str] = set()
         self.context.on("dialog", self._answer)
 
@@ -150,6 +151,15 @@ class Tab:
             with self.page.expect_file_chooser(timeout=timeout) as chooser:
                 element.click(timeout=timeout)
             chooser.value.set_files(value)
+
+    def refuse_what_nobody_could_do(self, seconds: float) -> None:
+        """For plain Playwright code, which would press what a person cannot see."""
+        if not self._guarded:
+            self._guarded = True
+            self.on_dialog = lambda dialog: dialog.dismiss()
+            self.context.set_default_timeout(seconds * 1000)
+            self.context.set_default_navigation_timeout(30_000)
+            self.context.add_init_script("window.__testdriverGuards = true")
 
     def screenshot(self) -> bytes:
         with suppress(Error):

@@ -153,6 +153,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
         safeguard=_safeguard(trail, index, aim),
         answer=template(step.answer, brief.values, exact=True),
+        asked=bool(taken.dialogs),
         inert=taken.inert,
         page=taken.before.signature,
     )

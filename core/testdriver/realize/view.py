@@ -82,7 +82,7 @@ class Control:
     frame_path: str
 
     def __str__(self) -> str:
-        row = f' by "{self.anchor}"' if self.anchor else ""
+        row = f' by "{self.anchor}"' if self.anchor not in ("", self.section) else ""
         return f'{self.role} "{self.name or self.test_id or self.field or self.hint}"{row}'
 
     @property

@@ -17,6 +17,7 @@ from testdriver.evidence.run import (
     Expected,
     ExpectedStage,
     Intent,
+    Lineage,
     Paths,
     RememberedPath,
     Run,
@@ -56,6 +57,7 @@ class Baselines:
         stem = stem_of(file, name, scenario_id)
         self.expected_file = file.parent / FOLDER / f"{stem}{_EXPECTED}"
         self.paths_file = file.parent / FOLDER / f"{stem}{_PATHS}"
+        self.lineage_file = file.parent / FOLDER / f"{stem}.lineage.json"
 
     def expected(self) -> Expected | None:
         return _read(self.expected_file, Expected)
@@ -81,47 +83,20 @@ class Baselines:
         return Standard(None, self.paths(), missing if frozen else "")
 
     def adopt(self, run: Run, rulings: tuple[Signature, ...] = ()) -> None:
-        evidence = run.evidence
-        attempts = {step_name(stage.number) for stage in evidence.stages if stage.attempt}
-        conduct = {
-            name: Conduct(
-                safeguards=surface.path.safeguards,
-                errors=tuple(sorted(surface.errors)),
-                refusal=surface.answer if name in attempts else None,
-            )
-            for name, surface in evidence.surfaces.items()
-        }
-        expected = Expected(
-            scenario=self._name,
-            file=self._file.name,
-            intent=Intent(fingerprint=evidence.intent.fingerprint, parts=evidence.intent.parts),
-            initial=evidence.initial,
-            stages=tuple(
-                ExpectedStage(title=s.title, footprint=s.footprint or ())
-                for s in evidence.stages[1:]
-            ),
-            conduct={name: kept for name, kept in conduct.items() if kept != Conduct()},
-            rulings=rulings,
-        )
+        expected = expected_of(run, self._name, self._file.name)
         self.remember_paths(run)  # first: paths without an expectation are harmless after a crash
-        _write(self.expected_file, expected)
+        _write(self.expected_file, expected.model_copy(update={"rulings": rulings}))
 
     def remember_paths(self, run: Run) -> None:
-        stages = {step_name(stage.number): stage for stage in run.evidence.stages}
-        paths = {
-            name: RememberedPath(
-                title=stages[name].title if name in stages else name,
-                step=stages[name].key if name in stages else "",
-                path=surface.path,
-            )
-            for name, surface in run.evidence.surfaces.items()
-            if surface.path.moves
-        }
-        if paths or self.paths_file.exists():
-            _write(self.paths_file, Paths(paths=paths))
+        paths = paths_of(run)
+        if paths.paths or self.paths_file.exists():
+            _write(self.paths_file, paths)
 
-    def write_paths(self, paths: Paths) -> None:
-        _write(self.paths_file, paths)
+    def lineage(self) -> Lineage:
+        return _read(self.lineage_file, Lineage) or Lineage()
+
+    def write_lineage(self, lineage: Lineage) -> None:
+        _write(self.lineage_file, lineage)
 
     def _orphans(
         self, intent: Intent, neighbours: Collection[str], root: Path
@@ -144,6 +119,55 @@ class Baselines:
         return iter(
             sorted(related, key=lambda pair: pair[1].intent.fingerprint != intent.fingerprint)
         )
+
+
+def expected_of(run: Run, name: str, file: str) -> Expected:
+    evidence = run.evidence
+    attempts = {step_name(stage.number) for stage in evidence.stages if stage.attempt}
+    conduct = {
+        part: Conduct(
+            safeguards=surface.path.safeguards,
+            errors=tuple(sorted(surface.errors)),
+            refusal=surface.answer if part in attempts else None,
+        )
+        for part, surface in evidence.surfaces.items()
+    }
+    return Expected(
+        scenario=name,
+        file=file,
+        has_id=name == run.scenario,
+        intent=Intent(fingerprint=evidence.intent.fingerprint, parts=evidence.intent.parts),
+        initial=evidence.initial,
+        stages=tuple(
+            ExpectedStage(title=s.title, footprint=s.footprint or ()) for s in evidence.stages[1:]
+        ),
+        conduct={part: kept for part, kept in conduct.items() if kept != Conduct()},
+    )
+
+
+def paths_of(run: Run) -> Paths:
+    stages = {step_name(stage.number): stage for stage in run.evidence.stages}
+    paths = {
+        name: RememberedPath(
+            title=stages[name].title if name in stages else name,
+            step=stages[name].key if name in stages else "",
+            path=surface.path,
+        )
+        for name, surface in run.evidence.surfaces.items()
+        if surface.path.moves
+    }
+    return Paths(paths=paths)
+
+
+def committed_baselines(project: Project) -> dict[str, Baselines]:
+    """By scenario id, from the files alone."""
+    found = {}
+    for file in _all_expected(project.root, project.root):
+        if expected := _read(file, Expected):
+            home, name = file.parent.parent / expected.file, expected.scenario
+            scenario = name if expected.has_id else f"{project.relative(home)}::{name}"
+            found[scenario] = Baselines(home, name, scenario)
+    return found
 
 
 def discard(expected_file: Path) -> None:

@@ -78,11 +78,29 @@ class Queue:
         first = {item.cause: item.id for item in reversed(items)}
         return sorted(items, key=lambda item: (first[item.cause], item.id))
 
+    def size(self) -> int:
+        return int(
+            self._store.execute(
+                "SELECT count(*) FROM escalations WHERE status = 'open'"
+            ).fetchone()[0]
+        )
+
     def of(self, scenario: str) -> list[Escalation]:
         return self._select("scenario = ?", scenario)
 
-    def ruled(self) -> list[Escalation]:
-        return self._select("status = 'ruled'")
+    def findings(self) -> list[Escalation]:
+        """What was last ruled a defect."""
+        latest = (
+            "SELECT decision FROM rulings WHERE escalation = escalations.id ORDER BY id DESC "
+            "LIMIT 1"
+        )
+        return self._select(f"status = 'ruled' AND ({latest}) = 'defect'")
+
+    def ruled(self, most: int) -> list[Escalation]:
+        return self._select(
+            "id IN (SELECT id FROM escalations WHERE status = 'ruled' ORDER BY id DESC LIMIT ?)",
+            most,
+        )
 
     def get(self, number: int | str) -> Escalation:
         digits = str(number).removeprefix("#")
@@ -118,10 +136,14 @@ class Queue:
             fingerprint,
         )
         # What was ruled on and never went away is known, and is not queued again.
-        same = "scenario = ? AND difference = ? AND (status = 'open' OR status = 'ruled' AND reproduced)"
+        same = (
+            "scenario = ? AND difference = ? AND (status = 'open' OR status = 'ruled' AND "
+            "reproduced)"
+        )
         for known in self._select(same, run.scenario, difference):
             self._store.execute(
-                "UPDATE escalations SET run = ?, app_version = ?, times = times + 1, reproduced = 1 WHERE id = ?",
+                "UPDATE escalations SET run = ?, app_version = ?, times = times + 1, "
+                "reproduced = 1 WHERE id = ?",
                 run.id,
                 run.evidence.app_version,
                 known.id,

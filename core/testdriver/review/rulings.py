@@ -58,7 +58,8 @@ def decide(
             _require_fresh(run, current, history, root)
             if not obstacle and changes_both(run) and not confirm_state:
                 raise NeedsConfirmation(
-                    f"The intent of {run.scenario} changed, and so did the state. Look at both with "
+                    f"The intent of {run.scenario} changed, and so did the state. "
+                    "Look at both with "
                     f"`testdriver show {item.id}`; to adopt both, add --confirm-state."
                 )
         adopted = current is not None and not obstacle
@@ -125,7 +126,8 @@ def _require_fresh(run: Run, current: Present, history: History, root: Path) -> 
     else:
         return
     raise TestdriverError(
-        f"The evidence is stale: {cause}. Nothing was recorded. Run {run.scenario} again, and rule on that."
+        f"The evidence is stale: {cause}. Nothing was recorded. Run {run.scenario} again, "
+        "and rule on that."
     )
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from playwright.sync_api import Page
+
 from testdriver.evidence.surface import Path, Surface
 from testdriver.intent.action import Step
 from testdriver.intent.actor import Login, revealed
@@ -17,6 +19,8 @@ from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.walk import Budget
 from testdriver.run.calling import call_action, call_login
+
+_PERSON_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Director:
         realizer, brief = self._realizer(session), self.brief(step, arguments, session)
         demo = digest_of(action.demo, self.scenario, self.project.root) if action.demo else ""
         if action.demo and not (path and path.demo == demo and _can_replay(path)):
-            surface = self.record(
+            surface = self._record(
                 realizer, brief, partial(action.demo, **wanted(action.demo, brief.arguments)), demo
             )
         else:
@@ -64,7 +68,22 @@ class Director:
             return surface.model_copy(update={"outcome": "unable", "problem": problem})
         return surface
 
-    def record(
+    def watch_person(
+        self, step: Step, arguments: Mapping[str, Any], session: Session, done: Callable[[], bool]
+    ) -> Surface:
+        """Record a person, until the effect comes or, in an attempt, until something is sent."""
+        traffic = session.tab.traffic
+
+        def wait(page: Page) -> None:
+            mark = len(traffic.sent)
+            while not (any(s.is_write for s in traffic.sent[mark:]) if step.attempt else done()):
+                page.wait_for_timeout(200)
+
+        demo = step.action.demo and digest_of(step.action.demo, self.scenario, self.project.root)
+        realizer = Realizer(session, Budget(_PERSON_SECONDS))
+        return self._record(realizer, self.brief(step, arguments, session), wait, demo or "")
+
+    def _record(
         self, realizer: Realizer, brief: Brief, show: Callable[..., object], demo: str
     ) -> Surface:
         surface = realizer.record(brief, show, demo)

@@ -16,6 +16,10 @@ from testdriver.run.keywords import matcher
 from testdriver.run.loading import Found, load
 
 
+class ScenarioGone(TestdriverError):
+    """A stored run's scenario was renamed or removed."""
+
+
 @dataclass
 class Collection:
     scenarios: list[Found] = field(default_factory=list)
@@ -61,7 +65,7 @@ def find_again(project: Project, scenario_id: str, file: str) -> Found:
     for found in load(path, project) if path.is_file() else ():
         if found.id == scenario_id:
             return found
-    raise TestdriverError(f"{scenario_id} is no longer in {file}. Run `testdriver run` again.")
+    raise ScenarioGone(f"{scenario_id} is no longer in {file}. Run `testdriver run` again.")
 
 
 def listed(found: Found, project: Project) -> Listed:

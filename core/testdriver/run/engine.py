@@ -13,8 +13,8 @@ from testdriver.review.queue import Queue
 from testdriver.run.events import Emit, Event, Problem, RunFinished, RunStarted
 from testdriver.run.loading import Found
 from testdriver.run.runner import Options, Runner, baselines_of
-from testdriver.store.history import History
 from testdriver.store.database import Store
+from testdriver.store.history import History
 
 
 def run_all(

@@ -22,6 +22,27 @@ class Loaded(Record):
     scenarios: tuple[Listed, ...]
 
 
+class Planned(Record):
+    kind: Literal["planned"] = "planned"
+    scenarios: tuple[str, ...]
+
+
+class Provisional(Record):
+    """Edited claims, judged on the last run's snapshots while the rerun is under way."""
+
+    kind: Literal["provisional"] = "provisional"
+    scenario: str
+    verdicts: tuple[Verdict, ...]
+
+
+class Replied(Record):
+    """A worker's answer. One without a message ends its job."""
+
+    kind: Literal["replied"] = "replied"
+    message: str = ""
+    needs_confirmation: bool = False
+
+
 class Problem(Record):
     """Something could not run."""
 
@@ -60,7 +81,18 @@ class RunFinished(Record):
     escalation: int | None = None
 
 
-Event = Loaded | Problem | RunStarted | StageStarted | StageFinished | Judged | RunFinished
+Event = (
+    Loaded
+    | Planned
+    | Provisional
+    | Replied
+    | Problem
+    | RunStarted
+    | StageStarted
+    | StageFinished
+    | Judged
+    | RunFinished
+)
 Emit = Callable[[Event], None]
 
 

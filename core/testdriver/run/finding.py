@@ -58,8 +58,7 @@ def _in_folder(folder: Path) -> Iterator[Path]:
             if (
                 name in ours
                 or neighbourly.search(text)
-                or b"Scenario(" in text
-                and b"testdriver" in text
+                or (b"Scenario(" in text and b"testdriver" in text)
             ):
                 yield here / name
 

@@ -30,6 +30,7 @@ def matcher(expression: str) -> Callable[[str], bool]:
         holds(tree, "")
     except SyntaxError:
         raise TestdriverError(
-            f"-k {expression!r} cannot be read. Join words with and, or and not: -k 'share and not http'."
+            f"-k {expression!r} cannot be read. Join words with and, or and not: "
+            "-k 'share and not http'."
         ) from None
     return lambda name: holds(tree, name.casefold())

@@ -13,6 +13,8 @@ from types import CodeType, ModuleType
 from testdriver.errors import LoadError, TestdriverError, is_users_file, users_frame
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
+from testdriver.evidence.run import Intent
+from testdriver.intent.fingerprint import intent_of
 from testdriver.intent.scenario import Scenario
 from testdriver.intent.sources import load_source, source_of
 from testdriver.project import Project
@@ -26,6 +28,15 @@ class Found:
     file: Path
     scenario: Scenario
     neighbours: frozenset[str]  # the names of all the scenarios in its file
+
+    def only_claims_differ_from(self, old: Intent, project: Project) -> bool:
+        new = intent_of(self.scenario, project.root).parts
+        differing = [
+            name for name in old.parts.keys() | new.keys() if old.parts.get(name) != new.get(name)
+        ]
+        return bool(differing) and all(
+            name.startswith(("claim", "invariant")) for name in differing
+        )
 
 
 class _FromSource(SourceFileLoader):

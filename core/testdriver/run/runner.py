@@ -6,18 +6,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from testdriver.evidence.record import digest
+from testdriver.evidence.blobs import name_of, shelf
 from testdriver.evidence.run import Evidence, Paths, RememberedPath, Run, step_name
 from testdriver.evidence.surface import Cost, Path, Surface
 from testdriver.intent.fingerprint import intent_of, step_key
 from testdriver.judge.classifier import classify
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
-from testdriver.realize.browser import Chromium
-from testdriver.review.baselines import Baselines
+from testdriver.review.baselines import Baselines, Standard
 from testdriver.run.acting import Director
+from testdriver.run.equipment import Equipment
 from testdriver.run.events import Emit, RunStarted, ignore
-from testdriver.run.hosting import Host
 from testdriver.run.loading import Found, enter_folder
 from testdriver.run.trial import Trial
 
@@ -31,6 +30,8 @@ class Options:
     capture: bool = False
     screenshots: bool = True
     after_reset: Callable[[], object] | None = None  # how a mutant gets in
+    standard: Standard | None = None  # in place of the baseline files
+    shown_step: int | None = None  # a person shows this one
 
 
 @dataclass
@@ -40,28 +41,18 @@ class Outcome:
 
 
 class Runner:
-    def __init__(self, project: Project, *, headed: bool = False) -> None:
-        self.project = project
-        self.chromium = Chromium(project.browser, headed=headed)
-        self.fleet = Fleet(project.settings.verifier_seconds)
-        self.host = Host()
-
-    def __enter__(self) -> "Runner":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        try:
-            self.fleet.close()
-            self.host.close()
-        finally:
-            self.chromium.close()
+    def __init__(self, equipment: Equipment) -> None:
+        self.project = equipment.project
+        self.chromium = equipment.chromium
+        self.fleet = equipment.fleet
+        self.host = equipment.host
 
     def run(self, found: Found, options: Options, emit: Emit = ignore) -> Outcome:
         enter_folder(found.file, self.project)
         baselines = baselines_of(found)
         with self.host.turn(found.scenario.world):
             intent = intent_of(found.scenario, self.project.root)
-            standard = baselines.standard(
+            standard = options.standard or baselines.standard(
                 intent, found.neighbours, self.project, frozen=options.frozen
             )
             paths = paths_for(found, standard.paths, self.project)
@@ -84,11 +75,13 @@ class Runner:
             evidence=evidence,
             judgement=classify(evidence, standard.expected, paths, standard.problem),
             baseline=standard.expected.key if standard.expected else "",
+            baseline_intent=standard.expected.intent.fingerprint if standard.expected else "",
             inherited_from=standard.inherited_from,
             old_paths=paths,
             cost=Cost(seconds=round(time.monotonic() - began, 3), retries=retries),
         )
-        return Outcome(run, blobs)
+        samples = [sample.as_json() for stage in evidence.stages for sample in stage.samples]
+        return Outcome(run, blobs | shelf.named_in(samples))
 
     def _rehearse(
         self, found: Found, options: Options, known: Mapping[str, Path]
@@ -104,7 +97,9 @@ class Runner:
         }
         plans: dict[str, Path] = {}
         tried: list[Surface] = []
-        for _ in range(_REHEARSALS if scenario.world.disposable and unknown else 0):
+        for _ in range(
+            _REHEARSALS if scenario.world.disposable and unknown and not options.shown_step else 0
+        ):
             stages = (
                 _Pass(self, found, options, {**known, **plans}, None, ignore)
                 .rehearsed(unknown)
@@ -153,9 +148,14 @@ class _Pass:
                     if arguments is None:
                         break
                     name, session = step_name(number), trial.cast.sessions[step.actor.name]
-                    surface = director.act(
-                        step, arguments, session, self.paths.get(name), avoid=avoid.get(name)
-                    )
+                    if number == self.options.shown_step:
+                        surface = director.watch_person(
+                            step, arguments, session, trial.effect_holds
+                        )
+                    else:
+                        surface = director.act(
+                            step, arguments, session, self.paths.get(name), avoid=avoid.get(name)
+                        )
                     if name in plans:
                         surface = _as_discovered(surface)
                     if not trial.end(self._photographed(surface, trial, step.actor.name)):
@@ -170,7 +170,7 @@ class _Pass:
         if self.blobs is None or not self.options.screenshots or not tab or surface.rung == "call":
             return surface
         picture = tab.screenshot()
-        name = digest(picture.hex()) if picture else ""
+        name = name_of(picture) if picture else ""
         self.blobs |= {name: picture} if picture else {}
         return surface.model_copy(update={"screenshot": name})
 
@@ -195,7 +195,7 @@ def baselines_of(found: Found) -> Baselines:
 
 
 def paths_for(found: Found, stored: Paths, project: Project) -> Paths:
-    """A path follows its step when steps are added or reordered, and is dropped when it is edited."""
+    """A path follows its step when steps are reordered, and is dropped when it is edited."""
     paths = {name: path for name, path in stored.paths.items() if not path.step}
     by_key: dict[str, RememberedPath] = {path.step: path for path in stored.paths.values()}
     for number, step in enumerate(found.scenario.steps, 1):

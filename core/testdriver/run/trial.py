@@ -107,6 +107,10 @@ class Trial:
                 self._finish_stage(stop=True)
         return None if self.stopped else self._arguments
 
+    def effect_holds(self) -> bool:
+        action = self.scenario.steps[self._stage.number - 1].action
+        return self.observer.held_before(action, self._arguments, self.observer.record())
+
     def end(self, surface: Surface) -> bool:
         step = self.scenario.steps[self._stage.number - 1]
         self._note(surface=surface)
@@ -197,7 +201,9 @@ class Trial:
             questions = questions_at(self.scenario, number)
             patient = [q for q in questions if q.claim.within and before]
             self._jury.ask(
-                (q for q in questions if q not in patient), samples[0].raw, before and before.raw
+                (q for q in questions if q not in patient),
+                samples[0].raw,
+                before.raw if before else None,
             )
             if patient and before:
                 self._resample(self._jury, patient, samples, before.raw)

@@ -67,7 +67,7 @@ class Store:
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         with self._explaining():
-            return self._db.conn.execute(sql, values)  # type: ignore[no-any-return]
+            return self._db.conn.execute(sql, values)
 
     def insert(self, table: str, row: Mapping[str, Any], *, if_new: bool = False) -> int:
         columns, marks = ", ".join(row), ", ".join("?" * len(row))
@@ -111,7 +111,8 @@ class Store:
         }
         if applied - _known():
             raise TestdriverError(
-                f"{self.file} was written by a newer testdriver, and is untouched. Upgrade to open it."
+                f"{self.file} was written by a newer testdriver, and is untouched. "
+                "Upgrade to open it."
             )
         return applied
 

@@ -113,7 +113,8 @@ class History:
     def get(self, run: str) -> Run:
         """By its id, or by a beginning that only one id has."""
         found = self._store.rows(
-            "SELECT id, body FROM runs LEFT JOIN evidence ON run = id WHERE id >= ? AND id < ? LIMIT 2",
+            "SELECT id, body FROM runs LEFT JOIN evidence ON run = id WHERE id >= ? AND id < "
+            "? LIMIT 2",
             run,
             f"{run}\U0010ffff",
         )
@@ -138,7 +139,8 @@ class History:
         # Steps from one name to the next through the index, where DISTINCT would read every run.
         sql = """SELECT name FROM (WITH RECURSIVE names (name) AS (
             SELECT min(scenario) FROM runs UNION ALL
-            SELECT (SELECT min(scenario) FROM runs WHERE scenario > name) FROM names WHERE name NOT NULL
+            SELECT (SELECT min(scenario) FROM runs WHERE scenario > name)
+            FROM names WHERE name NOT NULL
         ) SELECT name FROM names) WHERE name NOT NULL"""
         return [row["name"] for row in self._store.rows(sql)]
 

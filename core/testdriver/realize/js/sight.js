@@ -121,3 +121,14 @@ function backdrop() {
   return layers.find((layer) => layer && layers.filter((other) => other === layer).length >= 2 &&
     layer.offsetWidth > innerWidth * 0.9 && layer.offsetHeight > innerHeight * 0.9) || null;
 }
+
+// In a crystallized test, using a control that nobody could see raises a page error.
+for (const type of ["pointerdown", "input"]) {
+  addEventListener(type, (event) => {
+    const target = window.__testdriverGuards && event.isTrusted && event.composedPath()[0];
+    const control = target && (target.closest("button, a, [role], label, select") || target);
+    if (control && control.type !== "file" && sightOf(faceOf(control)) === "invisible") {
+      reportError(new Error(`"${textOf(control)}" is invisible to a person`));
+    }
+  }, true);
+}

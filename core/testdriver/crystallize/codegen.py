@@ -1,0 +1,209 @@
+"""Writes a stable path as a plain pytest and Playwright test: the same input, the same bytes."""
+
+import json
+import re
+import subprocess
+import sys
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from testdriver.crystallize.header import Header, seal
+from testdriver.errors import TestdriverError
+from testdriver.evidence.run import Run
+from testdriver.evidence.surface import Locator, Move, Recipe, Surface
+from testdriver.intent.action import Step
+from testdriver.intent.actor import Actor
+from testdriver.intent.fingerprint import fixed_arguments
+from testdriver.intent.scenario import Scenario
+
+_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[^{}]+|.")
+_CREDENTIALS = {"password": "step.password", "@password": "step.password", "@code": "step.code()"}
+
+
+class NotCrystallizable(TestdriverError):
+    pass
+
+
+def quoted(text: str) -> str:
+    """A literal that nothing in `text` can break out of."""
+    return json.dumps(text, ensure_ascii=False) if text.isprintable() else ascii(text)
+
+
+def generate(
+    run: Run, runs: Sequence[str], scenario: Scenario, name: str, root: Path, target: Path
+) -> str:
+    body = [line for actor in scenario.actors for line in _sign_in(actor, run)]
+    for number, step in enumerate(scenario.steps, 1):
+        surface = run.evidence.stages[number].surface
+        assert surface
+        body += _step(number, step, surface, fixed_arguments(step, scenario, root))
+    invariants = ", ".join(invariant.name for invariant in scenario.use_case.invariants)
+    code = [
+        '"""A crystallized test. It never searches: when its path is gone, it fails."""',
+        "",
+        "from pathlib import Path",
+        "",
+        "from testdriver.frozen import Journey, import_scenario",
+        "",
+        "# The claims, invariants, effects and probes are the ancestor's own, imported here.",
+        "ROOT = Path(__file__).resolve().parents[1]",
+        f"scenario = import_scenario(ROOT, {quoted(run.file)}, {quoted(name)})",
+        "",
+        "",
+        f"def {target.stem}():",
+        *(
+            f"    {line}"
+            for line in _comment(
+                "After every step: its footprint", invariants and f", {invariants}"
+            )
+        ),
+        f"    with Journey(scenario, intent={quoted(run.evidence.intent.fingerprint)}) as journey:",
+        *(f"        {line}" if line else "" for line in body),
+    ]
+    header = Header(run.scenario, run.evidence.intent.fingerprint, run.path_key, tuple(runs))
+    return seal(header, _formatted("\n".join(code) + "\n", root, target))
+
+
+def _comment(*parts: str) -> list[str]:
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in "".join(parts))
+    return [f"# {line}" for line in textwrap.wrap(text, 76, subsequent_indent="  ")]
+
+
+def _sign_in(actor: Actor, run: Run) -> list[str]:
+    login = actor.login
+    if login is None:
+        return []
+    if login.call or login.demo:
+        return [f"journey.sign_in_as_written({quoted(actor.name)})", ""]
+    known = {"username": login.username} if isinstance(login.username, str) else {}
+    writer = _Writer(known, {"username": "step.username", **_CREDENTIALS})
+    lines = writer.block(login.path or "/", run.evidence.sign_ins[actor.name])
+    return [
+        f"with journey.sign_in({quoted(actor.name)}) as step:",
+        *(f"    {line}" for line in lines),
+        "",
+    ]
+
+
+def _step(number: int, step: Step, surface: Surface, fixed: Mapping[str, str]) -> list[str]:
+    writer = _Writer(fixed, {"@password": "step.password"})
+    goal = re.sub(r"\{(\w+)\}", lambda found: fixed.get(found[1], found[0]), step.action.goal)
+    lines = _comment(f"{step.actor.name} {'attempts' if step.attempt else 'does'}: {goal}")
+    if step.claims:
+        lines += _comment("Then: ", ", ".join(dict.fromkeys(claim.name for claim in step.claims)))
+    if step.action.call:
+        return [*lines, f"journey.call({number})  # over HTTP, on the actor's httpx session", ""]
+    block = writer.block(step.action.start, surface)
+    return [*lines, f"with journey.step({number}) as step:", *(f"    {line}" for line in block), ""]
+
+
+class _Writer:
+    def __init__(self, fixed: Mapping[str, str], special: Mapping[str, str]) -> None:
+        self._fixed = fixed
+        self._special = special
+
+    def block(self, start: str, surface: Surface) -> list[str]:
+        address = "step.start" if "{" in start or "://" in start else f"step.url({quoted(start)})"
+        lines = ["page = step.page", f"page.goto({address})"]
+        moves = surface.path.moves
+        for index, (move, choice) in enumerate(zip(moves, surface.choices, strict=True)):
+            following = moves[index + 1] if index + 1 < len(moves) else None
+            if move.op == "visit":
+                lines.append(f"page.goto(step.url({self._text(move.value)}))")
+            elif choice.recipe is None:
+                raise NotCrystallizable(
+                    f"no exact locator picks out {move.target}; give it a label or a test id"
+                )
+            else:
+                lines += self._move(move, choice.recipe, following)
+        return lines
+
+    def _move(self, move: Move, recipe: Recipe, following: Move | None) -> Iterator[str]:
+        if recipe.hover:
+            yield f"{self._locator(recipe.hover)}.hover()"
+        locator = self._locator(recipe.locator)
+        value = self._text(recipe.value if move.op == "select" else move.value)
+        suggests = following and following.op == "click" and set(following.binds) & set(move.binds)
+        statement = {
+            "fill": f"{'press_sequentially' if suggests else 'fill'}({value})",
+            "select": f"select_option(label={value})",
+            "press": f"press({quoted(move.value)})",
+            "upload": "click()" if recipe.by_chooser else f"set_input_files({value})",
+        }.get(move.op, f"{move.op}()")
+        answer = self._text(move.answer) if move.answer else ""
+        guards = [
+            *([f"step.confirmation({answer})"] if recipe.dialog else []),
+            *(["page.expect_popup() as popup"] if recipe.opens_tab else []),
+            *(["page.expect_file_chooser() as chooser"] if recipe.by_chooser else []),
+        ]
+        if guards:
+            yield f"with {', '.join(guards)}:"
+        yield f"{'    ' if guards else ''}{locator}.{statement}"
+        if recipe.by_chooser:
+            yield f"chooser.value.set_files({value})"
+        if recipe.opens_tab:
+            yield "page = popup.value"
+        if move.writes and following:
+            yield "step.wait_for_requests()"
+
+    def _locator(self, locator: Locator) -> str:
+        code = root = "page"
+        for selector in locator:
+            text = self._text(selector.text)
+            if selector.by == "role":
+                name = f", name={text}, exact=True" if selector.text else ""
+                code += f".get_by_role({quoted(selector.role)}{name})"
+            elif selector.by == "having":
+                code += f".filter(has={root}.get_by_text({text}, exact=True))"
+            elif selector.by == "frame":
+                code = root = f"{code}.frame_locator({text})"
+            elif selector.by in ("css", "test_id"):
+                code += f".{'locator' if selector.by == 'css' else 'get_by_test_id'}({text})"
+            else:
+                code += f".get_by_{selector.by}({text}, exact=True)"
+        return code
+
+    def _text(self, pattern: str) -> str:
+        """Literals, joined to whatever has to be looked up when the test runs."""
+        parts: list[str] = []
+        literal = ""
+        for piece in _PIECE.finditer(pattern):
+            name = piece[1]
+            if name is None or name in self._fixed:
+                literal += (
+                    self._fixed[name]
+                    if name
+                    else piece[0][0]
+                    if piece[0] in ("{{", "}}")
+                    else piece[0]
+                )
+                continue
+            if name.startswith("@") and name not in self._special:
+                raise NotCrystallizable(
+                    "its demo uses a password or a file that is not an argument"
+                )
+            parts += [quoted(literal)] if literal else []
+            parts.append(self._special.get(name) or f"step.argument({quoted(name)})")
+            literal = ""
+        return " + ".join([*parts, quoted(literal)] if literal or not parts else parts)
+
+
+def _formatted(code: str, root: Path, target: Path) -> str:
+    """In the project's own style, where it has configured one."""
+    command = [
+        sys.executable,
+        "-m",
+        "ruff",
+        "format",
+        "--no-cache",
+        "--stdin-filename",
+        str(target),
+    ]
+    for options in ([], ["--isolated"]):
+        done = subprocess.run(
+            [*command, *options], input=code.encode(), capture_output=True, cwd=root
+        )
+        if done.returncode == 0:
+            return done.stdout.decode().replace("\r\n", "\n")
+    raise NotCrystallizable(f"ruff could not format it: {done.stderr.decode(errors='replace')}")

@@ -1,0 +1,147 @@
+"""All that a person decides or looks up. The commands and the terminal app both call this."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from testdriver.crystallize.candidates import Ancestor, Candidate, Candidates
+from testdriver.crystallize.header import crystallized
+from testdriver.errors import TestdriverError, did_you_mean
+from testdriver.evidence.run import Intent, Run
+from testdriver.intent.fingerprint import intent_of
+from testdriver.project import Project
+from testdriver.review.baselines import Baselines, committed_baselines
+from testdriver.review.explain import Line, bug_report, explain
+from testdriver.review.lineage import Node, lineage_of
+from testdriver.review.queue import Decision, Escalation, Queue
+from testdriver.review.rulings import Present, Result, decide
+from testdriver.review.volatility import masks_to_propose
+from testdriver.run.collecting import find_again
+from testdriver.run.loading import Found
+from testdriver.store.database import Store
+from testdriver.store.history import History
+
+
+@dataclass
+class Desk:
+    project: Project
+    store: Store
+
+    def __post_init__(self) -> None:
+        self.history = History(self.store)
+        self.queue = Queue(self.store)
+        self.candidates = Candidates(self.store, self.project)
+
+    def decide(
+        self, number: int | str, decision: Decision, why: str, *, confirm_state: bool = False
+    ) -> Result:
+        def present(run: Run) -> Present:
+            found = find_again(self.project, run.scenario, run.file)
+            return Present(
+                intent_of(found.scenario, self.project.root).fingerprint, _baselines(found)
+            )
+
+        item = self.queue.get(number)
+        return decide(
+            self.store, self.project.root, item, decision, why, present, confirm_state=confirm_state
+        )
+
+    def group_of(self, item: Escalation) -> list[Escalation]:
+        """The open items, of any scenario, that show the identical difference."""
+        return [other for other in self.queue.open() if other.cause == item.cause] or [item]
+
+    def account(self, run: Run) -> Iterator[Line]:
+        """What changed, with all that the store can add to the run's own evidence."""
+        yield from explain(run, self._baseline_intent(run))
+        if any(signal.kind == "state" for signal in run.judgement.signals):
+            if masks := masks_to_propose(run, self._earlier(run)):
+                yield Line("if these only differ from run to run, add to the world:", "quiet")
+                yield Line(f"ignore = {masks!r}".replace("'", '"'), "code", 1)
+
+    def finding(self, item: Escalation) -> str:
+        rulings = self.queue.rulings(item.id)
+        why, by = (rulings[-1].why, rulings[-1].by) if rulings else (item.reason, "nobody yet")
+        return bug_report(self.history.get(item.run), why, by)
+
+    def lineages(self) -> dict[str, list[Node]]:
+        """Without loading any scenario, so that it works on a fresh clone with no app."""
+        files = committed_baselines(self.project)
+        names = sorted({*files, *self.history.scenarios()})
+        return {name: lineage_of(self.store, name, files.get(name)) for name in names}
+
+    def offer_candidates(self) -> list[str]:
+        """Generate and check what has become stable. Returns what stood in the way."""
+        problems = []
+        for latest in self.candidates.due():
+            try:
+                self.candidates.offer(latest, self._ancestor(latest.scenario, latest.file))
+            except TestdriverError as error:
+                problems.append(str(error))
+        return problems
+
+    def approve(self, number: int | str, *, force: bool = False) -> str:
+        candidate = self.candidates.get(number)
+        test = self.candidates.approve(candidate, self._ancestor_of(candidate), overwrite=force)
+        return (
+            f"Wrote {self.project.relative(test)}. Commit it with __baselines__/, "
+            "and run it with pytest."
+        )
+
+    def reject(self, number: int | str, why: str = "") -> str:
+        candidate = self.candidates.get(number)
+        self.candidates.reject(candidate, self._ancestor_of(candidate).baselines, why)
+        return f"Rejected. This path of {candidate.scenario} will not be offered again."
+
+    def thaw(self, name: str, *, force: bool = False) -> str:
+        """`name` is a scenario's id, its variable, or the test's file."""
+        tests = crystallized(self.project.root)
+        meant = [
+            s
+            for s, (file, _) in tests.items()
+            if name in (s, s.rpartition("::")[2]) or Path(name).resolve() == file
+        ]
+        if len(meant) != 1:
+            known = (
+                f"There are: {', '.join(tests)}." if tests else "There are none in crystallized/."
+            )
+            raise TestdriverError(
+                f"{name!r} does not name one crystallized test.{did_you_mean(name, tests)} {known}"
+            )
+        scenario, (test, _) = meant[0], tests[meant[0]]
+        self.candidates.thaw(
+            scenario, test, committed_baselines(self.project).get(scenario), overwrite=force
+        )
+        return (
+            f"Removed {self.project.relative(test)}. {scenario} is in charge again; "
+            "once its path is "
+            "stable, `testdriver candidates` offers a successor."
+        )
+
+    def _ancestor_of(self, candidate: Candidate) -> Ancestor:
+        return self._ancestor(candidate.scenario, candidate.file)
+
+    def _ancestor(self, scenario: str, file: str) -> Ancestor:
+        found = find_again(self.project, scenario, file)
+        return Ancestor(found.scenario, found.name, _baselines(found))
+
+    def _baseline_intent(self, run: Run) -> Intent | None:
+        """Baselines hold only digests; the source is in a run that had that intent."""
+        if run.baseline_intent in ("", run.evidence.intent.fingerprint):
+            return None
+        sql = (
+            "SELECT id FROM runs JOIN evidence ON run = id WHERE scenario = ? AND fingerprint = "
+            "? LIMIT 1"
+        )
+        found = self.store.rows(sql, run.scenario, run.baseline_intent)
+        return self.history.get(found[0]["id"]).evidence.intent if found else None
+
+    def _earlier(self, run: Run) -> Iterator[Run]:
+        for summary in self.history.recent(run.scenario, 3):
+            if summary.id != run.id:
+                with suppress(TestdriverError):  # pruned
+                    yield self.history.get(summary.id)
+
+
+def _baselines(found: Found) -> Baselines:
+    return Baselines(found.file, found.name, found.id)

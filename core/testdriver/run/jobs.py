@@ -1,0 +1,81 @@
+"""Jobs for worker processes, and the parent's side of running them."""
+
+import asyncio
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from testdriver.evidence.record import Record
+from testdriver.processes import end_group, end_tree
+from testdriver.run.events import Event, Problem, Replied
+
+
+class Job(Record):
+    kind: Literal["run", "offer", "intended", "approve", "reject"] = "run"
+    targets: tuple[str, ...] = ()
+    everything: bool = False
+    scenarios: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()  # files that were saved
+    known: dict[str, str] = {}  # scenario -> its revision when it last ran
+    numbers: tuple[int, ...] = ()
+    why: str = ""
+    confirmed: bool = False
+
+
+@cache
+def _events() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Event, Field(discriminator="kind")])
+
+
+class Worker:
+    def __init__(self, root: Path, *, warm: bool = False, headed: bool = False) -> None:
+        flags = [flag for flag, given in (("--warm", warm), ("--headed", headed)) if given]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "testdriver.run.worker", str(root), *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # the terminal's Ctrl-C is for the app to act on
+        )
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    async def do(self, job: Job) -> AsyncIterator[Event]:
+        """Yields the job's events. A worker that dies yields a `Problem`."""
+        process = self._process
+        assert process.stdin and process.stdout
+        try:
+            process.stdin.write(job.model_dump_json().encode() + b"\n")
+            process.stdin.flush()
+        except OSError:
+            pass  # it has ended already, and what it said is still to be read
+        while (line := await asyncio.to_thread(process.stdout.readline)).endswith(b"\n"):
+            event = _events().validate_json(line)
+            if isinstance(event, Replied) and not event.message:
+                return
+            yield event
+            if isinstance(event, Replied) and event.needs_confirmation:
+                return
+        status = await asyncio.to_thread(process.wait)
+        yield Problem(
+            message=(
+                f"The worker ended unexpectedly, with status {status}. "
+                "Run `testdriver run` to see why."
+            )
+        )
+
+    def stop(self, patience: float = 0) -> None:
+        """Give it `patience` seconds to close what it started, then end all of that."""
+        try:
+            self._process.wait(patience)
+        except subprocess.TimeoutExpired:
+            end_tree(self._process.pid, grace=0.3)
+        end_group(self._process.pid)
+        self._process.wait()

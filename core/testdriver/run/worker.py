@@ -1,0 +1,128 @@
+"""A child process that does one job and ends, so that no edit is ever served stale.
+
+It gets everything ready that does not depend on the user's files, and then waits: a spare one
+makes a rerun start at once. A job is a line of JSON on standard input; events are lines on
+standard output.
+"""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from testdriver.errors import TestdriverError
+from testdriver.evidence.redaction import scrub
+from testdriver.processes import end_tree
+from testdriver.project import Project
+from testdriver.review.rulings import NeedsConfirmation
+from testdriver.run.collecting import collect, listed
+from testdriver.run.desk import Desk
+from testdriver.run.engine import run_all
+from testdriver.run.equipment import Equipment
+from testdriver.run.events import (
+    Emit,
+    Event,
+    Listed,
+    Loaded,
+    Planned,
+    Problem,
+    Provisional,
+    Replied,
+)
+from testdriver.run.jobs import Job
+from testdriver.run.loading import Found
+from testdriver.run.rejudging import rejudge
+from testdriver.run.runner import Options, Runner
+from testdriver.store.database import Store
+
+
+def main() -> None:
+    events = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # whatever the user's code prints must stay out of the events
+
+    def emit(event: Event) -> None:
+        events.write(event.model_dump_json() + "\n")
+        events.flush()
+
+    try:
+        project = Project.at(Path(sys.argv[1]))
+        with (
+            Store(project.private_folder) as store,
+            Equipment(project, headed="--headed" in sys.argv) as equipment,
+        ):
+            if "--warm" in sys.argv:
+                with suppress(TestdriverError):  # the run that needs a browser will say so
+                    equipment.chromium.warm_up()
+            if line := sys.stdin.readline():
+                threading.Thread(target=_end_with_parent, daemon=True).start()
+                _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
+                emit(Replied())
+    except NeedsConfirmation as question:
+        emit(Replied(message=str(question), needs_confirmation=True))
+    except TestdriverError as error:
+        emit(Problem(message=scrub(str(error))))
+        emit(Replied())
+
+
+def _end_with_parent() -> None:
+    while os.read(0, 1024):
+        pass
+    end_tree(os.getpid(), grace=0.5, spare_root=True)
+    os._exit(1)
+
+
+def _do(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
+    if job.kind == "run":
+        _run(job, desk, equipment, emit)
+    elif job.kind == "offer":
+        for problem in desk.offer_candidates():
+            emit(Problem(message=problem))
+    for number in job.numbers:
+        if job.kind == "intended":
+            message = desk.decide(number, "intended", job.why, confirm_state=job.confirmed).message
+        elif job.kind == "approve":
+            message = desk.approve(number, force=job.confirmed)
+        else:
+            message = desk.reject(number, job.why)
+        emit(Replied(message=message))
+
+
+def _run(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
+    project = desk.project
+    collection = collect(project, job.targets)
+    entries = {found.id: listed(found, project) for found in collection.scenarios}
+    emit(Loaded(scenarios=tuple(entries.values())))
+    for error in collection.errors:
+        emit(Problem(message=str(error), file=error.file, line=error.line))
+    due = _due(job, entries)
+    chosen = [found for found in collection.scenarios if found.id in due]
+    emit(Planned(scenarios=tuple(found.id for found in chosen)))
+    for found in chosen if job.changed else ():
+        _preview(found, desk, equipment, emit)
+    run_all(Runner(equipment), desk.store, chosen, Options(), emit)
+
+
+def _due(job: Job, entries: dict[str, Listed]) -> set[str]:
+    """Of the scenarios made of a saved file, those that it changed; if none, all of them."""
+    if job.everything:
+        return set(entries)
+    touched = {
+        name for name, entry in entries.items() if not set(entry.sources).isdisjoint(job.changed)
+    }
+    revised = {name for name, entry in entries.items() if job.known.get(name) != entry.revision}
+    return {*job.scenarios, *(revised or touched)} if job.changed else set(job.scenarios)
+
+
+def _preview(found: Found, desk: Desk, equipment: Equipment, emit: Emit) -> None:
+    """When only claims were edited, the last run's snapshots can answer before the app does."""
+    for latest in desk.history.recent(found.id, 1):
+        with suppress(TestdriverError):  # pruned
+            run = desk.history.get(latest.id)
+            if found.only_claims_differ_from(run.evidence.intent, desk.project):
+                verdicts = rejudge(run, found.scenario, desk.history, equipment.fleet, desk.project)
+                emit(Provisional(scenario=found.id, verdicts=tuple(verdicts)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from testdriver_tui.cli import main
+
+main()

@@ -1,0 +1,123 @@
+"""What the four views have in common: a list, a pane of detail, and a filter."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container, VerticalScroll
+from textual.widgets import Static
+
+from testdriver.errors import TestdriverError
+from testdriver_tui import looks
+from testdriver_tui.app.rows import Rows
+
+if TYPE_CHECKING:
+    from testdriver_tui.app.main import TestdriverApp
+
+
+class Detail(VerticalScroll):
+    BINDINGS = [
+        Binding("j", "scroll_down", "Scroll down", show=False),
+        Binding("k", "scroll_up", "Scroll up", show=False),
+        Binding("g", "scroll_home", "Top", show=False),
+        Binding("G", "scroll_end", "Bottom", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self._body = Static(markup=False)
+        self._subject: object = None
+        self.plain = ""
+
+    def compose(self) -> ComposeResult:
+        yield self._body
+
+    def show(self, parts: Iterable[RenderableType], subject: object = None) -> None:
+        try:
+            shown = list(parts)
+        except TestdriverError as error:
+            shown = [looks.paragraph(str(error), "yellow")]
+        self.plain = "\n".join(part.plain for part in shown if isinstance(part, Text))
+        self._body.update(Group(*map(_hanging, shown)))
+        if subject != self._subject:
+            self._subject = subject
+            self.scroll_home(animate=False)
+
+
+def _hanging(part: RenderableType) -> RenderableType:
+    """A line that wraps keeps its indent."""
+    indent = len(part.plain) - len(part.plain.lstrip(" ")) if isinstance(part, Text) else 0
+    return Padding(part[indent:], (0, 0, 0, indent)) if isinstance(part, Text) and indent else part
+
+
+class View(Container):
+    app: "TestdriverApp"
+    TITLE = ""
+    BINDINGS = [
+        Binding("escape,left,h", "back", "Back", show=False),
+        Binding("right,l", "deeper", "Into the next pane", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(id=self.TITLE.lower())
+        self.rows = Rows("list")
+        self.rows.border_title = self.TITLE
+        self.detail = Detail()
+        self.filter = ""
+
+    def compose(self) -> ComposeResult:
+        yield Container(self.rows, classes="lists")
+        yield self.detail
+
+    def reload(self) -> None:
+        """Read the store again, and redraw."""
+        raise NotImplementedError
+
+    def describe(self) -> None:
+        """Fill the detail pane for the row under the cursor."""
+        raise NotImplementedError
+
+    def place_to_edit(self) -> tuple[str, int] | None:
+        return None
+
+    def text_to_copy(self) -> str:
+        return self.detail.plain
+
+    def matches(self, *texts: str) -> bool:
+        joined = " ".join(texts).casefold()
+        return all(word in joined for word in self.filter.casefold().split())
+
+    def set_filter(self, words: str) -> None:
+        self.filter = words.strip()
+        self.reload()
+
+    def title(self, name: str) -> None:
+        self.rows.border_title = looks.text(f"{name} /{self.filter}" if self.filter else name)
+
+    def on_rows_moved(self, _: Rows.Moved) -> None:
+        self.describe()
+
+    def on_rows_opened(self, _: Rows.Opened) -> None:
+        self.action_deeper()
+
+    def action_deeper(self) -> None:
+        self._shift_focus(1)
+
+    def action_back(self) -> None:
+        if self.screen.maximized:
+            self.screen.minimize()
+        elif self.rows.has_focus and self.filter:
+            self.set_filter("")
+        else:
+            self._shift_focus(-1)
+
+    def _shift_focus(self, distance: int) -> None:
+        panes = list(self.query(".pane"))
+        here = next((n for n, pane in enumerate(panes) if pane is self.screen.focused), 0)
+        self.screen.minimize()
+        self.screen.set_focus(panes[max(0, min(here + distance, len(panes) - 1))])
+        self.describe()

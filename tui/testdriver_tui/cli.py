@@ -1,0 +1,98 @@
+"""The `testdriver` command."""
+
+import io
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from testdriver.errors import TestdriverError, did_you_mean
+from testdriver_tui.commands import (
+    crystallizing,
+    evidence,
+    reviewing,
+    running,
+    setting_up,
+    watching,
+)
+
+
+class _Commands(click.Group):
+    """Anything that is not a command is a path for the terminal app."""
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] in self.commands or args[0].startswith("-"):
+            return super().resolve_command(ctx, args)
+        if not Path(args[0].partition("::")[0]).exists():
+            ctx.fail(
+                f"{args[0]!r} is no command and no path.{did_you_mean(args[0], self.commands)}"
+            )
+        return "watch", watching.watch, args
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[PATH | COMMAND ...]",
+)
+@click.version_option(package_name="testdriver")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """End-to-end tests that absorb changes of surface and escalate changes of behaviour.
+
+    With no command, opens the terminal app: it watches the scenarios, reruns them on save, and has
+    views for ruling, lineage and approval.
+
+    Exit status: 0 all accepted, 1 something escalated, 2 could not run.
+    """
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(watching.watch)
+
+
+for command in (
+    watching.demo,
+    setting_up.init,
+    setting_up.doctor,
+    running.run,
+    running.record,
+    reviewing.queue,
+    reviewing.show,
+    reviewing.decide,
+    reviewing.lineage,
+    crystallizing.candidates,
+    crystallizing.approve,
+    crystallizing.reject,
+    crystallizing.thaw,
+    evidence.verify,
+    evidence.matrix,
+    evidence.export,
+    evidence.import_,
+    evidence.prune,
+):
+    cli.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a legacy code page has no ✓
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that what we started is ended
+    try:
+        sys.exit(cli.main(prog_name="testdriver", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        sys.exit(130)
+    except TestdriverError as error:
+        from testdriver_tui.output import complain
+
+        complain(str(error))
+        sys.exit(2)

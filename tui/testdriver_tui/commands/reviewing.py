@@ -1,0 +1,177 @@
+"""`queue`, `show`, `decide` and `lineage`."""
+
+from dataclasses import asdict
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from testdriver.errors import TestdriverError
+from testdriver_tui.commands import options
+
+if TYPE_CHECKING:
+    from testdriver.review.queue import Decision
+
+
+@click.command()
+@click.option("--findings", is_flag=True, help="List what was ruled a defect instead.")
+@options.as_json
+def queue(findings: bool, as_json: bool) -> None:
+    """List the open escalations, grouped by cause."""
+    from rich.text import Text
+
+    from testdriver_tui import looks
+    from testdriver_tui.output import open_desk, say, say_json
+
+    with open_desk() as desk:
+        items = desk.queue.findings() if findings else desk.queue.open()
+    if as_json:
+        for item in items:
+            say_json(item.model_dump(mode="json"))
+        return
+    for _, same in groupby(items, key=lambda item: item.cause):
+        group = list(same)
+        say(Text.assemble(looks.badge(group[0].classification), " ", looks.text(group[0].reason)))
+        for item in group:
+            note = (
+                "  seen "
+                f"{looks.count(item.times, 'time')}{'' if item.reproduced else ', not reproduced'}"
+            )
+            say(Text.assemble((f"  #{item.id} ", "bold"), looks.text(item.scenario), (note, "dim")))
+    if items:
+        say(
+            f"\nNext: testdriver show {items[0].id}{' --markdown' if findings else ''}", style="dim"
+        )
+    else:
+        say("There are no findings." if findings else "The queue is empty.")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@click.option("--markdown", is_flag=True, help="As a bug report, with the steps to reproduce it.")
+@options.as_json
+def show(name: str, markdown: bool, as_json: bool) -> None:
+    """Show an escalation, or a run, with its evidence."""
+    from rich.text import Text
+
+    from testdriver.review.explain import bug_report, path_lines
+    from testdriver_tui import looks
+    from testdriver_tui.output import open_desk, say, say_json
+    from testdriver_tui.reports import next_commands, run_as_json
+
+    with open_desk() as desk:
+        is_number = name.removeprefix("#").isdecimal() and not desk.history.has(name)
+        item = desk.queue.get(name) if is_number else None
+        run = desk.history.get(item.run if item else name)
+        rulings = desk.queue.rulings(item.id) if item else []
+        if as_json:
+            whole = {
+                "rulings": [r.model_dump() for r in rulings],
+                "evidence": run.evidence.model_dump(mode="json"),
+            }
+            say_json(
+                {
+                    "id": item.id if item else run.id,
+                    **run_as_json(run, item.id if item else None),
+                    **whole,
+                }
+            )
+        elif markdown:
+            say(desk.finding(item) if item else bug_report(run, run.judgement.reason, "nobody yet"))
+        else:
+            say(
+                Text.assemble(
+                    looks.badge(run.judgement.classification), " ", looks.text(run.scenario)
+                )
+            )
+            say(looks.text(looks.facts(run), "dim"), "")
+            for stage in run.evidence.stages:
+                say(looks.stage_summary(stage, run.evidence.verdicts))
+                for line in looks.lines(path_lines(stage.surface), 2) if stage.surface else ():
+                    say(line)
+            say("", *looks.lines(desk.account(run)))
+            for ruling in rulings[:-1]:
+                say(f"  superseded: {ruling.decision} by {ruling.by}: {ruling.why}", style="dim")
+            if item:
+                say(*next_commands(desk, item.id)[-1:])
+
+
+@click.command()
+@click.argument("number", metavar="ID")
+@click.argument("decision", type=click.Choice(["defect", "intended", "test-fault"]))
+@click.option(
+    "-m", "why", required=True, metavar="WHY", help="The reason. It is kept with the ruling."
+)
+@click.option(
+    "--group", is_flag=True, help="Also every open escalation with the identical difference."
+)
+@click.option(
+    "--confirm-state", is_flag=True, help="Adopt a changed state together with changed intent."
+)
+@options.as_json
+def decide(
+    number: str, decision: "Decision", why: str, group: bool, confirm_state: bool, as_json: bool
+) -> None:
+    """Record a person's ruling on an escalation.
+
+    `intended` adopts the reviewed run as the baseline, if every step was realized and every verdict
+    passed. `defect` and `test-fault` write no baseline.
+    """
+    from testdriver_tui.output import open_desk, say, say_json
+
+    with open_desk() as desk:
+        named = desk.queue.get(number)
+        for item in desk.group_of(named) if group else [named]:
+            result = desk.decide(item.id, decision, why, confirm_state=confirm_state)
+            if as_json:
+                say_json(
+                    {
+                        "id": item.id,
+                        "scenario": item.scenario,
+                        "decision": decision,
+                        **asdict(result),
+                    }
+                )
+            else:
+                say(f"#{item.id}: {result.message}")
+
+
+@click.command()
+@click.argument("scenario", default="")
+@options.as_json
+def lineage(scenario: str, as_json: bool) -> None:
+    """Show what came of each scenario: baselines, adaptations, rulings and tests."""
+    from rich.tree import Tree
+
+    from testdriver.review.lineage import Node
+    from testdriver_tui import looks
+    from testdriver_tui.output import open_desk, say, say_json
+
+    def grow(branch: Tree, nodes: list[Node]) -> Tree:
+        for node in nodes:
+            grow(branch.add(looks.lineage_node(node)), node.children)
+        return branch
+
+    with open_desk() as desk:
+        trees = {name: nodes for name, nodes in desk.lineages().items() if scenario in name}
+        if scenario and not trees:
+            raise TestdriverError(
+                f"No scenario with a history matches {scenario!r}. Leave it out to see all."
+            )
+        for name, nodes in trees.items():
+            recent = desk.history.recent(name, 5)
+            if as_json:
+                say_json(
+                    {
+                        "scenario": name,
+                        "nodes": [asdict(n) for n in nodes],
+                        "runs": [r.id for r in recent],
+                    }
+                )
+                continue
+            tree = grow(Tree(looks.text(name, "bold")), nodes)
+            if recent:
+                tree.add(looks.text(f"latest runs: {', '.join(run.id for run in recent)}", "dim"))
+            say(tree)
+    if not trees and not as_json:
+        say("Nothing has run yet. Begin with `testdriver run`.")
