@@ -120,13 +120,18 @@ class Aim:
         phrases = lexicon.read("acts", opening).phrases
         acts = phrases[0] if phrases else frozenset()
         about_access = "access" in lexicon.means("topics", self.text)
+        if acts >= {"grant", "create"} and (
+            about_access or re.match(r"\w+ \{\w+\} (to|as)\b", self._brief.goal)
+        ):
+            return acts - {"create"}  # something that exists is put on a list
         if acts >= {"revoke", "delete"} and (about_access or "from" in words(self.text)):
             return acts - {"delete"}  # taking someone off a list must never delete them
         return acts | {"revoke"} if "delete" in acts and about_access else acts
 
     def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
-        allowed |= lexicon.means("acts", self.text) - lexicon.opposites(self.acts)
+        later = lexicon.read("acts", self.text).phrases[bool(self.acts) :]
+        allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
         if "grant" in self.acts:
             allowed |= {"create"}
         if confirming:

@@ -29,7 +29,10 @@ class Slot:
 
     @cached_property
     def family(self) -> str | None:
-        return None if lexicon.read("values", self.value).rest else lexicon.value_family(self.value)
+        """Set for a level, such as "read". A group that is named "readers" is no level."""
+        is_thing = lexicon.means("topics", self.name) - {"access"}
+        is_level = not is_thing and not lexicon.read("values", self.value).rest
+        return lexicon.value_family(self.value) if is_level else None
 
     @cached_property
     def topics(self) -> frozenset[str]:

@@ -10,8 +10,9 @@ from testdriver.realize.traffic import Permit, everything
 from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
+NAMES_THE_GOAL = "it names the goal"
 _MARGIN = 0.03
-_LAST_RESORT = 1.3  # added to a write that leaves an argument for later, so whole plans go first
+_LAST_RESORT = 0.3  # added to a write that leaves an argument for later, so whole plans go first
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _same(a: Control, b: Control) -> bool:
 def _finish(scene: Scene, control: Control) -> _Finish | None:
     if control.family not in ("press", "select") or control.role in ("text", "tab", "combobox"):
         return None
-    if any(taken.step.control and taken.step.control.key == control.key for taken in scene.trail):
+    if scene.was_used(control):
         return None
     if scene.is_anothers(control) or (control.popup and control.expanded is not None):
         return None
@@ -107,8 +108,16 @@ def _judge(
     elsewhere = bool(scene.entered) and not own and not confirming and not in_row
     if elsewhere and (control.form or control.href or not stance.plain):
         return None  # it would leave what was entered behind
+    beside = all(not control.anchor_differs(field) for field in scene.entered)
+    if (
+        scene.entered
+        and not control.submits
+        and not confirming
+        and (control.navigates or not (beside or in_row or stance.commits))
+    ):
+        return None  # a link away from the form, or a button of some other field
     if stance.names_it and not stance.spare:
-        return 0.9 + 0.05 * (own or confirming), "it names the goal", everything
+        return 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
     if aim.objects_to(control.section, scene.memory.writer_name) and not (in_row or confirming):
         return None
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
@@ -149,9 +158,10 @@ def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Fi
     """A row's own menu of levels may end in "Remove access", and a toolbar's may hold the verb."""
     if not scene.aim.acts or scene.missing(control, binds) or not (binds or scene.progress.inputs):
         return None
-    for option in control.options:
+    for option in () if control.multiple or scene.progress.armed else control.options:
         acts = lexicon.read("acts", option.label).phrases
         fitting = acts and all(act & scene.aim.acts for act in acts)
+        fitting = fitting and not lexicon.unknown_words(option.label, "acts", "topics")
         if (
             fitting
             and not lexicon.steers(option.label, "bulk")

@@ -32,6 +32,8 @@ def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     if follow_up := suggestion(scene) or _acknowledgement(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
+    choosable = {(o.slot.name, o.control.form) for o in offers if o.op != "fill" and o.fit >= SURE}
+    offers = [o for o in offers if o.op != "fill" or (o.slot.name, o.control.form) not in choosable]
     by_form: dict[int, list[_Offer]] = {}
     for offer in sorted(offers, key=lambda offer: -offer.score):
         by_form.setdefault(offer.control.form, []).append(offer)
@@ -86,11 +88,12 @@ def is_search(control: Control) -> bool:
 
 def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
     binding = scene.progress.bound.get(slot.name)
-    if binding and binding.kind == "input":
+    if (binding and binding.kind == "input") or slot.name in scene.progress.written:
         return
+    used = {control.key for control in scene.progress.inputs}
     for control in scene.view.controls:
         upload = control.role == "file" and control.state != "covered"
-        if (control.state and not upload) or (control in scene.entered and not control.multiple):
+        if (control.state and not upload) or (control.key in used and not control.multiple):
             continue
         found = _offer(scene, slot, control)
         if (
@@ -138,10 +141,16 @@ def _typing(
     named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
     if scene.aim.takes_away and not named:
         return None
-    if is_search(control) and not (named and liking) and control.role != "combobox":
+    beside = control.form or any(
+        control.closeness(b) >= len(control.lineage) - 1 for b in scene.buttons_of(control)
+    )
+    if is_search(control) and not (named and liking and beside) and control.role != "combobox":
         return None
     if slot.name in scene.progress.bound and (control.value or is_search(control)):
         return None
+    rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
+    if control.value and not rewrites and fold(control.value) != fold(slot.value):
+        return None  # what is already there is somebody's data: another person's name, perhaps
     if liking:
         return "fill", slot.value, 1, liking * 0.9
     # By elimination: one empty field in the form, and one argument that nothing else takes.
@@ -182,7 +191,7 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
 def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
     """An option, a chip or one of a row of buttons. A link goes somewhere, and picks nothing."""
     offered = control.role in _PICKED or control in scene.fresh or control.checked is not None
-    goes = control.role == "link" and not control.href.endswith("#") and not control.in_menu
+    goes = control.navigates and not control.in_menu
     if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
         return None
     if any(c.frame is control.frame and control.number in c.lineage for c in scene.fresh):
@@ -219,7 +228,8 @@ def _purpose(scene: Scene, control: Control) -> float | None:
     together = 0.1 * any(control.form == field.form for field in scene.entered)
     if any(stance.names_it and not stance.objection for stance in stances):
         return 0.1 + together
-    in_row = bool(scene.row_bindings(control)) and bool(control.anchor)
+    opened_in_row = control in scene.fresh and bool(scene.last and scene.last.step.binds)
+    in_row = opened_in_row or (bool(scene.row_bindings(control)) and not control.editable)
     refusing = [
         stance for stance in stances if stance.objection and "backs" not in stance.objection
     ]

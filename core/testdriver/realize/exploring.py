@@ -1,33 +1,60 @@
 """Proposals that only look: links, tabs, menus, dialogs, search boxes and further pages."""
 
 from collections.abc import Iterator
-from urllib.parse import urldefrag
+from urllib.parse import urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
 from testdriver.realize.entering import affinity, is_search
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
-from testdriver.realize.trail import Binding, Step
+from testdriver.realize.trail import Binding, Step, Taken
 from testdriver.realize.view import Control
 
 
 def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
     """`hidden` are remembered controls out of sight: what stands near them may uncover them."""
-    mid_form = bool(scene.entered) and not scene.progress.armed
+    mid_form, last = bool(scene.entered), scene.last
+    only_opened = bool(
+        last
+        and last.step.op == "click"
+        and not (last.step.binds or last.writes or last.step.rung == "replay")
+    )
+    only_opened = only_opened and bool(scene.fresh) and not scene.progress.inputs
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
             continue
+        if control.role == "button" and not control.popup and ">a>" in control.shape:
+            continue  # the link around it is offered
+        if scene.was_used(control) and not lexicon.steers(control.name, "onward", "next"):
+            continue
+        if only_opened and control not in scene.fresh:
+            continue  # it could be reached without that click, and was offered then
         if control.editable and not control.state:
-            yield from _searches(scene, control)
+            yield from (
+                ()
+                if mid_form and not scene.belongs_to_entered(control)
+                else _searches(scene, control)
+            )
             if control.role != "combobox":
                 continue
         elif control.family not in ("press", "field") or control.current:
             continue
         promise, why = _promise(scene, control, hidden)
         if not control.shown:  # it may appear under the pointer
-            promise = promise - 0.15 if promise >= 0.8 and not control.dialog else 0
-        local = control in scene.fresh or scene.belongs_to_entered(control) or _chooses(control)
+            likely = promise >= 0.75 and not control.dialog
+            promise = promise - (0.15 if scene.row_bindings(control) else 0.4) if likely else 0
+        own = scene.belongs_to_entered(control) and not control.navigates and promise > 0.3
+        local = (
+            own
+            or control in scene.fresh
+            or (_chooses(control) and promise > 0.6)
+            or (
+                promise > 0.5
+                and not control.navigates
+                and any(f.family == "tick" for f in scene.entered)
+            )
+        )
         if promise and (local or not mid_form):
             yield Proposal(_click(scene, control, why), 1 - promise)
 
@@ -62,11 +89,11 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
         return 0, ""
     unbound = {name: b for name, b in binds.items() if name not in scene.progress.bound}
     named = max((scene.slots[name].named_by(control.name) for name in unbound), default=0)
-    if named:
+    if named and not scene.progress.written:
         promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
         promise = 0.5 if control.role == "text" and control.anchor else promise
         return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
-    if control.role == "text":
+    if control.role == "text" or named:
         return 0, ""
     options = [*_reasons(scene, control, said, hidden)]
     if unbound:
@@ -85,51 +112,69 @@ def _reasons(
     scene: Scene, control: Control, said: str, hidden: list[Control]
 ) -> Iterator[tuple[float, str]]:
     stance, aim = scene.stance(control), scene.aim
-    opens = control.popup or control.expanded is False or control.role == "tab"
-    if _chooses(control) or control.role == "clickable":
-        for slot in scene.open_slots:
-            shows_one = slot.family and lexicon.value_family(control.text or control.value)
-            if shows_one or (affinity(slot, control) and _chooses(control)):
-                yield 0.93, f"it may offer {slot.name}"
-            elif _chooses(control) and (control.form or control.role == "combobox"):
-                yield 0.7, f"it may offer {slot.name}"
-    if stance.advances and scene.progress.inputs and scene.belongs_to_entered(control):
+    yield from _as_chooser(scene, control)
+    if stance.advances and not stance.commits and scene.belongs_to_entered(control):
         yield 0.9, "it goes on to the next step"
-    if control.submits and not stance.advances and not stance.names_it and scene.entered:
-        return
-    if (
-        stance.names_it
-        and not stance.objection
-        and not (control.submits and _has_fields(scene, control))
-    ):
-        yield 0.88 - 0.1 * min(stance.spare, 3), "it names the goal"
+    if control.submits and _has_fields(scene, control):
+        return  # sending a form is never just looking
+    cues = aim.words.union(*(slot.cues for slot in scene.open_slots))
+    topics = lexicon.means("topics", said)
+    astray = len(lexicon.unknown_words(said, "topics", "steering", "acts") - cues)
+    astray += len(topics - aim.topics - {"item"})
+    # A row that no argument names is about something else, whatever its links say.
+    astray += 2 * bool(scene.view.is_repeated(control) and not scene.row_bindings(control))
+    doubt = 0.2 * min(astray, 3)
+    if stance.names_it and not stance.objection:
+        yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
     remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
     recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
     if max(recalled, default=0) >= 0.5:
-        yield 0.8, "it is worded like a remembered control"
+        yield 0.8 - doubt / 2, "it is worded like a remembered control"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
-    topics = lexicon.means("topics", said) & aim.topics
-    cues = aim.words.union(*(slot.cues for slot in scene.open_slots))
-    if not control.submits and (topics or cues & set(words(said))):
-        wanted = any(slot.topics & topics for slot in scene.open_slots) or "access" in topics
-        spare = len(lexicon.unknown_words(said, "topics", "steering", "acts") - cues)
-        yield (
-            0.55 + 0.2 * wanted + 0.05 * bool(cues & set(words(said))) - 0.08 * min(spare, 3),
-            "its subject is the goal's",
-        )
-    if opens or lexicon.steers(said, "menu", "settings") or "edit" in lexicon.means("acts", said):
+    echoes = bool((cues - {aim.verb}) & set(words(said)))
+    if (echoes or topics & aim.topics) and not (stance.objection and control.href):
+        wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
+        yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
+    opens = control.popup or control.expanded is False or control.role == "tab"
+    settings = lexicon.steers(said, "settings")
+    if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
         nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
-        yield (
-            0.55 + 0.4 * nearness - 0.1 * control.in_navigation * bool(control.href),
-            "it may open more",
-        )
-    if scene.open_slots and lexicon.steers(said, "onward") and not control.submits:
+        yield 0.55 + 0.4 * nearness + 0.1 * settings - doubt / (1 + bool(opens)), "it may open more"
+    if scene.open_slots and lexicon.steers(said, "onward") and not astray:
         yield 0.72, "it shows more rows"
-    if not control.submits or not _has_fields(scene, control):
-        is_data = bool(control.anchor) and not scene.row_bindings(control)
-        if not (is_data and control.href) and not (stance.objection and not control.href):
-            yield 0.25 if not control.in_navigation else 0.2, "nothing better is left"
+    if not (_is_data(scene, control) or (stance.objection and not control.href)):
+        yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_data(scene: Scene, control: Control) -> bool:
+    """Something in a table of things, of which the arguments name another."""
+    listed = ">tr>" in control.shape and bool(control.column) and not control.in_navigation
+    return (listed or scene.view.is_repeated(control)) and not scene.row_bindings(control)
+
+
+def _as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
+    chooses = _chooses(control)
+    if not chooses and control.role != "clickable":
+        return
+    shown = control.text or control.value
+    placed = scene.belongs_to_entered(control) or bool(scene.row_bindings(control))
+    placed = placed or any(scene.stance(button).plain for button in scene.buttons_of(control))
+    for slot in scene.open_slots:
+        shows_one = lexicon.value_family(shown) and not lexicon.unknown_words(
+            shown, "values", "topics"
+        )
+        if (slot.family and shows_one) or (chooses and affinity(slot, control) >= 0.7):
+            yield 0.93 if placed else 0.6, f"it may offer {slot.name}"
+        elif chooses and placed and (control.form or control.role == "combobox"):
+            yield 0.7, f"it may offer {slot.name}"
+
+
+def _only_rearranges(scene: Scene, control: Control) -> bool:
+    """A link to this very page with another query sorts or filters what is already here."""
+    there, here = urlsplit(control.href), urlsplit(scene.view.url)
+    same_page = bool(there.query) and there.path == here.path and not there.fragment
+    return same_page and control.tag == "a" and ">th" in control.shape
 
 
 def _has_fields(scene: Scene, control: Control) -> bool:
@@ -143,7 +188,7 @@ def _leads_nowhere(scene: Scene, control: Control) -> bool:
         return False
     here = urldefrag(scene.view.url)
     same_page = control.href == here.url or (control.href == scene.view.url and bool(here.fragment))
-    return same_page or not control.href.startswith("http")
+    return same_page or _only_rearranges(scene, control) or not control.href.startswith("http")
 
 
 def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
@@ -154,17 +199,28 @@ def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
         and last.step.control
         and last.step.control.key == control.key
     ):
-        if not last.step.binds and is_search(control) and last.before.texts == last.after.texts:
+        if not last.step.binds and is_search(control) and not _was_filtered(last):
             yield Proposal(
                 Step("press", control, "Enter", why="the search did not start by itself"), 0
             )
         return
-    if not is_search(control) or control.value:
+    if not is_search(control) or control.value or (last and last.step.op in ("fill", "press")):
         return
     for slot in scene.open_slots:
         in_view = any(slot.named_by(c.name) >= SURE for c in scene.view.usable)
         if slot.kind == "text" and not slot.family and not in_view and slot.name in scene.needed:
-            promise = 0.6 + 0.2 * affinity(slot, control)
+            first = slot is scene.open_slots[0] or "item" in slot.topics
+            other = lexicon.unknown_words(control.name, "topics", "steering") or lexicon.steers(
+                control.name, "code"
+            )
+            promise = 0.45 + 0.15 * first + 0.2 * affinity(slot, control) - 0.3 * bool(other)
             yield Proposal(
                 Step("fill", control, slot.value, why="it may find the row"), 1 - promise
             )
+
+
+def _was_filtered(taken: Taken) -> bool:
+    before, after = (
+        [c.options for c in view.controls if c.options] for view in (taken.before, taken.after)
+    )
+    return before != after or taken.before.texts != taken.after.texts

@@ -10,7 +10,7 @@ from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.targets import Match, Strangers, locate, row_slots
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.traffic import Permit, Sent
-from testdriver.realize.trail import Binding, Step
+from testdriver.realize.trail import Binding, Step, Taken
 from testdriver.realize.view import Control, Option, View
 from testdriver.realize.walk import Doubt
 
@@ -80,6 +80,17 @@ class Memory:
     def is_literal(move: Move) -> bool:
         return enters(move) and not (move.binds or move.safeguard or filters(move))
 
+    def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
+        """Whether the goal was named by a click before the writer, and that click is still owed."""
+        done = {taken.step.recalls for taken in trail}
+        naming = [
+            index
+            for index in self.pending
+            if (target := self.moves[index].target) and self.moves[index].op == "click"
+            if lexicon.means("acts", target.name) & self.aim.acts
+        ]
+        return bool(naming) and self.writer not in naming and done.isdisjoint(naming)
+
     def same_write(self) -> Permit:
         expected = {write for move in self.moves[self.writer :][:1] for write in move.writes}
 
@@ -90,12 +101,16 @@ class Memory:
 
     def strangers(self, view: View, control: Control) -> bool:
         """Whether it was known as something else, beside a control that is now missing."""
+        targets = [target for index in self.pending if (target := self.moves[index].target)]
+        friends = [
+            t for t in targets if fold(render(t.name, self.brief.values)) == fold(control.name)
+        ]
+        if friends and control.name:
+            return all(Strangers(target, view).by_place(control) for target in friends)
         return any(
             Strangers(target, view).includes(control)
             for move in (self.moves[index] for index in self.pending)
             if (target := move.target) and (move.writes or enters(move) or move is self.moves[-1])
-            if fold(render(target.name, self.brief.values)) != fold(control.name)
-            or Strangers(target, view).by_place(control)
         )
 
     def recall(self, index: int, view: View) -> tuple[Step, Match] | None:

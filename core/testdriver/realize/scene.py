@@ -45,9 +45,17 @@ class Scene:
 
     @cached_property
     def entered(self) -> list[Control]:
-        """The fields that were given a value and are still in view."""
-        again = (self.view.again(control) for control in self.progress.inputs)
-        return [control for control in again if control and control.shown]
+        """The fields that were given a value. One that has closed, as a list does, leaves its place."""
+        found = []
+        for control in self.progress.inputs:
+            again = self.view.again(control)
+            if not (again and again.shown):
+                shown = (c for c in self.view.controls if c.shown and c.form == control.form)
+                again = max(shown, key=control.closeness, default=None)
+                near = max(len(control.lineage) - 3, 3) if not control.form else 1
+                again = again if again and control.closeness(again) >= near else None
+            found += [again] if again else []
+        return found
 
     @cached_property
     def presses(self) -> list[Control]:
@@ -67,6 +75,12 @@ class Scene:
 
     def confirms(self, control: Control) -> bool:
         return confirms(control, self.view, self.trail, self.aim)
+
+    def was_used(self, control: Control) -> bool:
+        """On the way here. Its row's text may have changed since, but it is the same element."""
+        used = [taken.step.control for taken in self.trail if taken.step.control]
+        same = (control.number, control.label, control.shape)
+        return any(c.key == control.key or (c.number, c.label, c.shape) == same for c in used)
 
     def row_bindings(self, control: Control) -> dict[str, Binding]:
         """The arguments that its name or its row stand for, where no other row does so better."""

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from testdriver.realize.committing import propose_commits
+from testdriver.realize.committing import NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
 from testdriver.realize.memory import Memory, enters
@@ -22,7 +22,8 @@ from testdriver.realize.view import Control
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
-_DEAREST = 2.4
+_FADE = 0.6
+_DEAREST = 1.9
 _DEEPEST = 14
 
 
@@ -165,9 +166,8 @@ class Search:
             new = scene.last is not None and control in scene.view.fresh_since(scene.last.before)
             if fresh_only and not new:
                 continue
-            # Progress pays back the steps that it took, so that a form once begun is finished.
-            gain = 0.15 * len(proposal.step.binds.keys() - bound.keys())
-            self._push(max(cost - gain, cost / 2) + proposal.cost + _STEP, steps, proposal)
+            # What a page offers says more than how it was reached, so old costs fade.
+            self._push(cost * _FADE + proposal.cost + _STEP, steps, proposal)
 
     def _proposals(self, scene: Scene) -> list[Proposal]:
         recalled, hidden = self._recalled(scene)
@@ -185,6 +185,11 @@ class Search:
             for p in recalled
             if p not in inputs and not enters(self._memory.moves[p.step.recalls or 0])
         ]
+        # "Choose", then "Save": a remembered Save does not stand for the click that says what to do.
+        verb_first = not scene.progress.armed and any(p.step.why == NAMES_THE_GOAL for p in commits)
+        verb_first = verb_first or any(p.step.arms and not p.decisive for p in known)
+        if verb_first and self._memory.skips_the_verb(scene.trail):
+            known = [p for p in known if not p.decisive]
         if any(p.decisive for p in known):
             commits = []
         found = [
@@ -193,7 +198,7 @@ class Search:
         ]
         taken = {p.step.control for p in found if p.cost < 1}
         found += [p for p in propose_looks(scene, hidden) if p.step.control not in taken]
-        return [p for p in map(lambda p: self._vetted(scene, p), found) if p]
+        return [vetted for each in found if (vetted := self._vetted(scene, each))]
 
     def _recalled(self, scene: Scene) -> tuple[list[Proposal], list[Control]]:
         memory, found, hidden = self._memory, [], []

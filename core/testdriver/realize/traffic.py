@@ -18,6 +18,7 @@ from testdriver.realize.text import route
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 _LONG_POLL = 4  # seconds after which a read is taken for one that is meant to stay open
 _TELEMETRY = re.compile(r"\b(analytics|telemetry|metrics|beacon|heartbeat|ping|csp-report|rum)\b")
+_endless: set[str] = set()  # long polls and workers' scripts, which are waited for only once
 
 
 @dataclass
@@ -69,7 +70,11 @@ class Traffic:
     @property
     def busy(self) -> bool:
         now = time.monotonic()
-        return any(now < until for until in self._open.values())
+        for request in [request for request, until in self._open.items() if until < now]:
+            del self._open[request]
+            if request.method == "GET" and not request.is_navigation_request():
+                _endless.add(_without_query(request))
+        return bool(self._open)
 
     def add_headers(self, headers: Mapping[str, str]) -> None:
         self._headers.update(headers)
@@ -122,7 +127,7 @@ class Traffic:
         elif request.resource_type in ("document", "xhr", "fetch") or unsafe:
             if not self._note(request, unsafe and not self._only_reads(request)):
                 return False
-        if request.resource_type in _AWAITED:
+        if request.resource_type in _AWAITED and _without_query(request) not in _endless:
             patience = 30 if unsafe or request.is_navigation_request() else _LONG_POLL
             self._open[request] = time.monotonic() + patience
             self.events += 1
@@ -169,12 +174,18 @@ class Traffic:
 
     def _ended(self, request: Request) -> None:
         self.events += self._open.pop(request, None) is not None
+        if request.resource_type == "script" and not request.failure:
+            _endless.discard(_without_query(request))  # it was only slow
 
     def _crashed(self, crash: WebError) -> None:
         message = scrub(crash.error.message).partition("\n")[0][:160]
         ours = self.spoiled or (self.refused_origins and re.search("fetch|network", message, re.I))
         if not ours:
             self.errors.append("uncaught page error: " + re.sub(r"\d+", "#", message))
+
+
+def _without_query(request: Request) -> str:
+    return request.url.partition("?")[0]
 
 
 def _is_top_level(request: Request) -> bool:

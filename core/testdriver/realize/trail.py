@@ -43,6 +43,7 @@ class Step:
 class Progress:
     bound: Mapping[str, Binding] = field(default_factory=dict)
     armed: bool = False
+    written: frozenset[str] = frozenset()  # these now have a row, and are not to be entered again
 
     @property
     def inputs(self) -> list[Control]:
@@ -60,7 +61,9 @@ class Progress:
     def after(self, step: Step, before: View, after: View, brief: Brief) -> "Progress":
         bound = dict(self.bound)
         moved = before.path != after.path
-        carried = step.arms or step.op == "press" or bool(step.control and step.control.submits)
+        control = step.control
+        leads_on = step.arms and bool(step.binds or not (control and control.href))
+        carried = leads_on or step.op == "press" or bool(control and control.submits)
         if moved and not carried:
             bound = {
                 name: binding
@@ -73,7 +76,8 @@ class Progress:
                 bound[name] = Binding("page", binding.fit)
             elif binding.kind == "input" or name not in bound:
                 bound[name] = replace(binding, control=step.control, since=before)
-        return Progress(bound, step.arms or (self.armed and not moved)).on(after, brief)
+        armed = (step.arms and (carried or not moved)) or (self.armed and not moved)
+        return Progress(bound, armed, self.written).on(after, brief)
 
 
 def _still_about(before: View, after: View, value: str) -> bool:
@@ -103,7 +107,12 @@ class Taken:
 
     @property
     def changed(self) -> bool:
-        return self.before.appearance != self.after.appearance
+        control = self.step.control
+        now = control and self.after.again(control)
+        restyled = bool(
+            control and now and control.role in ("clickable", "text") and now.hint != control.hint
+        )
+        return restyled or self.before.appearance != self.after.appearance
 
     @property
     def inert(self) -> bool:

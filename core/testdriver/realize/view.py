@@ -94,6 +94,10 @@ class Control:
         return "field" if self.editable or self.role in ("textbox", "searchbox") else "press"
 
     @property
+    def navigates(self) -> bool:
+        return self.href.startswith("http") and not self.href.endswith("#")
+
+    @property
     def shown(self) -> bool:
         return self.state not in ("hidden", "invisible")
 

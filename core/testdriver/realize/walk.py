@@ -123,7 +123,9 @@ class Walk:
         """What was just written now has a row of its own, and what follows must be in that row."""
         last = self.trail[-1]
         kept = {name: b for name, b in last.progress.bound.items() if b.kind != "input"}
-        self.trail[-1] = replace(last, progress=Progress(kept))
+        self.trail[-1] = replace(
+            last, progress=Progress(kept, written=frozenset(last.progress.bound.keys() - kept))
+        )
 
     def forget_last(self) -> None:
         """Take a move that did nothing off the trail."""

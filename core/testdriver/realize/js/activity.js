@@ -43,7 +43,9 @@ Element.prototype.attachShadow = function (options) {
 };
 
 function busy(horizon) {
+  // Widgets are often built on `load`, but one stalled image must not hold everything up.
   if (document.readyState === "loading") return true;
+  if (document.readyState !== "complete" && performance.now() < 3000) return true;
   for (const delay of timers.values()) if (delay <= horizon) return true;
   const moving = (animation) =>
     animation.playState === "running" &&
