@@ -54,7 +54,7 @@ class Bench:
     def control(
         self, found: Found, scripts: Sequence[Script], after_reset: Script | None = None
     ) -> bool:
-        """Whether recorded locators pass, with the same sign-ins, effects, claims and invariants."""
+        """Whether recorded locators pass, with the same sign-ins, effects and claims."""
         evidence = self._scripted(found, scripts, after_reset)
         return evidence.complete and all(verdict.verdict == "PASS" for verdict in evidence.verdicts)
 

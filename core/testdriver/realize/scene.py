@@ -45,7 +45,7 @@ class Scene:
 
     @cached_property
     def entered(self) -> list[Control]:
-        """The fields that were given a value. One that has closed, as a list does, leaves its place."""
+        """The fields that were given a value. A list that has closed leaves its place."""
         found = []
         for control in self.progress.inputs:
             again = self.view.again(control)

@@ -185,7 +185,7 @@ class Search:
             for p in recalled
             if p not in inputs and not enters(self._memory.moves[p.step.recalls or 0])
         ]
-        # "Choose", then "Save": a remembered Save does not stand for the click that says what to do.
+        # "Choose", then "Save": a remembered Save does not stand for the click with the verb.
         verb_first = not scene.progress.armed and any(p.step.why == NAMES_THE_GOAL for p in commits)
         verb_first = verb_first or any(p.step.arms and not p.decisive for p in known)
         if verb_first and self._memory.skips_the_verb(scene.trail):

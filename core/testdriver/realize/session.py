@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
+from http.cookiejar import Cookie, CookieJar
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -19,6 +19,14 @@ from testdriver.realize.tab import Tab
 
 _MARKER_DOMAIN = "testdriver.invalid"  # so that no marker is ever sent to the app
 _TOKEN_SIZED = 16
+
+
+class _LocalJar(CookieJar):
+    """A browser sends Secure cookies to localhost over plain HTTP, and httpx does not."""
+
+    def set_cookie(self, cookie: Cookie) -> None:
+        cookie.secure = False
+        super().set_cookie(cookie)
 
 
 class Session:
@@ -55,8 +63,8 @@ class Session:
     def client(self) -> httpx.Client:
         """A client with a copy of the live credentials. What it receives stays with it."""
         host = urlsplit(self.site.base_url).hostname or ""
-        # A browser sends Secure cookies to localhost over plain HTTP; a jar has to be told to.
-        jar = CookieJar(DefaultCookiePolicy(secure_protocols=("https", "http")))
+        local = host in ("localhost", "127.0.0.1", "::1") or host.endswith(".localhost")
+        jar = _LocalJar() if local else CookieJar()
         for cookie in self.cookies():
             jar.set_cookie(_to_jar(cookie))
         headers = httpx.Headers(self._headers)
@@ -74,7 +82,7 @@ class Session:
             headers=headers,
             verify=_tls(),
             timeout=30,
-            trust_env=host not in ("localhost", "127.0.0.1", "::1"),
+            trust_env=not local,
             event_hooks={"request": [keep_home]},
         )
 
@@ -159,6 +167,6 @@ def _from_jar(cookie: Cookie) -> dict[str, Any]:
         "value": cookie.value or "",
         "domain": bare if bare == "localhost" or "." not in bare else cookie.domain,
         "path": cookie.path,
-        "secure": cookie.secure,
+        "secure": cookie.secure or cookie.name.startswith(("__Secure-", "__Host-")),
         "httpOnly": cookie.has_nonstandard_attr("HttpOnly"),
     }

@@ -1,5 +1,7 @@
 """One-time codes, computed at the moment of use."""
 
+import warnings
+
 import pyotp
 
 from testdriver.evidence.redaction import keep_secret
@@ -13,6 +15,7 @@ def one_time_code(seed: str) -> str:
         if not isinstance(generator, pyotp.TOTP):
             raise ValueError
         keep_secret(generator.secret)
-        return generator.now()
+        with warnings.catch_warnings(action="ignore"):  # the app chose the seed's length
+            return generator.now()
     except ValueError:
         raise Stuck("totp= takes the base32 seed or an otpauth://totp address") from None

@@ -84,6 +84,8 @@ class Help(ModalScreen[None]):
     def on_mount(self) -> None:
         table = Table.grid(padding=(0, 2))
         for title, bindings in self._sections.items():
+            if not bindings:
+                continue
             table.add_row(Text(title, "bold"))
             for binding in bindings:
                 assert isinstance(binding, Binding)

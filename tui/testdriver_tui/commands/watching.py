@@ -9,7 +9,7 @@ from testdriver_tui.commands import options
 
 
 def _require_terminal(instead: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise TestdriverError(f"The terminal app needs a terminal. Here, use {instead}.")
 
 
