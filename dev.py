@@ -4,6 +4,7 @@ It installs uv if there is none, the locked packages, and a browser. Anything el
 environment, as `uv run` would.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,7 @@ def main(task: str = "", *arguments: str) -> int:
         sys.exit(__doc__)
     *first, last = TASKS.get(task, [[task]])
     run = [find_uv(), "run", "--frozen", "--all-extras", "--python", sys.executable, "--"]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start Python hundreds of times
     for command in (*first, [*last, *arguments]):
         if status := subprocess.run([*run, *command], cwd=ROOT).returncode:
             return status

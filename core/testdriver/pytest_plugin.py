@@ -131,5 +131,10 @@ class ScenarioItem(pytest.Item):
                 pytrace=False,
             )
 
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, pytest.fail.Exception):
+            return super().repr_failure(excinfo)
+        return excinfo.getrepr(style="native")  # the long style prints arguments, secrets too
+
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._found.scenario.line - 1, self._found.id

@@ -47,6 +47,13 @@ def test_workers_that_share_an_app_take_turns(notes):
     assert "8 passed" in notes.pytest("-n", "2").out
 
 
+def test_browser_scenarios_share_a_process_with_other_event_loops(notes, pages):
+    pages["/"] = FORM
+    notes.write(FILE, notes.read(FILE).replace(CALL, "") + MANY.replace("(7)", "(1)"))
+    notes.write("test_own.py", "import asyncio\ndef test_it(): asyncio.run(asyncio.sleep(0))")
+    assert "3 passed" in notes.pytest(f"{FILE}::writing", "test_own.py", f"{FILE}::note-0").out
+
+
 def test_a_remote_playwright_server(notes, pages):
     executable = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     port = free_port()

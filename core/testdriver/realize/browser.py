@@ -6,9 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from playwright.sync_api import Browser, Error, Playwright, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Error, Playwright, sync_playwright
 
 from testdriver.errors import TestdriverError
+from testdriver.realize.script import page_script
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # about twice as fast
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "msedge")
@@ -33,16 +34,37 @@ class Chromium:
         self._headed = headed
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
+        self._ready: list[BrowserContext] = []
         self.origin = ""
 
     def get(self) -> Browser:
         if self._browser is None or not self._browser.is_connected():
             self._playwright = self._playwright or sync_playwright().start()
-            self._browser = self._start(self._playwright)
+            self._browser, self._ready = self._start(self._playwright), []
         return self._browser
 
-    def warm_up(self) -> None:
+    def warm_up(self, contexts: int) -> None:
+        """Make contexts ahead of time. Each is still new to the one actor that gets it."""
+        for _ in range(contexts):
+            context = self._new_context(None)
+            context.new_page()
+            self._ready.append(context)
+
+    def context(self, base_url: str | None) -> BrowserContext:
+        """`base_url` is for users' own Playwright code; the realizer has no need of it."""
         self.get()
+        return self._ready.pop() if self._ready and not base_url else self._new_context(base_url)
+
+    def _new_context(self, base_url: str | None) -> BrowserContext:
+        context = self.get().new_context(
+            base_url=base_url,
+            viewport={"width": 1280, "height": 900},
+            service_workers="block",  # they would send requests that we cannot hold
+            reduced_motion="reduce",
+        )
+        context.set_default_timeout(10_000)
+        context.add_init_script(page_script())
+        return context
 
     @property
     def description(self) -> str:

@@ -10,7 +10,7 @@ from playwright.sync_api import ElementHandle, Error, Frame
 
 from testdriver.evidence.surface import Locator, Recipe, Selector
 from testdriver.realize.brief import Brief
-from testdriver.realize.tab import Tab
+from testdriver.realize.hands import PRESSING, element_of
 from testdriver.realize.targets import row_slots
 from testdriver.realize.text import fit, is_generated, literal, render, template
 from testdriver.realize.trail import Step
@@ -32,11 +32,10 @@ _IS_ONLY = "(found, element) => found.length === 1 && found[0] === element"
 _IS_WITHIN = "(found, element) => found.length === 1 && element.contains(found[0])"
 
 
-def recipe_for(step: Step, control: Control, view: View, brief: Brief, tab: Tab) -> Recipe | None:
+def recipe_for(step: Step, control: Control, view: View, brief: Brief) -> Recipe | None:
     """`None` when no exact locator picks the control out."""
     with suppress(Error):
-        pressing = step.op in ("click", "dblclick", "check", "uncheck")
-        face = tab.element(control, "faceToPress" if pressing else "element")
+        face = element_of(control, "faceToPress" if step.op in PRESSING else "element")
         frames = _frames(control.frame)
         assert face
         finder = _Finder(control, view, brief)
@@ -45,7 +44,7 @@ def recipe_for(step: Step, control: Control, view: View, brief: Brief, tab: Tab)
             return None
         hover: Locator | None = ()
         if step.control and not step.control.shown:
-            host = tab.element(control, "hoveredHost")
+            host = element_of(control, "hoveredHost")
             hover = finder.pin(host, [], itself=True) if host else None
         if hover is not None:
             return Recipe(

@@ -3,10 +3,10 @@
 from functools import cache
 from importlib.resources import files
 
-_PARTS = ("activity", "names", "sight", "rows", "page", "recorder")
+_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "recorder")
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
-  rest, reach, hostOf, hoveredHost, faceToPress,
+  rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys,
   read: (words) => JSON.stringify(readPage(words)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -45,7 +45,8 @@ class Session:
     def tab(self) -> Tab:
         """Opened on first use, so that a scenario over HTTP needs no browser."""
         if self._tab is None:
-            self._tab = Tab(self._chromium.get(), self.site, dict(self._headers))
+            context = self._chromium.context(self.site.base_url if self.site.scripted else None)
+            self._tab = Tab(context, self.site, dict(self._headers))
             self._tab.context.add_cookies(self._cookies)
         return self._tab
 
@@ -80,7 +81,7 @@ class Session:
             base_url=self.site.base_url,
             cookies=jar,
             headers=headers,
-            verify=_tls(),
+            verify=shared_tls(),
             timeout=30,
             trust_env=not local,
             event_hooks={"request": [keep_home]},
@@ -134,7 +135,7 @@ class Session:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def shared_tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()  # 30 ms, so every client shares one
 
 

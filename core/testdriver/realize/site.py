@@ -20,6 +20,7 @@ class Site:
     base_url: str
     origins: tuple[str, ...]
     is_read: Callable[[Any], bool]
+    scripted: bool = False  # users' own Playwright code runs on it
 
     def allows(self, url: str) -> bool:
         return origin_of(url) in map(origin_of, (self.base_url, *self.origins))

@@ -1,4 +1,4 @@
-"""One actor's browser context: reading the page in front, and moving as a person could."""
+"""One actor's browser context: opening a page, waiting until it rests, and reading it."""
 
 import json
 import time
@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from playwright.sync_api import Browser, Dialog, ElementHandle, Error, Frame, Page
+from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page
 
 from testdriver.evidence.redaction import scrub
-from testdriver.evidence.surface import Op
-from testdriver.realize.script import page_script
+from testdriver.realize.hands import element_of
 from testdriver.realize.site import Site
 from testdriver.realize.text import route
 from testdriver.realize.traffic import Traffic
@@ -19,7 +18,6 @@ from testdriver.realize.view import Control, View
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500
 _PATIENCE = 8
-_ACT_MILLISECONDS = 5000
 
 
 class Stuck(Exception):
@@ -27,16 +25,9 @@ class Stuck(Exception):
 
 
 class Tab:
-    def __init__(self, browser: Browser, site: Site, headers: dict[str, str]) -> None:
+    def __init__(self, context: BrowserContext, site: Site, headers: dict[str, str]) -> None:
         self.site = site
-        self.context = browser.new_context(
-            base_url=site.base_url,
-            viewport={"width": 1280, "height": 900},
-            service_workers="block",  # they would send requests that we cannot hold
-            reduced_motion="reduce",
-        )
-        self.context.set_default_timeout(10_000)
-        self.context.add_init_script(page_script())
+        self.context = context
         self.traffic = Traffic(self.context, site, headers)
         self.dialogs: list[tuple[str, str]] = []
         self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
@@ -115,42 +106,13 @@ class Tab:
             return {"state": "gone"}
         return found
 
-    def element(self, control: Control, finder: str = "element") -> ElementHandle | None:
-        script = f"n => __testdriver.{finder}(n)"
-        return control.frame.evaluate_handle(script, control.number).as_element()
-
     def hover_around(self, control: Control) -> bool:
         with suppress(Error):
-            if host := self.element(control, "hostOf"):
+            if host := element_of(control, "hostOf"):
                 host.hover(timeout=500)
                 self.settle(LOOK)
                 return True
         return False
-
-    def act(self, op: Op, control: Control, value: str) -> None:
-        pressing = op in ("click", "dblclick", "check", "uncheck")
-        element = self.element(control, "faceToPress" if pressing else "element")
-        assert element
-        timeout = _ACT_MILLISECONDS
-        if op in ("check", "uncheck") and control.checked is (op == "check"):
-            return
-        if op == "dblclick":
-            element.dblclick(timeout=timeout)
-        elif pressing:
-            element.click(timeout=30_000 if control.submits or control.href else timeout)
-        elif op == "fill":
-            self._type(element, control, value)
-        elif op == "press":
-            element.press(value, timeout=30_000)
-        elif op == "select":
-            kept = [i for i, o in enumerate(control.options) if o.selected and control.multiple]
-            element.select_option(index=[*kept, int(value)], timeout=timeout)
-        elif control.role == "file":
-            element.set_input_files(value, timeout=timeout)
-        else:
-            with self.page.expect_file_chooser(timeout=timeout) as chooser:
-                element.click(timeout=timeout)
-            chooser.value.set_files(value)
 
     def refuse_what_nobody_could_do(self, seconds: float) -> None:
         """For plain Playwright code, which would press what a person cannot see."""
@@ -169,13 +131,6 @@ class Tab:
     def close(self) -> None:
         with suppress(Error):
             self.context.close()
-
-    def _type(self, element: ElementHandle, control: Control, text: str) -> None:
-        """The last character is a real key, since suggestions often wait for one."""
-        by_key = control.type in ("text", "search", "email") and text[-1:].isalnum()
-        element.fill(text[:-1] if by_key else text, timeout=_ACT_MILLISECONDS)
-        if by_key:
-            self.page.keyboard.type(text[-1])
 
     def _frames(self) -> list[Frame]:
         main = self.page.main_frame

@@ -9,6 +9,7 @@ from playwright.sync_api import Dialog, Error
 from testdriver.evidence.surface import Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
+from testdriver.realize.hands import act
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
 from testdriver.realize.text import fit, placeholders
@@ -141,7 +142,7 @@ class Walk:
                 # Its own request, such as a stored consent, is no part of the action.
                 permit, self.tab.traffic.permit = self.tab.traffic.permit, nothing
                 spoiled = self.tab.traffic.spoiled
-                self.tab.act("click", control, "")
+                act("click", control, "")
                 self.dismissed.append(str(control))
                 self.look(LOOK)
                 self.tab.traffic.permit, self.tab.traffic.spoiled = permit, spoiled
@@ -160,7 +161,7 @@ class Walk:
         recipe: Recipe | None = None
         control = step.control and self._ready(step.control)
         if control and self._capture:
-            recipe = recipe_for(step, control, self.view, self.brief, tab)
+            recipe = recipe_for(step, control, self.view, self.brief)
         before, mark, dialogs = self.view, len(traffic.sent), len(tab.dialogs)
         tabs = len(tab.context.pages)
         traffic.permit = permit if permit in (everything, nothing) else self._sparing(permit)
@@ -245,14 +246,14 @@ class Walk:
                 raise Unreachable(f'the option "{value}" of {control} cannot be chosen')
             value = str(labels.index(value))
         try:
-            self.tab.act(step.op, control, value)
+            act(step.op, control, value)
         except Error as error:
             if "not attached" not in error.message:
                 raise Stuck(
                     f"could not {step.op} {control}: {error.message.splitlines()[0]}"
                 ) from None
             self.look(LOOK)  # it was drawn again under our hand, before any event reached it
-            self.tab.act(step.op, self._ready(control), value)
+            act(step.op, self._ready(control), value)
 
     def _answer(self, dialog: Dialog, step: Step, answers: list[str]) -> None:
         if dialog.type != "prompt":

@@ -19,7 +19,9 @@ from testdriver.realize.site import Site
 class Cast:
     def __init__(self, scenario: Scenario, chromium: Chromium) -> None:
         world = scenario.world
-        site = Site(world.base_url, tuple(world.origins), world.is_read)
+        ways = [*(a.login for a in scenario.actors), *(step.action for step in scenario.steps)]
+        scripted = any(way and way.demo for way in ways)
+        site = Site(world.base_url, tuple(world.origins), world.is_read, scripted)
         self._signed_in = [actor.name for actor in scenario.actors if actor.signs_in]
         self.sessions = {
             actor.name: Session(chromium, site, {k: revealed(v) for k, v in actor.headers.items()})

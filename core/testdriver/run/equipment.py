@@ -33,26 +33,35 @@ class Equipment:
 
 
 _shared: list[Equipment] = []
+_playwrights_loop: asyncio.AbstractEventLoop | None = None
 
 
 @contextmanager
 def shared_equipment(project: Project) -> Iterator[Equipment]:
     """One set for all the tests of a pytest process."""
-    # Playwright leaves its event loop marked as running. Other tests may have one of their own,
-    # so each side is shown only its own.
-    theirs = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
-    try:
+    with _our_loop():
         if _shared and _shared[0].project != project:
             _shared.pop().close()
         if not _shared:
             _shared.append(Equipment(project))
         yield _shared[0]
-    finally:
-        asyncio._set_running_loop(theirs)
 
 
 @atexit.register
 def close_shared() -> None:
-    while _shared:
-        _shared.pop().close()
+    with _our_loop():
+        while _shared:
+            _shared.pop().close()
+
+
+@contextmanager
+def _our_loop() -> Iterator[None]:
+    """Playwright keeps its event loop marked as running, and other tests may have their own."""
+    global _playwrights_loop
+    theirs = asyncio._get_running_loop()
+    asyncio._set_running_loop(_playwrights_loop)
+    try:
+        yield
+    finally:
+        _playwrights_loop = asyncio._get_running_loop()
+        asyncio._set_running_loop(theirs)

@@ -33,8 +33,9 @@ def _events() -> TypeAdapter[Event]:
 
 
 class Worker:
-    def __init__(self, root: Path, *, warm: bool = False, headed: bool = False) -> None:
-        flags = [flag for flag, given in (("--warm", warm), ("--headed", headed)) if given]
+    def __init__(self, root: Path, *, contexts: int = 0, headed: bool = False) -> None:
+        """It makes that many browser contexts while it waits for its job."""
+        flags = [str(contexts), *(["--headed"] if headed else [])]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "testdriver.run.worker", str(root), *flags],
             stdin=subprocess.PIPE,

@@ -11,10 +11,15 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
+
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
+from testdriver.evidence.run import Run
 from testdriver.processes import end_tree
 from testdriver.project import Project
+from testdriver.realize import lexicon
+from testdriver.realize.session import shared_tls
 from testdriver.review.rulings import NeedsConfirmation
 from testdriver.run.collecting import collect, listed
 from testdriver.run.desk import Desk
@@ -51,9 +56,9 @@ def main() -> None:
             Store(project.private_folder) as store,
             Equipment(project, headed="--headed" in sys.argv) as equipment,
         ):
-            if "--warm" in sys.argv:
-                with suppress(TestdriverError):  # the run that needs a browser will say so
-                    equipment.chromium.warm_up()
+            with suppress(TestdriverError):  # the run that needs a browser will say so
+                equipment.chromium.warm_up(int(sys.argv[2]))
+            _warm_up()
             if line := sys.stdin.readline():
                 threading.Thread(target=_end_with_parent, daemon=True).start()
                 _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
@@ -63,6 +68,13 @@ def main() -> None:
     except TestdriverError as error:
         emit(Problem(message=scrub(str(error))))
         emit(Replied())
+
+
+def _warm_up() -> None:
+    """First uses that are slow, and that no edit can make stale."""
+    Run.model_rebuild()
+    httpx.Client(verify=shared_tls()).close()
+    lexicon.means("acts", "")
 
 
 def _end_with_parent() -> None:

@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Callable, Collection, Sequence
 
+from testdriver.evidence.run import Run
 from testdriver.run.desk import Desk
-from testdriver.run.events import Event, Loaded, Problem, Replied
+from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
 from testdriver.run.jobs import Job, Worker
 from testdriver.run.watching import Watcher
 from testdriver_tui.app.board import Board
@@ -29,6 +30,7 @@ class Loop:
         self._spare: Worker | None = None
         self._task: asyncio.Task[None] | None = None
         self._job: Job | None = None
+        self._contexts = 0  # the most browser contexts that a run has needed
         self._missed: set[str] = set()  # saved while paused
 
     async def watch(self) -> None:
@@ -102,7 +104,7 @@ class Loop:
             await self._follow(Job(kind="offer"), self._hire())
         self._job = None
         self._announce("")
-        self._spare = self._spare or self._hire(warm=not self.headed)
+        self._spare = self._spare or self._hire(0 if self.headed else self._contexts)
 
     async def _follow(self, job: Job, worker: Worker) -> None:
         patience = 0
@@ -116,6 +118,8 @@ class Loop:
                     }
                 elif self.board.waiting:
                     self._job = None  # from here on, the board knows what is owed
+                if isinstance(event, RunFinished):
+                    self._contexts = max(self._contexts, _browser_users(event.run))
                 self._on_change(event)
             patience = _CLOSING_SECONDS
         finally:
@@ -138,8 +142,8 @@ class Loop:
             self._dismiss(self._spare)
             self._spare = None
 
-    def _hire(self, *, warm: bool = False) -> Worker:
-        worker = Worker(self._desk.project.root, warm=warm, headed=self.headed)
+    def _hire(self, contexts: int = 0) -> Worker:
+        worker = Worker(self._desk.project.root, contexts=contexts, headed=self.headed)
         self._workers.add(worker)
         return worker
 
@@ -147,3 +151,11 @@ class Loop:
         if not self._closed.is_set():
             stopping = asyncio.get_running_loop().run_in_executor(None, worker.stop, patience)
             stopping.add_done_callback(lambda _: self._workers.discard(worker))
+
+
+def _browser_users(run: Run) -> int:
+    surfaces = [
+        *run.evidence.sign_ins.items(),
+        *((s.actor, s.surface) for s in run.evidence.stages),
+    ]
+    return len({actor for actor, surface in surfaces if surface and surface.path.moves})

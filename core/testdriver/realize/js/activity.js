@@ -25,6 +25,35 @@ window.clearTimeout = (id) => {
 };
 for (const type of ["pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
 
+// A request takes a moment to show outside the page. Until then, only the page knows of it.
+const departures = new Map();
+function depart() {
+  const ticket = {};
+  departures.set(ticket, performance.now());
+  return () => departures.delete(ticket);
+}
+const request = window.fetch;
+window.fetch = function (...given) {
+  return request.apply(window, given).finally(depart());
+};
+const { send } = XMLHttpRequest.prototype;
+XMLHttpRequest.prototype.send = function (...given) {
+  this.addEventListener("loadend", depart());
+  return send.apply(this, given);
+};
+const openWindow = window.open;
+window.open = function (...given) {
+  depart();
+  return openWindow.apply(window, given);
+};
+for (const type of ["submit", "click"]) {
+  addEventListener(type, (event) => {
+    const leaves = type === "submit" || event.target.closest?.("a[target]");
+    if (leaves && !event.defaultPrevented) depart();
+  });
+}
+window.navigation?.addEventListener("navigate", (event) => event.destination.sameDocument || depart());
+
 const listen = EventTarget.prototype.addEventListener;
 EventTarget.prototype.addEventListener = function (type, ...rest) {
   const pressing = type === "click" || type === "mousedown" || type === "pointerdown";
@@ -46,6 +75,10 @@ function busy(horizon) {
   // Widgets are often built on `load`, but one stalled image must not hold everything up.
   if (document.readyState === "loading") return true;
   if (document.readyState !== "complete" && performance.now() < 3000) return true;
+  for (const [ticket, began] of departures) {
+    if (performance.now() - began < 250) return true;
+    departures.delete(ticket);
+  }
   for (const delay of timers.values()) if (delay <= horizon) return true;
   const moving = (animation) =>
     animation.playState === "running" &&

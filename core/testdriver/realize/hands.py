@@ -1,0 +1,76 @@
+"""Does one thing to one control: by mouse and keyboard where that is sure, else by Playwright."""
+
+from contextlib import suppress
+
+from playwright.sync_api import ElementHandle, Error
+
+from testdriver.evidence.surface import Op
+from testdriver.realize.view import Control
+
+PRESSING = ("click", "dblclick", "check", "uncheck")
+_TYPED = ("text", "search", "email", "password")
+_MILLISECONDS = 5000
+_NAVIGATION_MILLISECONDS = 30_000
+
+
+def element_of(control: Control, finder: str = "element") -> ElementHandle | None:
+    script = f"n => __testdriver.{finder}(n)"
+    return control.frame.evaluate_handle(script, control.number).as_element()
+
+
+def act(op: Op, control: Control, value: str) -> None:
+    if op in ("check", "uncheck") and control.checked is (op == "check"):
+        return
+    if op == "fill":
+        _type(control, value)
+    elif op not in ("click", "check", "uncheck") or not _press(control):
+        _through_playwright(op, control, value)
+
+
+def _press(control: Control) -> bool:
+    frame = control.frame
+    point = not frame.parent_frame and frame.evaluate("n => __testdriver.aim(n)", control.number)
+    if not point:
+        return False
+    with suppress(Error):  # a press may close its page, or leave it
+        frame.page.mouse.click(*point)
+        return not frame.evaluate("() => window.__testdriver?.hasMissed()")
+    return True
+
+
+def _type(control: Control, text: str) -> None:
+    """The last character is a real key, since suggestions often wait for one."""
+    frame, by_key = control.frame, control.type in _TYPED and text[-1:].isalnum()
+    start = text[:-1] if by_key else text
+    plain = start and control.type in _TYPED and not frame.parent_frame
+    if plain and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
+        frame.page.keyboard.insert_text(start)
+    else:
+        _through_playwright("fill", control, start)
+    if by_key:
+        frame.page.keyboard.type(text[-1])
+
+
+def _through_playwright(op: Op, control: Control, value: str) -> None:
+    element = element_of(control, "faceToPress" if op in PRESSING else "element")
+    if element is None:
+        raise Error("the element is not attached")
+    timeout = _MILLISECONDS
+    if op == "dblclick":
+        element.dblclick(timeout=timeout)
+    elif op in PRESSING:
+        leaves = control.submits or control.href
+        element.click(timeout=_NAVIGATION_MILLISECONDS if leaves else timeout)
+    elif op == "fill":
+        element.fill(value, timeout=timeout)
+    elif op == "press":
+        element.press(value, timeout=_NAVIGATION_MILLISECONDS)
+    elif op == "select":
+        kept = [i for i, o in enumerate(control.options) if o.selected and control.multiple]
+        element.select_option(index=[*kept, int(value)], timeout=timeout)
+    elif control.role == "file":
+        element.set_input_files(value, timeout=timeout)
+    else:
+        with control.frame.page.expect_file_chooser(timeout=timeout) as chooser:
+            element.click(timeout=timeout)
+        chooser.value.set_files(value)

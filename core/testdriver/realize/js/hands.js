@@ -1,0 +1,43 @@
+// Readies a control for the real mouse and keyboard, which cost far less than Playwright's actions.
+
+let aimed = null;
+let missed = false;
+
+// The point to press. Should the page shift before the press lands, it reaches nothing else.
+function aim(number) {
+  const face = elements.get(number)?.isConnected && faceToPress(number);
+  const box = face && face.getClientRects()[0];
+  if (!box) return null;
+  const point = [box.left + box.width / 2, box.top + box.height / 2];
+  if (!holds(face, elementAt(...point))) return null;
+  aimed = face;
+  missed = false;
+  return point;
+}
+
+function hasMissed() {
+  const result = missed || aimed !== null;
+  aimed = null;
+  missed = false;
+  return result;
+}
+
+for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+  addEventListener(type, (event) => {
+    if (!event.isTrusted) return;
+    if (aimed) missed = !event.composedPath().includes(aimed);
+    aimed = null;
+    if (!missed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }, true);
+}
+
+// Whether what is typed next will replace the field's text.
+function takeKeys(number) {
+  const field = elements.get(number);
+  if (!field?.isConnected || !field.select) return false;
+  field.focus();
+  field.select();
+  return field.getRootNode().activeElement === field;
+}

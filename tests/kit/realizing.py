@@ -1,0 +1,73 @@
+"""The realizer alone, on small pages of our own."""
+
+from dataclasses import dataclass
+
+from testdriver.realize.brief import Brief
+from testdriver.realize.realizer import Realizer
+from testdriver.realize.session import Session
+from testdriver.realize.site import Site
+from testdriver.realize.walk import Budget
+
+SHARE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "read"})
+REVOKE = Brief("Revoke {who}'s access", {"who": "bob"})
+SHARED = [["/share", {"who": "bob", "level": "read"}]]
+REVOKED = [["/revoke", {"who": "bob"}]]
+
+PERSON = "<label>Person <input name=who></label>"
+LEVEL = """<label>Permission
+<select name=level><option value=write>Write<option value=read>Read</select></label>"""
+# For widgets that keep their values in script, as single-page apps do.
+SCRIPT = """<style>.hit{cursor:pointer}[hidden]{display:none!important}</style><script>
+const $ = (s) => document.querySelector(s);
+const send = (path, fields) => fetch(path, {method: "POST", body: new URLSearchParams(fields)});
+</script>"""
+
+
+def form(person=PERSON, level=LEVEL, button="<button>Share</button>"):
+    return f"{SCRIPT}<form method=post action=/share>{person}{level}{button}</form>"
+
+
+def post(path, label, who="WHO", attributes=""):
+    hidden = f"<input type=hidden name=who value={who}>"
+    return f"<form method=post action={path}>{hidden}<button {attributes}>{label}</button></form>"
+
+
+def rows(cell=post("/revoke", "Revoke"), people=("bobby", "bob", "carol")):  # noqa: B008
+    lines = (f"<tr><td>{who}<td>{cell.replace('WHO', who)}" for who in people)
+    return f"{SCRIPT}<table><tr><th>Person<th></tr>{''.join(lines)}</table>"
+
+
+@dataclass
+class Stage:
+    chromium: object
+    pages: object
+    origins: tuple = ()
+
+    def act(self, html, how, headers=None):
+        self.pages["/"] = html
+        self.pages.writes.clear()
+        site = Site(self.pages.url, self.origins, lambda request: "/lookup" in request.url)
+        session = Session(self.chromium, site, headers or {})
+        try:
+            return how(session)
+        finally:
+            session.close()
+
+    def do(self, html, brief, path=None, **options):
+        def follow(session):
+            return Realizer(session, Budget(20), **options).follow(brief, path)
+
+        return self.act(html, follow)
+
+    def show(self, html, brief, demo):
+        return self.act(html, lambda session: Realizer(session, Budget()).record(brief, demo, "d"))
+
+    def after_change(self, old, new, brief, **options):
+        """Find the way on the old page, then follow it on the new one."""
+        first = self.do(old, brief)
+        assert first.outcome == "done", first.problem
+        return self.do(new, brief, first.path, **options)
+
+    @property
+    def writes(self):
+        return self.pages.writes
