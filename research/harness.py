@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Error
 
@@ -91,7 +92,7 @@ def standard_from(run: Run, found: Found) -> Standard:
 
 
 @contextmanager
-def bench(*folders: str, effect_seconds: float = 1.0) -> Iterator[Bench]:
+def bench(*folders: str, **settings: Any) -> Iterator[Bench]:
     """A scratch project holding the files of `folders`, side by side."""
     with tempfile.TemporaryDirectory(prefix="testdriver-research-") as scratch:
         root = Path(scratch).resolve()
@@ -99,7 +100,7 @@ def bench(*folders: str, effect_seconds: float = 1.0) -> Iterator[Bench]:
             shutil.copytree(
                 ROOT / folder, root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__*__")
             )
-        with Equipment(Project(root, Settings(effect_seconds=effect_seconds))) as equipment:
+        with Equipment(Project(root, Settings(**{"effect_seconds": 1.0, **settings}))) as equipment:
             yield Bench(equipment)
 
 

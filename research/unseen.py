@@ -72,7 +72,8 @@ HARNESS = """<script>addEventListener("load", () => {
   core.startEpisodeReal();
   window.instruction = document.getElementById("query").textContent;
   document.getElementById("query").textContent = document.title = "";
-  for (const id of ["reward-display", "click-canvas"]) document.getElementById(id).style.display = "none";
+  for (const part of document.querySelectorAll("#reward-display, #click-canvas"))
+    part.style.display = "none";
 })</script>"""
 rewards: list[float] = []
 

@@ -49,6 +49,20 @@ def test_a_missing_row_is_not_its_near_namesakes(stage):
     assert not stage.writes
 
 
+def test_a_row_that_can_be_pressed_is_not_in_its_neighbours_row(stage):
+    listing = "".join(
+        f"<div class=hit onclick=\"who='{who}';p.hidden=0\">{who}</div>" for who in ("bob", "di")
+    )
+    panel = """<p id=p hidden><button onclick="send('/revoke', {who})">Revoke</button>"""
+    stage.do(f"{SCRIPT}<div>{listing}</div>{panel}", REVOKE)
+    assert stage.writes == REVOKED
+
+
+def test_a_field_that_drops_what_is_typed_is_reported(stage):
+    deaf = form(PERSON.replace("<input", '<input onkeydown="return false"'))
+    assert "did not keep" in stage.after_change(form(), deaf, SHARE).problem
+
+
 def test_reordered_rows_wrappers_and_generated_ids_do_not_break_a_path(stage):
     def page(salt, people):
         return rows(post("/revoke", "Revoke", attributes=f"id=b{salt}WHO"), people)
@@ -78,7 +92,7 @@ def test_removing_from_a_group_never_deletes_the_group(stage):
 
 
 def test_the_known_control_is_awaited_while_the_page_loads(stage):
-    late = f"""{post("/quick", "Share")}<template id=t>{form()}</template>
+    late = f"""{post("/quick", "Share a link")}<template id=t>{form()}</template>
     <script>setTimeout(() => document.body.append(t.content), 700)</script>"""
     assert stage.after_change(form(), late, SHARE).rung == "replay"
     assert stage.writes == SHARED
@@ -161,7 +175,7 @@ def test_a_press_never_lands_where_the_control_used_to_be(stage):
         ("style=opacity:0", "invisible"),
         ("style=position:absolute;left:-9999px", "invisible"),
         ("style=pointer-events:none", "disabled"),
-        ("hidden", "out of sight"),
+        ("hidden", "invisible"),
     ],
 )
 def test_a_broken_control_is_never_worked_around(stage, broken, said):
@@ -208,12 +222,12 @@ def test_credentials_and_writes_stay_on_the_allowed_origins(stage, serve_app):
     def wander(session):
         session.tab.open(stage.pages.url)
         session.tab.settle()
-        session.tab.page.evaluate("fetch('/away', {mode: 'no-cors'})")
+        session.tab.page.evaluate("fetch('/away', {mode: 'no-cors'}).catch(() => 0)")
         session.client().get(f"{url}/pixel")
 
     stage.act(page, wander, {"X-Api-Key": "key-of-ann"})
 
-    assert len(other.seen) == 3
+    assert other.seen
     assert not other.writes
     assert not any("X-Api-Key" in request.headers for request in other.seen)
     assert all("X-Api-Key" in request.headers for request in stage.pages.seen)

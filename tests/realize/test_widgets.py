@@ -99,7 +99,6 @@ SHARING = {
         "value=read>Lectura</select></label>",
         "<button>Compartir</button>",
     ),
-    "Enter alone sends it": form(button=""),
 }
 
 GO = "send('/revoke', {who: 'WHO'})"
@@ -237,6 +236,16 @@ OTHER_GOALS = {
             <select name=role><option>Member<option>Billing</select><button>Update</button></form>"""
         ),
         {"who": "bob", "role": "Billing"},
+    ),
+    "Enter alone sends it": (
+        Brief("Add the task {title}", {"title": "Ship it"}),
+        "<form method=post action=/it><input name=t placeholder='What needs doing?'></form>",
+        {"t": "Ship it"},
+    ),
+    "a thing to pick": (
+        Brief("Switch to the workspace {name}", {"name": "bob"}),
+        post("/no", "bobby") + post("/it", "bob", "bob"),
+        {"who": "bob"},
     ),
     "vocabulary": (
         Brief("Revoke {who}", {"who": "bob"}, vocabulary={"revoke": "Defenestrate"}),

@@ -67,7 +67,9 @@ class Aim:
             objection, dangerous = "it acts on everything or everyone", names_it
         elif names_it and self._takes_more(said, vouched):
             objection, dangerous = "it takes away more than the goal names", True
-        elif _backs_out(said, names_it) and not _backs_out(vouched, False):
+        elif _backs_out(said, names_it and self.has_words(control)) and not _backs_out(
+            vouched, False
+        ):
             objection = "it backs out"
         elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
             objection = f"it does not say {wrong[0].value}"
@@ -101,7 +103,7 @@ class Aim:
             if lexicon.is_close_mark(control.name) and self._bound_to_a_row(control):
                 return "remove"  # a cross on a chip or in a row
             return self._without_values(control.name)
-        said = f"{control.hint} {control.test_id}"
+        said = f"{control.hint} {control.test_id} {control.id}"
         crossed = {"close", "time", "x", "xmark"} & set(words(said))
         return "remove" if crossed and self._bound_to_a_row(control) else said
 
@@ -113,7 +115,8 @@ class Aim:
         return any(control.row_fit(value) > 0.8 for value in self._brief.public.values())
 
     def _without_values(self, text: str) -> str:
-        return without_placeholders(template(text, self._brief.public))
+        addressless = re.sub(r"\S+@\S+", " ", text)  # nothing in "ann@pay.test" is a verb
+        return without_placeholders(template(addressless, self._brief.public))
 
     def _acts(self) -> frozenset[str]:
         opening = " ".join(self.text.split()[:4])
@@ -132,7 +135,7 @@ class Aim:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
         later = lexicon.read("acts", self.text).phrases[bool(self.acts) :]
         allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
-        if "grant" in self.acts:
+        if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if confirming:
             allowed |= {"approve", "delete"} if "revoke" in self.acts else {"approve"}

@@ -32,7 +32,7 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     found = [finish for control in controls if (finish := _finish(scene, control))]
     found.sort(key=lambda finish: finish.delay - finish.score)
     if not found:
-        return [], ""
+        return _by_enter(scene), ""
     best = found[0]
     rivals = [other for other in found[1:] if not _same(other.control, best.control)]
     close = [r for r in rivals if r.delay == best.delay and best.score - r.score < _MARGIN]
@@ -40,6 +40,19 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
         return [], f"{best.control} and {close[0].control} are too alike to choose between"
     runner_up = f"{rivals[0].control} ({rivals[0].score:.2f})" if rivals else ""
     return [_proposal(finish, runner_up) for finish in (found if bold else [best])], ""
+
+
+def _by_enter(scene: Scene) -> list[Proposal]:
+    """A form that never had a button. Where one is remembered, Enter would be a way around it."""
+    fields = [field for field in scene.entered if field.editable and field.tag == "input"]
+    if not fields or scene.memory.moves or scene.missing(fields[-1], {}):
+        return []
+    field = fields[-1]
+    if field.form and any(c.form == field.form and c.submits for c in scene.view.controls):
+        return []
+    if any(not scene.stance(button).objection for button in scene.buttons_of(field)):
+        return []
+    return [Proposal(Step("press", field, "Enter", why="its form has no button"), 0.5, everything)]
 
 
 def _proposal(finish: _Finish, runner_up: str) -> Proposal:

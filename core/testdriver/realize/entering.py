@@ -55,10 +55,17 @@ def suggestion(scene: Scene) -> Proposal | None:
     ]
     for slot in slots:
         ranked = sorted(offered, key=lambda c: (-slot.named_by(c.name), c.role == "text"))
-        if ranked and slot.named_by(ranked[0].name) and not scene.stance(ranked[0]).objection:
+        ranked = [c for c in ranked if not _is_command(scene, c)]
+        if ranked and slot.named_by(ranked[0].name):
             offer = _Offer(slot, ranked[0], "click", "", slot.named_by(ranked[0].name), 1)
             return _proposal(scene, offer, "", why=f"it is the suggestion for {slot.name}")
     return None
+
+
+def _is_command(scene: Scene, entry: Control) -> bool:
+    """ "Create the user bob" is no suggestion. "Bob Post" is one, whatever his surname means."""
+    opening = " ".join(entry.name.split()[:1])
+    return bool(scene.stance(entry).objection and lexicon.means("acts", opening))
 
 
 def affinity(slot: Slot, control: Control) -> float:
@@ -75,6 +82,8 @@ def affinity(slot: Slot, control: Control) -> float:
             best = max(best, weight * (1 - 0.05 * min(spare, 4)))
         elif slot.topics & lexicon.means("topics", text):
             best = max(best, weight * (0.85 - 0.05 * min(spare, 4)))
+    if control.tag == "textarea" and "body" in slot.topics:
+        return max(best, 0.6)
     stated = lexicon.means("topics", label)
     if stated and slot.topics and not (stated & slot.topics or slot.cues & set(words(label))):
         return 0  # what a person reads outranks the field's name
@@ -92,8 +101,7 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
         return
     used = {control.key for control in scene.progress.inputs}
     for control in scene.view.controls:
-        upload = control.role == "file" and control.state != "covered"
-        if (control.state and not upload) or (control.key in used and not control.multiple):
+        if control.state or (control.key in used and not control.multiple):
             continue
         found = _offer(scene, slot, control)
         if (
@@ -136,18 +144,27 @@ def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, 
 def _typing(
     scene: Scene, slot: Slot, control: Control, liking: float
 ) -> tuple[Op, str, float, float] | None:
-    if (control.type == "password") != (slot.kind == "secret") and control.type == "password":
-        return None
+    if control.type == "password":
+        is_new = slot.kind == "secret" or lexicon.steers(" ".join(slot.cues), "password")
+        first = next(c for c in scene.view.usable if _takes_new_password(c) or c is control)
+        return (
+            ("fill", slot.value, 1, 0.8)
+            if is_new and _takes_new_password(control) and first is control
+            else None
+        )
     named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
     if scene.aim.takes_away and not named:
         return None
     beside = control.form or any(
         control.closeness(b) >= len(control.lineage) - 1 for b in scene.buttons_of(control)
     )
-    if is_search(control) and not (named and liking and beside) and control.role != "combobox":
+    wanted = (named and liking and beside) or lexicon.steers(scene.aim.verb, "search")
+    if is_search(control) and not wanted and control.role != "combobox":
         return None
-    if slot.name in scene.progress.bound and (control.value or is_search(control)):
-        return None
+    if slot.name in scene.progress.bound:  # by its page or row: only a field for it alone will do
+        others = lexicon.means("topics", f"{control.name} {control.placeholder}") - slot.topics
+        if control.value or is_search(control) or others or slot.named_by(control.name):
+            return None
     rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
     if control.value and not rewrites and fold(control.value) != fold(slot.value):
         return None  # what is already there is somebody's data: another person's name, perhaps
@@ -158,6 +175,7 @@ def _typing(
     empty = [
         c for c in empty if not is_search(c) and (c.required or not any(e.required for e in empty))
     ]
+    alone = [c for c in scene.view.usable if c.editable] == [control]
     takers = [c for c in scene.view.controls if c.family in ("select", "tick") and c.shown]
     homeless = [
         other
@@ -166,9 +184,14 @@ def _typing(
         if not any(_offer(scene, other, taker) for taker in takers)
     ]
     stated = lexicon.means("topics", control.name)
-    if empty == [control] and homeless == [slot] and not (stated and slot.topics):
+    if (empty == [control] or alone) and homeless == [slot] and not (stated and slot.topics):
         return "fill", slot.value, 1, 0.5
     return None
+
+
+def _takes_new_password(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field}"
+    return control.type == "password" and not lexicon.steers(said, "current")
 
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -182,7 +205,7 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
             labelled or "select" in words(said) or scene.aim.words & set(words(said))
         ):
             value_fit = scene.row_bindings(control)[slot.name].fit
-    if not value_fit:
+    if not value_fit or any(s.contradicts(control.column) for s in scene.slots.values()):
         return None
     untick = scene.aim.takes_away and control.checked and "radio" not in control.role
     return "uncheck" if untick else "check", "", value_fit, 0.9 * value_fit
@@ -207,6 +230,7 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
             return None
     elif (
         not offered
+        or (control.role == "text" and "body" in slot.topics)
         or not (value_fit := slot.named_by(control.name))
         or (control.role == "text" and not control.in_menu and control.anchor)
     ):
@@ -281,13 +305,20 @@ def _acknowledgement(scene: Scene) -> Proposal | None:
     """A confirmation may want a box ticked, a name typed again, or the actor's password."""
     if not scene.progress.armed and not scene.progress.inputs:
         return None
+    typed = [
+        scene.slots[name].value
+        for name, binding in scene.progress.bound.items()
+        if binding.control and binding.control.type == "password"
+    ]
     for control in scene.view.usable:
         if scene.missing(control, {}) or (control.value not in ("", "on") and control.editable):
             continue
         said = f"{control.name} {control.placeholder}"
         asked = scene.confirms(control) or scene.belongs_to_entered(control)
         value = ""
-        if control.type == "password" and asked:
+        if typed and _takes_new_password(control):
+            value = typed[0]
+        elif control.type == "password" and (asked or typed):
             value = scene.brief.password
         elif (
             control.editable and asked and (is_acknowledgement(control) or scene.confirms(control))

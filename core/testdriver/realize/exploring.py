@@ -21,6 +21,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         and not (last.step.binds or last.writes or last.step.rung == "replay")
     )
     only_opened = only_opened and bool(scene.fresh) and not scene.progress.inputs
+    yield from as_chip(scene)
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
             continue
@@ -57,6 +58,20 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         )
         if promise and (local or not mid_form):
             yield Proposal(_click(scene, control, why), 1 - promise)
+
+
+def as_chip(scene: Scene) -> Iterator[Proposal]:
+    """Some fields take a value only on Enter, and keep their form's button off until then."""
+    last = scene.last
+    field = last and last.step.op == "fill" and last.step.binds and last.step.control
+    if not field or not (field := scene.view.again(field)) or field.tag != "input" or scene.fresh:
+        return
+    sending = [b for b in scene.buttons_of(field) if scene.stance(b).plain]
+    told = {"press", "enter"} <= set(words(f"{field.name} {field.placeholder}"))
+    if told or (sending and all(button.state == "disabled" for button in sending)):
+        yield Proposal(
+            Step("press", field, "Enter", why="the value may need Enter to be taken"), -0.1
+        )
 
 
 def _click(scene: Scene, control: Control, why: str) -> Step:

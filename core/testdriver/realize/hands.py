@@ -1,5 +1,6 @@
 """Does one thing to one control: by mouse and keyboard where that is sure, else by Playwright."""
 
+import re
 from contextlib import suppress
 
 from playwright.sync_api import ElementHandle, Error
@@ -43,7 +44,10 @@ def _type(control: Control, text: str) -> None:
     frame, by_key = control.frame, control.type in _TYPED and text[-1:].isalnum()
     start = text[:-1] if by_key else text
     plain = start and control.type in _TYPED and not frame.parent_frame
-    if plain and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
+    if control.type in ("date", "time") and not re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d:\d\d", text):
+        frame.evaluate("n => __testdriver.takeKeys(n)", control.number)
+        frame.page.keyboard.type(re.sub(r"\W", "", text))  # into its parts, as a person does
+    elif plain and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
         frame.page.keyboard.insert_text(start)
     else:
         _through_playwright("fill", control, start)

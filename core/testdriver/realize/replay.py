@@ -6,6 +6,7 @@ from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.entering import suggestion
+from testdriver.realize.exploring import as_chip
 from testdriver.realize.memory import Memory
 from testdriver.realize.scene import Scene
 from testdriver.realize.search import NotFound, Search
@@ -63,6 +64,9 @@ class Ladder:
             walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
             return index + 1
         recalled = self._await(memory, index)
+        if recalled is None and move.binds and move.op == "click":
+            walk.scroll_until(lambda: memory.recall(index, walk.view))
+            recalled = memory.recall(index, walk.view)
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
@@ -71,8 +75,8 @@ class Ladder:
                 step, self._permit(memory, step, match), GLANCE if match.exact else LOOK
             )
         except Unreachable:
-            if match.control.state == "hidden" or (move.op == "select" and not match.control.shown):
-                return self._repair(memory)  # perhaps a menu or a tab now holds it
+            if not match.control.shown:
+                return self._repair(memory)  # perhaps a menu, a tab or a drawer now holds it
             raise
         return self._after(memory, taken, match)
 
@@ -150,12 +154,13 @@ class Ladder:
                 raise Unreachable(f"{control} is dead: pressing it did nothing")
 
     def _pick_new_suggestion(self, index: int) -> None:
-        """A plain field may have become a typeahead."""
+        """A plain field may have become a typeahead, or a field of chips."""
         if index >= len(self._moves) or not self._moves[index - 1].page:
             return
         self._walk.linger(LOOK)
         memory = self._memory(index)
-        offered = suggestion(self._scene(memory))
+        scene = self._scene(memory)
+        offered = suggestion(scene) or next(as_chip(scene), None)
         recalled = offered and memory.recall(index, self._walk.view)
         if offered and not (recalled and recalled[0].binds.keys() & offered.step.binds.keys()):
             self._walk.take(offered.step, offered.permit)

@@ -97,9 +97,10 @@ class Scene:
             return False
         if row_slots(control, self.brief):
             return True  # it nearly names an argument, and another row does so better
+        listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
         if not self.view.is_repeated(control):
-            return False
-        if any((name, control.shape) in self._best_fits for name in self.brief.slots):
+            return listed and bool(control.name) and control.name == control.anchor
+        if listed:
             return self._has_bound_namesake(control)
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
@@ -156,7 +157,8 @@ class Scene:
         return field.form == control.form or self.confirms(control)
 
     def _fit(self, control: Control, slot: Slot) -> float:
-        if slot.kind != "text" or slot.family:
+        composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
+        if slot.kind != "text" or slot.family or composed:
             return 0
         in_row = max(map(control.row_fit, (slot.value, *slot.spellings)))
         explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+from testdriver.realize.choosing import propose_pick, propose_setting
 from testdriver.realize.committing import NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
@@ -78,7 +79,7 @@ class Search:
         if self._frontier:
             self.notes.append(f"the budget ran out after {self._moves} moves")
         self.notes[:0] = [
-            f"{c} is still there, but out of sight" for c, _ in self._must_use.values()
+            f"{c} is still there, but invisible to a person" for c, _ in self._must_use.values()
         ]
         raise NotFound
 
@@ -152,6 +153,7 @@ class Search:
 
     def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
         walk = self._walk
+        self._scroll_for_rows()
         scene = Scene(walk.view, walk.trail, walk.progress, self._memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
@@ -160,6 +162,7 @@ class Search:
         self._seen.add((state, scene.progress.armed))
         if walk.view.path not in self.pages:
             self.pages.append(walk.view.path)
+            self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
         for proposal in self._proposals(scene):
             control = proposal.step.control
@@ -169,10 +172,23 @@ class Search:
             # What a page offers says more than how it was reached, so old costs fade.
             self._push(cost * _FADE + proposal.cost + _STEP, steps, proposal)
 
+    def _scroll_for_rows(self) -> None:
+        """Once for each page that shows a list in which no argument is to be seen."""
+        walk = self._walk
+        slots = [s for n, s in walk.brief.slots.items() if n not in walk.progress.bound]
+
+        def shows_one() -> bool:
+            return any(s.named_by(c.name) for s in slots if not s.family for c in walk.view.usable)
+
+        listed = any(control.anchor for control in walk.view.usable)
+        if slots and listed and walk.view.path not in self.pages and not shows_one():
+            walk.scroll_until(shows_one)
+
     def _proposals(self, scene: Scene) -> list[Proposal]:
         recalled, hidden = self._recalled(scene)
         inputs = [p for p in recalled if enters(self._memory.moves[p.step.recalls or 0])]
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
+        inputs = inputs or propose_setting(scene) or propose_pick(scene)
         if any(p.step.binds and not p.cost for p in inputs) or any(
             not p.step.binds for p in inputs
         ):
@@ -214,17 +230,18 @@ class Search:
                 enters(move) and step.binds and step.binds.keys() <= entered
             ):
                 continue
+            if step.op == "click" and scene.was_used(control):
+                continue  # what bears the name now only opens the way
             if index in self._must_use:
                 original, page = self._must_use[index]
-                if control.key != original.key and scene.view.path != page:
+                same_link = control.navigates and control.key == original.key
+                if scene.view.path != page and not same_link:
                     continue  # its namesake on another page is a way around it
             if not control.shown:
                 hidden.append(control)
-                if (
-                    not move.only_guards
-                    and (match.exact or match.identified)
-                    and not _is_stood_in_for(control, scene)
-                ):
+                in_place = move.target is not None and move.target.shape == control.shape
+                surely_it = match.exact or match.identified or in_place or control.state != "hidden"
+                if surely_it and not move.only_guards and not _is_stood_in_for(control, scene):
                     self._must_use.setdefault(index, (control, scene.view.path))
                 if control.state == "hidden" and not control.anchor:
                     continue

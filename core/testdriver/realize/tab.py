@@ -106,6 +106,11 @@ class Tab:
             return {"state": "gone"}
         return found
 
+    def scroll_on(self) -> bool:
+        with suppress(Error):
+            return bool(self.page.evaluate("() => window.__testdriver?.scrollOn()"))
+        return False
+
     def hover_around(self, control: Control) -> bool:
         with suppress(Error):
             if host := element_of(control, "hostOf"):

@@ -53,15 +53,15 @@ def fit(text: str, value: str) -> float:
         return 0
     if text == value:
         return 1
-    found = _whole(value).search(text)
-    if found is None:
-        return 0
+    return max((_apartness(text, found) for found in _whole(value).finditer(text)), default=0)
+
+
+def _apartness(text: str, found: re.Match[str]) -> float:
+    """More where punctuation sets it apart, as in "Bob Builder (bob)", or it begins an address."""
     before, after = text[: found.start()], text[found.end() :]
-    if re.search(r"(^|[(<\[@|·•,:/—–]|\s-)\s*$", before) and re.match(
-        r"\s*($|[)<>\](@|·•,:/—–]|-\s)", after
-    ):
-        return 0.9  # set apart by punctuation, as in "Bob Builder (bob)"
-    return 0.7
+    opens = re.search(r"(^|[(<\[@|·•,:/—–]|\s-)\s*$", before)
+    closes = re.match(r"\s*($|[)<>\](@|·•,:/—–]|-\s)", after)
+    return 0.9 if (opens and closes) or after.startswith("@") else 0.7
 
 
 def likeness(a: str, b: str) -> float:

@@ -155,12 +155,13 @@ class View:
     headings: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     at_rest: bool = True
+    sealed: bool = False  # it has a closed shadow root, which cannot be read
 
     def add_frame(self, data: dict[str, Any], frame: "Frame", frame_path: str) -> None:
         rows = [[scrub(piece) for piece in row] for row in data["rows"]]
         for raw in data["controls"]:
             raw |= {name: scrub(raw[name]) for name in _READ_ALOUD if raw[name]}
-            own = (raw["name"], raw["text"])
+            own = (raw["aria"], raw["text"])  # text that only stands beside it is its row's
             around = ([piece for piece in rows[i] if piece not in own] for i in raw["rows"])
             raw["rows"] = [row for row in around if row]
             raw["line"] = [p for p in rows[raw["line"]] if p not in own] if raw["line"] >= 0 else []
@@ -168,6 +169,7 @@ class View:
             self.controls.append(Control(**raw, frame=frame, frame_path=frame_path))
         self.headings += map(scrub, data["headings"])
         self.texts += map(scrub, data["texts"])
+        self.sealed = self.sealed or data["sealed"]
         self.at_rest = self.at_rest and data["at_rest"]
 
     @property

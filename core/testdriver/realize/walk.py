@@ -6,18 +6,20 @@ from dataclasses import dataclass, replace
 
 from playwright.sync_api import Dialog, Error
 
+from testdriver.evidence.redaction import HIDDEN
 from testdriver.evidence.surface import Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.hands import act
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
-from testdriver.realize.text import fit, placeholders
+from testdriver.realize.text import fit, fold, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken
 from testdriver.realize.view import Control, View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
+_MOST_SCROLLS = 20
 
 
 class Doubt(Stuck):
@@ -149,6 +151,16 @@ class Walk:
                 return True
         return False
 
+    def scroll_until(self, found: Callable[[], object]) -> bool:
+        """Like a glance, scrolling is no part of the path."""
+        for _ in range(_MOST_SCROLLS):
+            if not self.tab.scroll_on():
+                break
+            self.look(LOOK)
+            if found():
+                return True
+        return False
+
     def reveal_by_hover(self, control: Control) -> Control | None:
         if not self.tab.hover_around(control):
             return None
@@ -226,6 +238,10 @@ class Walk:
             if state == "covered":
                 layer = found.get("layer")
                 remedies.insert(0, (f"dismiss {layer}", lambda n=layer: self._uncover(n)))  # type: ignore[misc]
+            if control is None:
+                remedies.append(
+                    ("scroll", lambda: self.scroll_until(lambda: self.view.again(wanted)))
+                )
             remedies.append(("wait longer", lambda: self.look(2500)))
             name, remedy = next(((n, r) for n, r in remedies if n not in tried), ("", None))
             if remedy is None or len(tried) > 8:
@@ -277,10 +293,18 @@ class Walk:
             "select": still_offered and step.value not in chosen and not _grew(taken),
             "check": now.checked is False,
             "uncheck": now.checked is True,
-            "fill": bool(step.value.strip()) and not now.value and not taken.changed,
+            "fill": _was_cut(step.value, now) and not _grew(taken),
         }
         if reverted.get(step.op):
             raise Unreachable(f"the app did not keep what was entered in {now}")
+
+
+def _was_cut(typed: str, field: Control) -> bool:
+    """A field may format what it is given, but not drop it."""
+    if field.type in ("password", "date", "time") or HIDDEN in field.value or len(typed) > 200:
+        return bool(typed) and not field.value
+    kept, given = ("".join(filter(str.isalnum, fold(text))) for text in (field.value, typed))
+    return kept != given and given.startswith(kept)
 
 
 def _grew(taken: Taken) -> bool:

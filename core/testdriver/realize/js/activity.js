@@ -6,6 +6,7 @@ const timers = new Map();
 const armings = new Map();
 const clickable = new WeakSet();
 let mutations = 0;
+let sealed = false;
 
 window.setTimeout = function (callback, delay, ...rest) {
   if (typeof callback !== "function") return later(callback, delay, ...rest);
@@ -68,6 +69,7 @@ const attachShadow = Element.prototype.attachShadow;
 Element.prototype.attachShadow = function (options) {
   const root = attachShadow.call(this, options);
   observer.observe(root, everything);
+  sealed ||= options.mode === "closed";
   return root;
 };
 

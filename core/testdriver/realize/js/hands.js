@@ -41,3 +41,20 @@ function takeKeys(number) {
   field.select();
   return field.getRootNode().activeElement === field;
 }
+
+// Scrolls down until that changes the page, as it does where rows are drawn only when in view.
+async function scrollOn() {
+  const scrolls = (element) =>
+    element.scrollHeight > element.clientHeight + 40 && element.clientHeight > 100 &&
+    !element.matches(FIELDS) && /auto|scroll/.test(getComputedStyle(element).overflowY);
+  const before = mutations;
+  for (const pane of [document.scrollingElement, ...[...document.querySelectorAll("body *")].filter(scrolls)]) {
+    for (let turn = 0, top = -1; turn < 30 && pane.scrollTop > top; turn++) {
+      top = pane.scrollTop;
+      pane.scrollBy({ top: pane.clientHeight * 0.9, behavior: "instant" });
+      if (pane.scrollTop > top) await nextFrame();
+      if (mutations !== before || departures.size) return true;
+    }
+  }
+  return false;
+}

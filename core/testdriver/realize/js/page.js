@@ -54,6 +54,7 @@ function describe(element, role, within, rows, shutter) {
   const opened = element.localName === "summary" ? String(parentOf(element).open) : "";
   const password = input && element.type === "password";
   const typed = element.matches(FIELDS) ? element.value : element.isContentEditable ? element.innerText : "";
+  const isRow = /^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element));
   const testIdName = TEST_IDS.find((name) => element.hasAttribute(name)) || "";
   return {
     number: numberOf(element),
@@ -87,8 +88,8 @@ function describe(element, role, within, rows, shutter) {
     dialog: within.dialog,
     column: columnOf(element),
     beside: role === "clickable" || element.hasAttribute("aria-haspopup") ? textBeside(element, false) : "",
-    rows: rows.around(within.rows),
-    line: rows.line(element),
+    rows: rows.around(isRow ? [...within.rows, element] : within.rows),
+    line: isRow ? -1 : rows.line(element),
     shape: `${within.shape}>${element.localName}`,
     lineage: within.lineage,
     passing: within.passing,
@@ -156,7 +157,7 @@ function readPage(words = [], also = null) {
   const top = { section: "", dialog: "", rows: [], shape: "", lineage: [], passing: false, menu: false, navigation: false };
   if (document.body) visit(document.body, top);
   page.headings.push(tidy(document.title));
-  return { ...page, crowded: page.controls.length > MOST_CONTROLS, scrolled: Math.round(scrollY) };
+  return { ...page, crowded: page.controls.length > MOST_CONTROLS, sealed };
 }
 
 // Brings a control into view and says what, if anything, keeps a person from pressing it.

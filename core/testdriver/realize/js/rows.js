@@ -75,6 +75,16 @@ class Rows {
   }
 }
 
+// One of a pile of its own kind: then what stands above and below it is not its row.
+function isStacked(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return [element.previousElementSibling, element.nextElementSibling].some((other) => {
+    const alike = other?.localName === element.localName && other.className === element.className;
+    const box = alike && other.getBoundingClientRect();
+    return box && box.height > 0 && (box.top >= bottom || box.bottom <= top);
+  });
+}
+
 function columnOf(element) {
   const cell = element.closest("td, th");
   const header = cell?.closest("table").rows[0];

@@ -84,8 +84,8 @@ function faceOf(element) {
   if (!sightOf(element)) return element;
   const label = [...element.labels].find((each) => !sightOf(each));
   if (label) return label;
-  const drawnOver = element.type !== "file" && isRendered(element) && element.offsetWidth > 3;
-  const painted = element.nextElementSibling?.matches("svg, span, i");
+  const drawnOver = isRendered(element) && element.offsetWidth > 3;
+  const painted = element.type === "file" || element.nextElementSibling?.matches("svg, span, i");
   return drawnOver && painted ? parentOf(element) : element;
 }
 

@@ -1,0 +1,75 @@
+"""Proposals for what the goal says in its own words: a setting to switch, or a thing to pick."""
+
+from collections.abc import Iterator
+
+from testdriver.evidence.surface import Op
+from testdriver.realize import lexicon
+from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.text import words
+from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.trail import Binding, Step
+from testdriver.realize.view import Control
+
+_SETTING = "#setting"
+
+
+def propose_setting(scene: Scene) -> list[Proposal]:
+    """ "Enable email notifications" has no argument, and names one box."""
+    subject = _subject(scene)
+    if not subject or _SETTING in scene.progress.bound:
+        return []
+    found = list(_settings(scene, subject))
+    if len(found) != 1:
+        return []
+    ((op, control, value),) = found
+    binds = {**scene.row_bindings(control), _SETTING: Binding("input")}
+    step = Step(op, control, value, binds, why="the goal names it", arms=True)
+    return [Proposal(step, 0.02, nothing if scene.missing(control, binds) else everything)]
+
+
+def propose_pick(scene: Scene) -> list[Proposal]:
+    """In "Switch to {workspace}", pressing the argument itself may be the whole action."""
+    if not lexicon.steers(scene.aim.verb, "pick") or len(scene.open_slots) != 1:
+        return []
+    (slot,) = scene.open_slots
+    named = [c for c in scene.view.usable if c.family == "press" and slot.named_by(c.name) == 1]
+    named = [c for c in named if c.name == slot.value] or named
+    named = [c for c in named if c.role != "text"] or named
+    if not named or len({(c.anchor, c.href) for c in named}) > 1:
+        return []
+    step = Step("click", named[0], binds={slot.name: Binding("input")}, why=f"it is {slot.name}")
+    return [Proposal(step, 0.02, everything)]
+
+
+def _subject(scene: Scene) -> set[str]:
+    """The goal's words that are neither its verb nor the name of an argument or a kind of thing."""
+    cues = frozenset().union(*(slot.cues for slot in scene.slots.values()))
+    kinds = {"item", "access", "group"}
+    return {
+        word
+        for word in scene.aim.words - cues - {scene.aim.verb, "on", "off"}
+        if not lexicon.means("topics", word) & kinds and not lexicon.steers(word, "commit")
+    }
+
+
+def _settings(scene: Scene, subject: set[str]) -> Iterator[tuple[Op, Control, str]]:
+    def is_subject(own: str, around: str) -> bool:
+        said = set(words(own))
+        opposed = lexicon.means("acts", own) & lexicon.opposites(scene.aim.acts)
+        reversed_ = bool(opposed) and not scene.aim.takes_away
+        return bool(said & subject) and subject <= said | set(words(around)) and not reversed_
+
+    for control in scene.view.usable:
+        if scene.is_anothers(control) or scene.memory.strangers(scene.view, control):
+            continue
+        if control.family == "select":
+            for option in control.options:
+                if not option.selected and is_subject(option.label, control.name):
+                    yield "select", control, option.label
+        elif control.family == "tick" and is_subject(
+            f"{control.name} {control.column}", control.section
+        ):
+            says_verb = lexicon.means("acts", control.name) & scene.aim.acts
+            off = scene.aim.takes_away and not says_verb and "radio" not in control.role
+            if control.checked is off:
+                yield "uncheck" if off else "check", control, ""
