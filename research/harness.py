@@ -14,7 +14,7 @@ from testdriver.evidence.surface import Surface
 from testdriver.project import Project, Settings
 from testdriver.review.baselines import Standard, expected_of, paths_of
 from testdriver.run.acting import Director
-from testdriver.run.equipment import Equipment
+from testdriver.run.equipment import Equipment, close_shared, shared_equipment
 from testdriver.run.events import ignore
 from testdriver.run.loading import Found, load
 from testdriver.run.runner import Options, Runner, prepare
@@ -100,8 +100,12 @@ def bench(*folders: str, **settings: Any) -> Iterator[Bench]:
             shutil.copytree(
                 ROOT / folder, root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__*__")
             )
-        with Equipment(Project(root, Settings(**{"effect_seconds": 1.0, **settings}))) as equipment:
-            yield Bench(equipment)
+        project = Project(root, Settings(**{"effect_seconds": 1.0, **settings}))
+        try:
+            with shared_equipment(project) as equipment:
+                yield Bench(equipment)
+        finally:
+            close_shared()
 
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:

@@ -5,7 +5,14 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.files import read_text
@@ -21,8 +28,12 @@ class Settings(BaseModel):
     probe_seconds: PositiveFloat = 30
     verifier_seconds: PositiveFloat = 10
     action_seconds: PositiveFloat = 45
-    search_moves: PositiveInt = 80
+    search_moves: NonNegativeInt = 80
     stable_runs: PositiveInt = 3
+    model: str = ""
+    model_calls: PositiveInt = 12
+    model_tokens: PositiveInt = 20_000
+    model_seconds: PositiveFloat = 120
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,10 @@ class Project:
     @property
     def browser(self) -> str:
         return os.environ.get("TESTDRIVER_BROWSER") or self.settings.browser
+
+    @property
+    def model(self) -> str:
+        return os.environ.get("TESTDRIVER_MODEL", self.settings.model)
 
     def relative(self, path: Path) -> str:
         """A path as it is written in ids and messages: from the root, with forward slashes."""

@@ -5,9 +5,9 @@ from typing import Literal
 from testdriver.evidence.record import Record, digest
 
 Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
-Rung = Literal["call", "demo", "replay", "relocate", "discover"]
+Rung = Literal["call", "demo", "replay", "relocate", "discover", "model"]
 Safeguard = Literal["confirmation", "password", "one-time code"]
-RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover")
+RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model")
 
 
 class Target(Record):
@@ -134,6 +134,19 @@ class Cost(Record):
     tokens: int = 0
 
 
+class Consultation(Record):
+    """One question to a model."""
+
+    provider: str
+    model: str
+    settings: dict[str, int]
+    prompt: str  # a hash
+    answer: str  # or why there was none
+    tokens: int
+    seconds: float
+    retries: int
+
+
 class Surface(Record):
     """What the realizer reports for one action or sign-in."""
 
@@ -146,6 +159,7 @@ class Surface(Record):
     errors: tuple[str, ...] = ()  # same-origin 5xx and uncaught page errors
     dialogs: tuple[str, ...] = ()
     dismissed: tuple[str, ...] = ()
+    consultations: tuple[Consultation, ...] = ()
     screenshot: str = ""
     cost: Cost = Cost()
 

@@ -130,7 +130,12 @@ def _judge(
     ):
         return None  # a link away from the form, or a button of some other field
     if stance.names_it and not stance.spare:
-        return 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
+        said = (
+            scene.progress.armed
+            and entered
+            and not (own or confirming or in_row or control in scene.fresh)
+        )
+        return 0.65 if said else 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
     if aim.objects_to(control.section, scene.memory.writer_name) and not (in_row or confirming):
         return None
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))

@@ -115,7 +115,7 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
             affinity(slot, control) >= SURE and control.family in ("select", "field")
         ):
             continue
-        purpose = _purpose(scene, control)
+        purpose = purpose_of(scene, control)
         if purpose is not None:
             yield _Offer(slot, control, op, value, value_fit, score + purpose)
 
@@ -238,7 +238,7 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     return "click", "", value_fit, 0.9 * value_fit - 0.05 * (control.role == "text")
 
 
-def _purpose(scene: Scene, control: Control) -> float | None:
+def purpose_of(scene: Scene, control: Control) -> float | None:
     """What the field's form is for: `None` when for something else, a bonus when for the goal."""
     vouched = scene.memory.writer_name
     if control.family != "press" and control.family != "tick":

@@ -27,7 +27,8 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue
         if control.role == "button" and not control.popup and ">a>" in control.shape:
             continue  # the link around it is offered
-        if scene.was_used(control) and not lexicon.steers(control.name, "onward", "next"):
+        again = control.editable or lexicon.steers(control.name, "onward", "next")
+        if scene.was_used(control) and not again:
             continue
         if only_opened and control not in scene.fresh:
             continue  # it could be reached without that click, and was offered then
@@ -37,7 +38,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
                 if mid_form and not scene.belongs_to_entered(control)
                 else _searches(scene, control)
             )
-            if control.role != "combobox":
+            if control.role != "combobox" or scene.was_used(control):
                 continue
         elif control.family not in ("press", "field") or control.current:
             continue

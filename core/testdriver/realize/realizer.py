@@ -81,10 +81,11 @@ class Realizer:
 
     @contextmanager
     def _in_browser(self, brief: Brief) -> Iterator[_Report]:
-        tab, report = self.session.tab, _Report(brief)
+        tab, report, model = self.session.tab, _Report(brief), self.budget.model
         began, requests, dialogs = time.monotonic(), len(tab.traffic.sent), len(tab.dialogs)
         try:
-            with time_limit(self.budget.seconds * 2):  # a page whose script never returns
+            # For a page whose script never returns.
+            with time_limit(self.budget.seconds * 2 + (model.seconds if model else 0)):
                 yield report
         except TimeoutError as late:
             report.outcome, report.problem = "unable", f"the page does not answer: {late}"
@@ -103,6 +104,7 @@ class Realizer:
         carriers = [s for taken in trail for s in taken.writes] or list(
             trail[-1].sent if trail else ()
         )
+        asked = tuple(walk.consultations if walk else ())
         report.surface = Surface(
             outcome=report.outcome,
             problem=scrub(report.problem),
@@ -112,7 +114,13 @@ class Realizer:
             answer=carriers[-1].status if carriers else None,
             dialogs=tuple(f"{kind}: {message}" for kind, message in tab.dialogs[dialogs:]),
             dismissed=tuple(walk.dismissed) if walk else (),
-            cost=Cost(seconds=time.monotonic() - began, retries=walk.restarts if walk else 0),
+            consultations=asked,
+            cost=Cost(
+                seconds=time.monotonic() - began,
+                retries=(walk.restarts if walk else 0) + sum(each.retries for each in asked),
+                model_calls=len(asked),
+                tokens=sum(each.tokens for each in asked),
+            ),
         )
 
 

@@ -7,6 +7,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
+from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.memory import Memory
 from testdriver.realize.scene import Scene
 from testdriver.realize.search import NotFound, Search
@@ -234,6 +235,21 @@ class Ladder:
             and "?" in last.after.texts_since(last.before)
         )
 
+    def _run(self, search: Search, forward_only: bool) -> None:
+        walk, model = self._walk, self._walk.budget.model
+        steps = [taken.step for taken in walk.trail[walk.fixed :]]
+        try:
+            search.run(forward_only=forward_only)
+        except NotFound:
+            if model is None or forward_only or search.committed:
+                raise
+            guided = GuidedSearch(search, model)
+            try:
+                walk.go_back(steps)
+                guided.run()
+            finally:
+                search.notes[:0] = guided.notes[-2:]
+
     def _search(self, memory: Memory, *, forward_only: bool = False) -> None:
         walk = self._walk
         target = self._moves[memory.first].target if memory.moves else None
@@ -243,7 +259,7 @@ class Ladder:
         kept = list(walk.trail)
         search = Search(walk, memory, avoid=self._avoid, bold=self._bold)
         try:
-            search.run(forward_only=forward_only)
+            self._run(search, forward_only)
         except NotFound:
             walk.trail[:] = kept
             missing = sorted(

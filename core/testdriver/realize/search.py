@@ -44,23 +44,24 @@ class Search:
     def __init__(
         self, walk: Walk, memory: Memory, *, avoid: Collection[str] = (), bold: bool = False
     ) -> None:
-        self._walk = walk
-        self._memory = memory
-        self._avoid = avoid  # controls whose rehearsal brought no effect
+        self.walk = walk
+        self.memory = memory
+        self.avoid = avoid  # controls whose rehearsal brought no effect
         self._bold = bold
         self._frontier: list[_Node] = []
         self._order = count()
         self._seen: set[object] = set()
         # Remembered controls that are there but out of sight, and the page that each is on.
-        self._must_use: dict[int, tuple[Control, str]] = {}
+        self.must_use: dict[int, tuple[Control, str]] = {}
         self._moves = 0
+        self.committed = False  # the control that should write was used: no other way may be
         self.pages: list[str] = []
         self.notes: list[str] = []
         self.best_progress: set[str] = set()
 
     def run(self, *, forward_only: bool = False) -> Taken:
         """Returns the move that wrote."""
-        walk = self._walk
+        walk = self.walk
         steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
         if not steps and any(control.state == "covered" for control in walk.view.controls):
             self._clear_popup()
@@ -68,7 +69,7 @@ class Search:
         for kept in range(0 if forward_only else len(steps)):
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
         stared = False
-        while self._moves < walk.budget.moves and not walk.out_of_time:
+        while not self._exhausted:
             if not stared and (not self._frontier or self._frontier[0].cost > 0.6):
                 stared = True  # before any long shot, make sure that the page is not just slow
                 self._look_again()
@@ -79,37 +80,44 @@ class Search:
         if self._frontier:
             self.notes.append(f"the budget ran out after {self._moves} moves")
         self.notes[:0] = [
-            f"{c} is still there, but invisible to a person" for c, _ in self._must_use.values()
+            f"{c} is still there, but invisible to a person" for c, _ in self.must_use.values()
         ]
         raise NotFound
 
+    @property
+    def _exhausted(self) -> bool:
+        return self._moves >= self.walk.budget.moves or self.walk.out_of_time
+
+    def _revisit(self, steps: tuple[Step, ...], cost: float) -> None:
+        self._expand(steps, cost)
+
     def _clear_popup(self) -> None:
-        if not self._walk.fixed:
-            self._walk.clear_interruption()
+        if not self.walk.fixed:
+            self.walk.clear_interruption()
 
     def _look_again(self) -> None:
-        walk = self._walk
+        walk = self.walk
         before = walk.view.appearance
         if walk.look(STARE).appearance != before and not walk.tab.traffic.spoiled:
             self._expand(tuple(taken.step for taken in walk.trail[walk.fixed :]), 0)
 
     def _try(self, node: _Node) -> Taken | None:
-        walk, proposal = self._walk, node.proposal
+        walk, proposal = self.walk, node.proposal
         if proposal and not self._is_new(node, proposal.step):
             return None
         try:
             walk.go_back(node.steps)
-            if proposal is None:
-                self._expand(node.steps, node.cost)
-                return None
-            self._moves += 1
-            taken = walk.take(proposal.step, proposal.permit)
+            self._moves += proposal is not None
+            taken = walk.take(proposal.step, proposal.permit) if proposal else None
         except Doubt:
             raise
         except Stuck:
             if proposal and (proposal.decisive or proposal.step.rung == "replay"):
                 raise
             walk.tab.require_browser()
+            return None
+        if proposal is None or taken is None:
+            self._revisit(node.steps, node.cost)
             return None
         if taken.writes:
             return taken
@@ -133,13 +141,14 @@ class Search:
         """Rule 3: what should have worked and did not is reported, never worked around."""
         step = taken.step
         known = step.rung == "replay" and step.op == "click" and step.recalls is not None
-        lively = known and not self._memory.moves[step.recalls or 0].inert
-        if taken.inert and (lively or (proposal.decisive and self._memory.moves)):
+        lively = known and not self.memory.moves[step.recalls or 0].inert
+        if taken.inert and (lively or (proposal.decisive and self.memory.moves)):
             raise Unreachable(f"{step.control} is dead: pressing it did nothing")
         if known and _is_error_page(taken):
             raise Unreachable(f"{step.control} now leads to an error page")
-        if proposal.decisive and self._memory.moves and not taken.held:
+        if proposal.decisive and self.memory.moves and not taken.held:
             self._frontier.clear()
+            self.committed = True
 
     def _is_new(self, node: _Node, step: Step) -> bool:
         """A link is followed once, from wherever it is seen."""
@@ -152,9 +161,9 @@ class Search:
         return fresh
 
     def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
-        walk = self._walk
+        walk = self.walk
         self._scroll_for_rows()
-        scene = Scene(walk.view, walk.trail, walk.progress, self._memory)
+        scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
         if (state, scene.progress.armed) in self._seen:
@@ -174,7 +183,7 @@ class Search:
 
     def _scroll_for_rows(self) -> None:
         """Once for each page that shows a list in which no argument is to be seen."""
-        walk = self._walk
+        walk = self.walk
         slots = [s for n, s in walk.brief.slots.items() if n not in walk.progress.bound]
 
         def shows_one() -> bool:
@@ -186,7 +195,7 @@ class Search:
 
     def _proposals(self, scene: Scene) -> list[Proposal]:
         recalled, hidden = self._recalled(scene)
-        inputs = [p for p in recalled if enters(self._memory.moves[p.step.recalls or 0])]
+        inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
         inputs = inputs or propose_setting(scene) or propose_pick(scene)
         if any(p.step.binds and not p.cost for p in inputs) or any(
@@ -199,12 +208,12 @@ class Search:
         known = [
             p
             for p in recalled
-            if p not in inputs and not enters(self._memory.moves[p.step.recalls or 0])
+            if p not in inputs and not enters(self.memory.moves[p.step.recalls or 0])
         ]
         # "Choose", then "Save": a remembered Save does not stand for the click with the verb.
         verb_first = not scene.progress.armed and any(p.step.why == NAMES_THE_GOAL for p in commits)
         verb_first = verb_first or any(p.step.arms and not p.decisive for p in known)
-        if verb_first and self._memory.skips_the_verb(scene.trail):
+        if verb_first and self.memory.skips_the_verb(scene.trail):
             known = [p for p in known if not p.decisive]
         if any(p.decisive for p in known):
             commits = []
@@ -212,12 +221,13 @@ class Search:
             *inputs,
             *(replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in [*known, *commits]),
         ]
+        found = [vetted for each in found if (vetted := self._vetted(scene, each))]
         taken = {p.step.control for p in found if p.cost < 1}
-        found += [p for p in propose_looks(scene, hidden) if p.step.control not in taken]
-        return [vetted for each in found if (vetted := self._vetted(scene, each))]
+        looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
+        return found + [vetted for each in looks if (vetted := self._vetted(scene, each))]
 
     def _recalled(self, scene: Scene) -> tuple[list[Proposal], list[Control]]:
-        memory, found, hidden = self._memory, [], []
+        memory, found, hidden = self.memory, [], []
         done = {taken.step.recalls for taken in scene.trail}
         for index in memory.pending:
             recalled = None if index in done else memory.recall(index, scene.view)
@@ -232,8 +242,8 @@ class Search:
                 continue
             if step.op == "click" and scene.was_used(control):
                 continue  # what bears the name now only opens the way
-            if index in self._must_use:
-                original, page = self._must_use[index]
+            if index in self.must_use:
+                original, page = self.must_use[index]
                 same_link = control.navigates and control.key == original.key
                 if scene.view.path != page and not same_link:
                     continue  # its namesake on another page is a way around it
@@ -242,7 +252,7 @@ class Search:
                 in_place = move.target is not None and move.target.shape == control.shape
                 surely_it = match.exact or match.identified or in_place or control.state != "hidden"
                 if surely_it and not move.only_guards and not _is_stood_in_for(control, scene):
-                    self._must_use.setdefault(index, (control, scene.view.path))
+                    self.must_use.setdefault(index, (control, scene.view.path))
                 if control.state == "hidden" and not control.anchor:
                     continue
             missing = scene.missing(control, step.binds)
@@ -271,14 +281,14 @@ class Search:
     def _vetted(self, scene: Scene, proposal: Proposal) -> Proposal | None:
         step = proposal.step
         if step.control and step.control.href.startswith("http"):
-            if not self._walk.tab.site.allows(step.control.href):
+            if not self.walk.tab.site.allows(step.control.href):
                 return None
         if proposal.permit is nothing:
             return proposal
         used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
-        if step.control and template(step.control.name, scene.brief.public) in self._avoid:
+        if step.control and template(step.control.name, scene.brief.public) in self.avoid:
             return None
-        if self._must_use.keys() - used:  # writing now would be a way around it
+        if self.must_use.keys() - used:  # writing now would be a way around it
             return (
                 replace(proposal, permit=nothing, decisive=False)
                 if step.binds and not proposal.decisive

@@ -43,7 +43,13 @@ class Match:
 def target_of(control: Control, view: View, brief: Brief) -> Target:
     values = brief.public
     name = template(control.name, values)
-    row = [f"{{{n}}}" for n in row_slots(control, brief) if n not in placeholders(name)]
+    slots = [slot for slot in row_slots(control, brief) if slot not in placeholders(name)]
+    if not view.is_repeated(control):  # what the whole page is about marks no row on it
+        titles = view.headings[:1] + view.headings[-1:]
+        slots = [
+            slot for slot in slots if not any(fit(title, brief.values[slot]) for title in titles)
+        ]
+    row = [f"{{{slot}}}" for slot in slots]
     if not row and not placeholders(name) and view.is_repeated(control):
         row = [literal(control.anchor)]
     peers = [

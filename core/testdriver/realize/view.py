@@ -175,7 +175,8 @@ class View:
     @property
     def path(self) -> str:
         parts = urlsplit(self.url)
-        return unquote(parts.path + (f"#{parts.fragment}" if "/" in parts.fragment else ""))
+        inner = parts.fragment.partition("?")[0].rstrip("/")
+        return unquote(parts.path + (f"#{inner}" if "/" in inner else ""))
 
     @cached_property
     def usable(self) -> list[Control]:

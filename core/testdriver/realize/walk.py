@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from playwright.sync_api import Dialog, Error
 
 from testdriver.evidence.redaction import HIDDEN
-from testdriver.evidence.surface import Recipe
+from testdriver.evidence.surface import Consultation, Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.hands import act
+from testdriver.realize.model import Model
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
 from testdriver.realize.text import fit, fold, placeholders
@@ -34,6 +35,7 @@ class Unreachable(Stuck):
 class Budget:
     seconds: float = 45
     moves: int = 80
+    model: Model | None = None
 
 
 class Walk:
@@ -44,6 +46,7 @@ class Walk:
         self.trail: list[Taken] = []
         self.dismissed: list[str] = []
         self.restarts = 0
+        self.consultations: list[Consultation] = []
         self.words = [
             word
             for slot in brief.slots.values()

@@ -109,6 +109,11 @@ def path_lines(surface: Surface) -> Iterator[Line]:
         notes = [choice.why, choice.runner_up and f"runner-up: {choice.runner_up}"]
         if any(notes):
             yield Line(f"{choice.rung}: {'; '.join(filter(None, notes))}", "quiet", 1)
+    for asked in surface.consultations:
+        settings = ", ".join(f"{name} {value}" for name, value in asked.settings.items())
+        yield Line(f"asked {asked.provider}:{asked.model}: {asked.answer}")
+        cost = f"{asked.tokens} tokens, {asked.seconds:.1f} s, {asked.retries} retries"
+        yield Line(f"{cost}; {settings}; prompt {asked.prompt}", "quiet", 1)
 
 
 def intent_difference(old: Intent, new: Intent) -> Iterator[Line]:

@@ -15,6 +15,7 @@ from testdriver.intent.fingerprint import digest_of
 from testdriver.intent.scenario import Scenario
 from testdriver.project import Project
 from testdriver.realize.brief import Brief
+from testdriver.realize.model import Model
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.walk import Budget
@@ -103,8 +104,14 @@ class Director:
 
     def _realizer(self, session: Session) -> Realizer:
         settings = self.project.settings
-        budget = Budget(settings.action_seconds, settings.search_moves)
+        budget = Budget(settings.action_seconds, settings.search_moves, model_of(self.project))
         return Realizer(session, budget, self.adapt, self.capture)
+
+
+def model_of(project: Project) -> Model | None:
+    limits = project.settings
+    model = Model(project.model, limits.model_calls, limits.model_tokens, limits.model_seconds)
+    return model if model.name else None
 
 
 def _can_replay(path: Path) -> bool:

@@ -64,7 +64,7 @@ class Runner:
             plans, rehearsals = self._rehearse(found, options, known)
             evidence = _Pass(self, found, options, {**known, **plans}, blobs, emit).judged(plans)
         evidence = evidence.model_copy(update={"rehearsals": rehearsals})
-        retries = sum(s.cost.retries for s in evidence.surfaces.values()) + len(rehearsals)
+        costs = [surface.cost for surface in (*evidence.surfaces.values(), *rehearsals)]
         run = Run(
             id=run_id,
             scenario=found.id,
@@ -78,7 +78,12 @@ class Runner:
             baseline_intent=standard.expected.intent.fingerprint if standard.expected else "",
             inherited_from=standard.inherited_from,
             old_paths=paths,
-            cost=Cost(seconds=round(time.monotonic() - began, 3), retries=retries),
+            cost=Cost(
+                seconds=round(time.monotonic() - began, 3),
+                retries=sum(cost.retries for cost in costs) + len(rehearsals),
+                model_calls=sum(cost.model_calls for cost in costs),
+                tokens=sum(cost.tokens for cost in costs),
+            ),
         )
         samples = [sample.as_json() for stage in evidence.stages for sample in stage.samples]
         return Outcome(run, blobs | shelf.named_in(samples))

@@ -12,6 +12,7 @@ from testdriver_tui.commands import options
 
 if TYPE_CHECKING:
     from testdriver.intent.world import World
+    from testdriver.project import Project
     from testdriver.run.equipment import Equipment
 
 
@@ -41,7 +42,7 @@ def init() -> None:
 @click.command()
 @options.paths
 def doctor(paths: tuple[str, ...]) -> int:
-    """Check the settings, the browser, the scenarios and their apps. It resets nothing."""
+    """Check the settings, the browser, the model, the scenarios and their apps."""
     from rich.text import Text
 
     from testdriver.project import Project
@@ -90,12 +91,28 @@ def doctor(paths: tuple[str, ...]) -> int:
             "browser",
             lambda: f"Chromium {equipment.chromium.get().version} ({equipment.chromium.origin})",
         )
+        check("model", lambda: _ask_model(project))
         check("scenarios", scenarios)
         for world in {
             id(found.scenario.world): found.scenario.world for found in collection.scenarios
         }.values():
             check("app", lambda world=world: _look_at(world, equipment))  # type: ignore[misc]
     return 2 if failures else 0
+
+
+def _ask_model(project: "Project") -> str:
+    from testdriver.realize.tab import Stuck
+    from testdriver.run.acting import model_of
+
+    if (model := model_of(project)) is None:
+        return "none is configured, and none is needed"
+    try:
+        model.ask('Controls:\n1. button "Save"\nGoal: Save the page', [])
+    except Stuck as failure:
+        raise TestdriverError(
+            f"{failure}. Check `model` or TESTDRIVER_MODEL, and its key."
+        ) from None
+    return f"{model.name} answers"
 
 
 def _look_at(world: "World", equipment: "Equipment") -> str:
