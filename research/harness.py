@@ -11,6 +11,7 @@ from playwright.sync_api import Error
 
 from testdriver.evidence.run import Evidence, Paths, Run
 from testdriver.evidence.surface import Surface
+from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project, Settings
 from testdriver.review.baselines import Standard, expected_of, paths_of
 from testdriver.run.acting import Director
@@ -64,7 +65,14 @@ class Bench:
     ) -> Evidence:
         scenario, equipment = found.scenario, self.equipment
         with equipment.host.turn(scenario.world):
-            trial = Trial(scenario, self.project, equipment.chromium, equipment.fleet, ignore)
+            trial = Trial(
+                scenario,
+                self.project,
+                equipment.chromium,
+                equipment.fleet,
+                ignore,
+                intent_of(scenario, self.project.root),
+            )
             going = prepare(trial, Director(scenario, self.project), after_reset)
             for number, (step, script) in enumerate(zip(scenario.steps, scripts, strict=True), 1):
                 arguments = trial.begin(number) if going else None

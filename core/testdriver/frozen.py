@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -26,6 +27,7 @@ from testdriver.intent.fingerprint import intent_of
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
 from testdriver.realize.arguments import spread, start_path
+from testdriver.realize.overlap import side_by_side
 from testdriver.realize.session import Session
 from testdriver.realize.tab import Tab
 from testdriver.realize.totp import one_time_code
@@ -113,18 +115,17 @@ class Journey:
             stack.enter_context(equipment.host.turn(self._scenario.world))
             self._began = time.monotonic()
             self._expected = Baselines(found.file, found.name, found.id).expected()
-            if (
-                intent_of(self._scenario, project.root).fingerprint != self._intent
-                or not self._expected
-            ):
+            intent = intent_of(self._scenario, project.root)
+            if intent.fingerprint != self._intent or not self._expected:
                 raise AssertionError(
                     f"This test is stale: its ancestor's intent changed.\n{self._advice}"
                 )
             self._trial = Trial(
-                self._scenario, project, equipment.chromium, equipment.fleet, ignore
+                self._scenario, project, equipment.chromium, equipment.fleet, ignore, intent
             )
             stack.callback(self._release)
             self._require(self._trial.reset())
+            self._open_tabs()
             self._stack = stack.pop_all()
         return self
 
@@ -178,6 +179,15 @@ class Journey:
             f"Let its ancestor find the way:  testdriver run {quote(target)}\n"
             f"Then hand back to it:           testdriver thaw {quote(self._found.id)}"
         )
+
+    def _open_tabs(self) -> None:
+        sessions, settings = self._trial.cast.sessions, self._project.settings
+        in_browser = [
+            sessions[a.name] for a in self._scenario.actors if a.login and not a.login.call
+        ]
+        if in_browser:
+            jobs = [partial(lambda session: session.tab.page, each) for each in in_browser]
+            side_by_side(self._trial.chromium.get(), jobs, settings.action_seconds)
 
     def _release(self) -> None:
         if not self._closed:

@@ -1,5 +1,6 @@
 """The `testdriver` command."""
 
+import gc
 import io
 import signal
 import sys
@@ -79,6 +80,7 @@ for command in (
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default spends a tenth of a short command on collecting
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page has no ✓

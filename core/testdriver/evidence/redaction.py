@@ -13,6 +13,7 @@ _WORD_SIZED = 10  # up to this length a secret may be part of an innocent word
 
 _secrets: set[str] = set()
 _public: set[str] = set()
+_tokens: list[set[str]] = [set(), set()]  # of the last run, and of this one
 _pattern: re.Pattern[str] | None = None
 
 
@@ -21,6 +22,18 @@ def keep_secret(value: str) -> None:
     if len(value) >= _SHORTEST and value not in _secrets:
         _secrets.add(value)
         _pattern = None
+
+
+def keep_token(value: str) -> None:
+    """For a session's own secrets, which would otherwise pile up over many runs."""
+    global _pattern
+    if len(value) >= _SHORTEST and value not in _tokens[-1]:
+        _tokens[-1].add(value)
+        _pattern = None
+
+
+def forget_old_tokens() -> None:
+    _tokens[:] = [_tokens[-1], set()]
 
 
 def declare_public(value: str) -> None:
@@ -58,7 +71,7 @@ def scrub_json(value: Any) -> Any:
 
 
 def _compile() -> re.Pattern[str]:
-    forms = {form for secret in _secrets - _public for form in _forms(secret)}
+    forms = {form for secret in _secrets.union(*_tokens) - _public for form in _forms(secret)}
     choices = [
         rf"(?<![^\W_]){re.escape(form)}(?![^\W_])"
         if len(form) <= _WORD_SIZED and form.isalpha()

@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from types import FunctionType
 
@@ -100,13 +101,14 @@ def _trace(scenario: Scenario, root: Path) -> Trace:
 def _trace_member(world: World, first: str, trace: Trace) -> None:
     """Trace a method, and then each member of the world that traced code mentions."""
     done = set(_NOT_INTENT)
+    classes = list(_project_classes(world))
     trace.attributes.add(first)
     while waiting := sorted(trace.attributes - done):
         name = waiting[0]
         done.add(name)
         if name in _WORLD_METHODS and name in vars(world):
             trace.value(vars(world)[name])
-        for kind, definition, file in _project_classes(world):
+        for kind, definition, file in classes:
             member = vars(kind).get(name)
             member = getattr(member, "fget", None) or getattr(member, "__func__", member)
             if isinstance(member, FunctionType):
@@ -148,9 +150,14 @@ def _project_classes(world: World) -> Iterator[tuple[type, ast.ClassDef, str]]:
     for kind in type(world).__mro__:
         file = _file_of(kind, world)
         if file and is_project_file(file):
-            for node in ast.walk(tree_of(file)):
-                if isinstance(node, ast.ClassDef) and node.name == kind.__name__:
+            for node in _classes(tree_of(file)):
+                if node.name == kind.__name__:
                     yield kind, node, file
+
+
+@lru_cache(maxsize=256)
+def _classes(tree: ast.Module) -> list[ast.ClassDef]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
 
 
 def _file_of(kind: type, world: World) -> str | None:

@@ -15,7 +15,7 @@ from testdriver.realize.brief import Brief
 from testdriver.realize.recorder import Recorder
 from testdriver.realize.replay import Ladder
 from testdriver.realize.session import Session
-from testdriver.realize.signin import sign_in
+from testdriver.realize.signin import fill_ahead, sign_in
 from testdriver.realize.tab import Stuck
 from testdriver.realize.traffic import everything
 from testdriver.realize.trail import Taken, path_of
@@ -71,13 +71,23 @@ class Realizer:
             report.trail = recorder.trail()
         return report.surface
 
-    def sign_in(self, path: str, username: str, password: str, totp: str) -> Surface:
-        brief = Brief("Sign in", {"username": username, "password": password}, path)
+    def begin_sign_in(self, path: str, username: str, password: str) -> Walk:
+        walk = self._sign_in_walk(path, username, password)
+        fill_ahead(walk, username, password)
+        return walk
+
+    def sign_in(
+        self, path: str, username: str, password: str, totp: str, begun: Walk | None
+    ) -> Surface:
         self.session.password = password
-        with self._in_browser(brief) as report:
-            report.walk = Walk(self.session.tab, brief, self.budget, capture=self.capture)
+        with self._in_browser(_sign_in_brief(path, username, password)) as report:
+            report.walk = begun or self._sign_in_walk(path, username, password)
             sign_in(report.walk, username, password, totp)
         return report.surface
+
+    def _sign_in_walk(self, path: str, username: str, password: str) -> Walk:
+        brief = _sign_in_brief(path, username, password)
+        return Walk(self.session.tab, brief, self.budget, capture=self.capture)
 
     @contextmanager
     def _in_browser(self, brief: Brief) -> Iterator[_Report]:
@@ -122,6 +132,10 @@ class Realizer:
                 tokens=sum(each.tokens for each in asked),
             ),
         )
+
+
+def _sign_in_brief(path: str, username: str, password: str) -> Brief:
+    return Brief("Sign in", {"username": username, "password": password}, path)
 
 
 def _choice(taken: Taken) -> Choice:

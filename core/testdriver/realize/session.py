@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from testdriver.evidence.redaction import keep_secret
+from testdriver.evidence.redaction import keep_token
 from testdriver.realize.browser import Chromium
 from testdriver.realize.site import Site
 from testdriver.realize.tab import Tab
@@ -58,7 +58,7 @@ class Session:
         cookies = self._tab.context.cookies() if self._tab else self._cookies
         for cookie in cookies:
             if len(cookie["value"]) >= _TOKEN_SIZED:
-                keep_secret(cookie["value"])
+                keep_token(cookie["value"])
         return cookies
 
     def client(self) -> httpx.Client:
@@ -121,7 +121,7 @@ class Session:
             changed |= {k: v for k, v in sample.headers.items() if k == "authorization"}
         for value in changed.values():
             if len(token := value.rpartition(" ")[2]) >= _TOKEN_SIZED or "authorization" in changed:
-                keep_secret(token)
+                keep_token(token)
         self._headers.update(changed)
         now = [_from_jar(cookie) for cookie in client.cookies.jar]
         self._cookies = [{**cookie, "domain": cookie["domain"] or host} for cookie in now]

@@ -13,9 +13,20 @@ from testdriver.realize.walk import Walk
 _MOST_PAGES = 5
 
 
+def fill_ahead(walk: Walk, username: str, password: str) -> None:
+    """All that comes before the first request that counts, so that actors can do it at once."""
+    walk.begin(live=True)
+    wanted = {"username": username, "password": password, "@code": ""}
+    for name, control in _fields(walk.view, wanted, {}).items():
+        if control.editable:  # a list of people may sign in on change
+            _enter(walk, name, control, wanted[name])
+
+
 def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
     """The walk's brief holds the username and password, so that the path names them by role."""
-    walk.begin(live=True)
+    ahead = {name for taken in walk.trail for name in taken.step.binds}
+    if not ahead:
+        walk.begin(live=True)
     given: dict[str, Control] = {}
     wanted = {"username": username, "password": password, "@code": totp}
     for _ in range(_MOST_PAGES):
@@ -30,7 +41,10 @@ def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
                 continue
             break  # if it let us in with no password, that is a lost safeguard
         for name, control in fields.items():
-            _enter(walk, name, control, one_time_code(totp) if name == "@code" else wanted[name])
+            if name not in ahead:
+                _enter(
+                    walk, name, control, one_time_code(totp) if name == "@code" else wanted[name]
+                )
         given |= fields
         _submit(walk, list(fields.values())[-1])
     _require_success(walk, given, totp)

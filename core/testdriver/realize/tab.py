@@ -18,6 +18,8 @@ from testdriver.realize.view import Control, View
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500
 _PATIENCE = 8
+_READ = "w => window.__testdriver?.read(w)"
+_REST_AND_READ = "async ([h, w]) => (await window.__testdriver?.rest(h, 0)) && __testdriver.read(w)"
 
 
 class Stuck(Exception):
@@ -52,13 +54,27 @@ class Tab:
         response = page.goto(url, wait_until="domcontentloaded", timeout=30_000)
         return response.status if response else None
 
+    def look(self, horizon: int, words: Sequence[str]) -> View:
+        """The page once it rests. As a rule that takes one round trip."""
+        page, events = self.page, self.traffic.events
+        if len(page.frames) == 1 and not self.traffic.busy:
+            with suppress(Error):  # it navigated while we looked
+                text = page.evaluate(_REST_AND_READ, [horizon, list(words)])
+                undisturbed = events == self.traffic.events and page is self.page
+                if text and undisturbed and len(page.frames) == 1:
+                    view = View(page.url)
+                    self._add_frame(view, page.main_frame, text)
+                    return view
+        self.settle(horizon)
+        return self.read(words)
+
     def settle(self, horizon: int = GLANCE, seconds: float = _PATIENCE) -> bool:
         """Wait until no request is open and a frame has passed with no change."""
         began = changing_since = time.monotonic()
         while time.monotonic() - began < seconds:
             page, events = self.page, self.traffic.events
             if self.traffic.busy:
-                self.pause(0.005)
+                self.pause(0.01)
                 changing_since = time.monotonic()
                 continue
             try:
@@ -88,7 +104,7 @@ class Tab:
             view = View(self.page.url)
             try:
                 for frame in self._frames():
-                    self._read_frame(view, frame, words)
+                    self._add_frame(view, frame, frame.evaluate(_READ, list(words)))
             except Error:
                 self.require_browser()
                 self.settle()
@@ -142,8 +158,7 @@ class Tab:
         inner = (f for f in self.page.frames if f is not main and not f.is_detached())
         return [main, *(f for f in inner if f.url.startswith("about:") or self.site.allows(f.url))]
 
-    def _read_frame(self, view: View, frame: Frame, words: Sequence[str]) -> None:
-        text = frame.evaluate("w => window.__testdriver?.read(w)", list(words))
+    def _add_frame(self, view: View, frame: Frame, text: str | None) -> None:
         if not text:
             return
         data = json.loads(text)

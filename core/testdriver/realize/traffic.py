@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Request, Response, Route, WebError
 
-from testdriver.evidence.redaction import keep_secret, scrub
+from testdriver.evidence.redaction import keep_token, scrub
 from testdriver.evidence.surface import Exchange
 from testdriver.realize.site import SAFE_METHODS, Site, origin_of
 from testdriver.realize.text import route
@@ -137,7 +137,7 @@ class Traffic:
         path = scrub(unquote(urlsplit(request.url).path))
         if authorization := request.headers.get("authorization"):
             self.authorization = authorization
-            keep_secret(authorization.rpartition(" ")[2])
+            keep_token(authorization.rpartition(" ")[2])
         chatter = request.resource_type == "ping" or bool(_TELEMETRY.search(path))
         if changes and chatter:
             return self.permit is everything

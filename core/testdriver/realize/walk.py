@@ -89,8 +89,7 @@ class Walk:
         self._incomplete = any(sent.held for sent in traffic.sent[mark:])
 
     def look(self, horizon: int = GLANCE) -> View:
-        self.tab.settle(horizon)
-        self.view = self.tab.read(self.words)
+        self.view = self.tab.look(horizon, self.words)
         return self.view
 
     def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:

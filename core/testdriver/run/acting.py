@@ -15,10 +15,12 @@ from testdriver.intent.fingerprint import digest_of
 from testdriver.intent.scenario import Scenario
 from testdriver.project import Project
 from testdriver.realize.brief import Brief
+from testdriver.realize.browser import Chromium
 from testdriver.realize.model import Model
+from testdriver.realize.overlap import side_by_side
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
-from testdriver.realize.walk import Budget
+from testdriver.realize.walk import Budget, Walk
 from testdriver.run.calling import call_action, call_login
 
 _PERSON_SECONDS = 900
@@ -31,13 +33,33 @@ class Director:
     adapt: bool = True
     capture: bool = False
 
-    def sign_in(self, login: Login, session: Session) -> Surface:
+    def begin_sign_ins(
+        self, sessions: Mapping[str, Session], chromium: Chromium
+    ) -> dict[str, Walk]:
+        """Forms are filled side by side, but sent in turn: an app may record the order."""
+        begun: dict[str, Walk] = {}
+
+        def begin(name: str, login: Login) -> None:
+            given = (revealed(part) or "" for part in (login.username, login.password))
+            begun[name] = self._realizer(sessions[name]).begin_sign_in(login.path or "/", *given)
+
+        logins = {actor.name: actor.login for actor in self.scenario.actors if actor.login}
+        jobs = [
+            partial(begin, n, each) for n, each in logins.items() if not (each.call or each.demo)
+        ]
+        if jobs:
+            side_by_side(chromium.get(), jobs, self.project.settings.action_seconds)
+        return dict(begun)
+
+    def sign_in(self, login: Login, session: Session, begun: Walk | None) -> Surface:
         if login.call:
             return call_login(login, session, self.project)
         realizer = self._realizer(session)
         if login.demo is None:
-            given = (revealed(part) or "" for part in (login.username, login.password, login.totp))
-            return realizer.sign_in(login.path or "/", *given)
+            name, password, totp = (
+                revealed(p) or "" for p in (login.username, login.password, login.totp)
+            )
+            return realizer.sign_in(login.path or "/", name, password, totp, begun)
         surface = realizer.record(Brief("Sign in", start=login.path or "/"), login.demo, "")
         # It is shown anew each time, so what it typed need not be kept, and may be secret.
         moves = tuple(move.model_copy(update={"value": ""}) for move in surface.path.moves)

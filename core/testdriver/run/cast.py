@@ -8,6 +8,7 @@ import httpx
 from playwright.sync_api import Error
 
 from testdriver.evidence.record import canonical
+from testdriver.evidence.redaction import forget_old_tokens
 from testdriver.intent.actor import revealed
 from testdriver.intent.scenario import Scenario
 from testdriver.observe.observer import ProbeFault
@@ -18,6 +19,7 @@ from testdriver.realize.site import Site
 
 class Cast:
     def __init__(self, scenario: Scenario, chromium: Chromium) -> None:
+        forget_old_tokens()
         world = scenario.world
         ways = [*(a.login for a in scenario.actors), *(step.action for step in scenario.steps)]
         scripted = any(way and way.demo for way in ways)

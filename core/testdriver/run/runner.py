@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from testdriver.evidence.blobs import name_of, shelf
-from testdriver.evidence.run import Evidence, Paths, RememberedPath, Run, step_name
+from testdriver.evidence.run import Evidence, Intent, Paths, RememberedPath, Run, step_name
 from testdriver.evidence.surface import Cost, Path, Surface
 from testdriver.intent.fingerprint import intent_of, step_key
 from testdriver.judge.classifier import classify
@@ -61,8 +61,10 @@ class Runner:
             emit(RunStarted(run=run_id, scenario=found.id))
             blobs: dict[str, bytes] = {}
             known = {name: remembered.path for name, remembered in paths.paths.items()}
-            plans, rehearsals = self._rehearse(found, options, known)
-            evidence = _Pass(self, found, options, {**known, **plans}, blobs, emit).judged(plans)
+            plans, rehearsals = self._rehearse(found, intent, options, known)
+            evidence = _Pass(self, found, intent, options, {**known, **plans}, blobs, emit).judged(
+                plans
+            )
         evidence = evidence.model_copy(update={"rehearsals": rehearsals})
         costs = [surface.cost for surface in (*evidence.surfaces.values(), *rehearsals)]
         run = Run(
@@ -89,7 +91,7 @@ class Runner:
         return Outcome(run, blobs | shelf.named_in(samples))
 
     def _rehearse(
-        self, found: Found, options: Options, known: Mapping[str, Path]
+        self, found: Found, intent: Intent, options: Options, known: Mapping[str, Path]
     ) -> tuple[dict[str, Path], tuple[Surface, ...]]:
         """Rule 5: try a few plans, each from a reset, learning only whether the effect came."""
         scenario = found.scenario
@@ -106,7 +108,7 @@ class Runner:
             _REHEARSALS if scenario.world.disposable and unknown and not options.shown_step else 0
         ):
             stages = (
-                _Pass(self, found, options, {**known, **plans}, None, ignore)
+                _Pass(self, found, intent, options, {**known, **plans}, None, ignore)
                 .rehearsed(unknown)
                 .stages
             )
@@ -129,6 +131,7 @@ class Runner:
 class _Pass:
     runner: Runner
     found: Found
+    intent: Intent
     options: Options
     paths: Mapping[str, Path]
     blobs: dict[str, bytes] | None
@@ -144,7 +147,7 @@ class _Pass:
         self, fleet: Fleet | None, avoid: Mapping[str, set[str]], plans: Mapping[str, Path]
     ) -> Evidence:
         runner, scenario = self.runner, self.found.scenario
-        trial = Trial(scenario, runner.project, runner.chromium, fleet, self.emit)
+        trial = Trial(scenario, runner.project, runner.chromium, fleet, self.emit, self.intent)
         director = Director(scenario, runner.project, self.options.adapt, self.options.capture)
         try:
             if prepare(trial, director, self.options.after_reset):
@@ -187,10 +190,13 @@ def prepare(
     if trial.reset() and after_reset:
         with trial.stopping_on_fault():
             trial.observer.guarded("the mutant", after_reset)
+    sessions = trial.cast.sessions
+    begun = {} if trial.stopped else director.begin_sign_ins(sessions, trial.chromium)
     for actor in trial.scenario.actors:
         if actor.login and not trial.stopped:
             trial.signed_in(
-                actor.name, director.sign_in(actor.login, trial.cast.sessions[actor.name])
+                actor.name,
+                director.sign_in(actor.login, sessions[actor.name], begun.get(actor.name)),
             )
     return not trial.stopped and trial.look_first()
 

@@ -14,10 +14,10 @@ from typing import Any, Literal
 from playwright.sync_api import Error
 
 from testdriver.evidence.redaction import scrub, scrub_json
-from testdriver.evidence.run import Evidence, Stage
+from testdriver.evidence.run import Evidence, Intent, Stage
 from testdriver.evidence.state import Change, Snapshot
 from testdriver.evidence.surface import Surface
-from testdriver.intent.fingerprint import intent_of, step_key
+from testdriver.intent.fingerprint import step_key
 from testdriver.intent.scenario import Scenario
 from testdriver.judge.fleet import Fleet
 from testdriver.judge.verdicts import Question
@@ -43,6 +43,7 @@ class Trial:
         chromium: Chromium,
         fleet: Fleet | None,
         emit: Emit,
+        intent: Intent,
     ) -> None:
         """Without a fleet it is a rehearsal, which is never judged."""
         self.scenario = scenario
@@ -52,9 +53,9 @@ class Trial:
         self.stages: list[Stage] = []
         self.stopped = False
         self._project = project
-        self._chromium = chromium
+        self.chromium = chromium
         self._emit = emit
-        self._intent = intent_of(scenario, project.root)
+        self._intent = intent
         self._jury = fleet and Jury(scenario, fleet, project.root, emit)
         self._stage = Stage(number=0, title="reset, sign in and look")
         self._arguments: dict[str, Any] = {}
@@ -151,7 +152,7 @@ class Trial:
             breaches=tuple(dict.fromkeys([*self._breaches, *marker_breaches(markers)])),
             markers=markers,
             app_version=self._version,
-            runtime=f"Python {platform.python_version()} {self._chromium.description}".strip(),
+            runtime=f"Python {platform.python_version()} {self.chromium.description}".strip(),
         )
 
     def release(self) -> None:

@@ -5,6 +5,7 @@ makes a rerun start at once. A job is a line of JSON on standard input; events a
 standard output.
 """
 
+import gc
 import os
 import sys
 import threading
@@ -43,6 +44,7 @@ from testdriver.store.database import Store
 
 
 def main() -> None:
+    gc.set_threshold(50_000)
     events = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # whatever the user's code prints must stay out of the events
 

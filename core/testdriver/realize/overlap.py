@@ -1,0 +1,33 @@
+"""Overlaps browser work. Playwright's sync API is one thread, but it waits in greenlets."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from greenlet import greenlet
+from playwright.sync_api import Browser
+
+from testdriver.timelimit import time_limit
+
+
+def side_by_side(browser: Browser, jobs: Sequence[Callable[[], object]], seconds: float) -> None:
+    """For head starts only: a job that fails is dropped, and its work is done again later."""
+    dispatcher = getattr(browser, "_dispatcher_fiber", None)
+    if dispatcher is None or len(jobs) < 2:
+        return
+    loop, home, waiting = asyncio.get_running_loop(), greenlet.getcurrent(), list(jobs)
+
+    def work(job: Callable[[], object]) -> None:
+        with suppress(Exception):
+            job()
+        if job in waiting:
+            waiting.remove(job)
+            loop.call_soon(home.switch)
+
+    for job in jobs:
+        loop.call_soon(greenlet(partial(work, job), parent=dispatcher).switch)
+    with suppress(TimeoutError), time_limit(seconds):
+        while waiting and not dispatcher.dead:
+            dispatcher.switch()
+    waiting.clear()

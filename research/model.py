@@ -1,0 +1,116 @@
+"""What a model adds to the ladder, and what it costs. TESTDRIVER_MODEL names the model.
+
+The model alone starts from the goal, with no remembered path and no search. It is slow on a small
+machine, so it gets the hard cases first, then the others in a seeded order until the time is up.
+"""
+
+import argparse
+import os
+import random
+import sys
+import time
+from collections import defaultdict
+from statistics import mean, pstdev
+
+from research.harness import FIRST_RUN, standard_from, table
+from research.lab import DRIFT, TARGET_REMOVED, lab_bench, wrote_wrongly
+from testdriver.evidence.run import Run
+from testdriver_lab.catalogue import CATALOGUE
+
+WORK = [name for name in DRIFT if not CATALOGUE[name].keeps_test_ids]
+PATIENT = {"model_seconds": 240}
+Runs = dict[str, list[Run]]
+
+
+def note(arm: str, case: str, run: Run, runs: Runs) -> None:
+    runs[case].append(run)
+    print(
+        arm,
+        case,
+        run.judgement.classification,
+        run.cost,
+        run.judgement.reason[:300],
+        file=sys.stderr,
+    )
+
+
+def summary(arm: str, runs: Runs) -> list[object]:
+    drift = [run for case in WORK for run in runs.get(case, ())]
+    removed = [run for case in TARGET_REMOVED for run in runs.get(case, ())]
+    asked = [run.cost for run in drift + removed if run.cost.model_calls]
+    repeated = [same for same in runs.values() if len(same) > 1]
+    steady = sum(len({run.judgement.classification for run in same}) == 1 for same in repeated)
+    spread = [pstdev(run.cost.seconds for run in same) for same in repeated]
+    return [
+        arm,
+        f"{sum(run.accepted for run in drift)}/{len(drift)}",
+        f"{sum(map(wrote_wrongly, drift + removed))}/{len(drift + removed)}",
+        f"{sum(run.accepted for run in removed)}/{len(removed)}",
+        f"{len(asked)}: {mean(c.tokens for c in asked):.0f} tokens, "
+        f"{mean(c.seconds for c in asked):.0f} s"
+        if asked
+        else "0",
+        f"{steady}/{len(repeated)}, ±{mean(spread):.0f} s" if repeated else "",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--minutes", type=float, default=45)
+    parser.add_argument("--repeats", type=int, default=2)
+    options = parser.parse_args()
+    deadline = time.monotonic() + options.minutes * 60
+    model = os.environ.pop("TESTDRIVER_MODEL", "") or sys.exit("Set TESTDRIVER_MODEL.")
+    ladder, helped, alone = (defaultdict[str, list[Run]](list) for _ in range(3))
+    with lab_bench() as lab:
+        control = {case: lab.control((case,)) for case in (*WORK, *TARGET_REMOVED)}
+        for case in control:
+            note("ladder", case, lab.run((case,)), ladder)
+    hard = [case for case in control if not ladder[case][0].accepted]
+    with lab_bench(model=model, **PATIENT) as lab:
+        for case in [*control, *hard * (options.repeats - 1)]:
+            note("ladder and model", case, lab.run((case,)), helped)
+    others = random.Random(1).sample(
+        [c for c in WORK if c not in (*hard, "M22")], len(set(WORK) - {*hard, "M22"})
+    )
+    costs = []
+    with lab_bench(model=model, search_moves=0, **PATIENT) as lab:
+        for case in ["M22"] * options.repeats + hard + others:
+            if time.monotonic() > deadline:
+                break
+            note("model alone", case, run := lab.run((case,), FIRST_RUN), alone)
+            if run.accepted:
+                found = lab.scenarios["in_the_browser"]
+                costs.append((run.cost, lab.run((case,), standard_from(run, found)).cost))
+    passed = [sum(control[case] for case in cases) for cases in (WORK, TARGET_REMOVED)]
+    rows = [
+        [
+            "recorded locators",
+            f"{passed[0]}/{len(WORK)}",
+            "",
+            f"{passed[1]}/{len(TARGET_REMOVED)}",
+            "0",
+            "",
+        ],
+        summary("the ladder", ladder),
+        summary("the ladder with the model", helped),
+        summary("the model alone", alone),
+    ]
+    header = [
+        "arm",
+        "recovered",
+        "wrong writes",
+        "false adaptations",
+        "runs that asked",
+        "same class on repeat",
+    ]
+    print(f"Model: {model}. The ladder missed {', '.join(hard)}.\n\n{table(header, rows)}")
+    for name, side in zip(("model-driven", "replayed"), zip(*costs, strict=True), strict=False):
+        print(
+            f"A {name} run: {mean(c.seconds for c in side):.1f} s, "
+            f"{mean(c.tokens for c in side):.0f} tokens ({len(side)} runs)"
+        )
+
+
+if __name__ == "__main__":
+    main()
