@@ -1,5 +1,6 @@
 """What a model adds to the ladder, and what it costs. TESTDRIVER_MODEL names the model.
 
+The ladder meets each mutation twice: with a remembered path, and from the goal alone.
 The model alone starts from the goal, with no remembered path and no search. It is slow on a small
 machine, so it gets the hard cases first, then the others in a seeded order until the time is up.
 """
@@ -9,34 +10,30 @@ import os
 import random
 import sys
 import time
-from collections import defaultdict
+from itertools import product
 from statistics import mean, pstdev
 
 from research.harness import FIRST_RUN, standard_from, table
-from research.lab import DRIFT, TARGET_REMOVED, lab_bench, wrote_wrongly
+from research.lab import DRIFT, TARGET_REMOVED, LabBench, lab_bench, wrote_wrongly
 from testdriver.evidence.run import Run
 from testdriver_lab.catalogue import CATALOGUE
 
 WORK = [name for name in DRIFT if not CATALOGUE[name].keeps_test_ids]
 PATIENT = {"model_seconds": 240}
-Runs = dict[str, list[Run]]
+Trial = tuple[str, bool]  # a mutation, and whether it is met from the goal alone
+Runs = dict[Trial, list[Run]]
 
 
-def note(arm: str, case: str, run: Run, runs: Runs) -> None:
-    runs[case].append(run)
-    print(
-        arm,
-        case,
-        run.judgement.classification,
-        run.cost,
-        run.judgement.reason[:300],
-        file=sys.stderr,
-    )
+def note(arm: str, lab: LabBench, trial: Trial, runs: Runs) -> Run:
+    run = lab.run(trial[:1], FIRST_RUN if trial[1] else None)
+    runs.setdefault(trial, []).append(run)
+    print(arm, trial, run.judgement.classification, run.cost, run.judgement.reason, file=sys.stderr)
+    return run
 
 
 def summary(arm: str, runs: Runs) -> list[object]:
-    drift = [run for case in WORK for run in runs.get(case, ())]
-    removed = [run for case in TARGET_REMOVED for run in runs.get(case, ())]
+    drift = [run for (case, _), same in runs.items() if case in WORK for run in same]
+    removed = [run for (case, _), same in runs.items() if case in TARGET_REMOVED for run in same]
     asked = [run.cost for run in drift + removed if run.cost.model_calls]
     repeated = [same for same in runs.values() if len(same) > 1]
     steady = sum(len({run.judgement.classification for run in same}) == 1 for same in repeated)
@@ -61,27 +58,28 @@ def main() -> None:
     options = parser.parse_args()
     deadline = time.monotonic() + options.minutes * 60
     model = os.environ.pop("TESTDRIVER_MODEL", "") or sys.exit("Set TESTDRIVER_MODEL.")
-    ladder, helped, alone = (defaultdict[str, list[Run]](list) for _ in range(3))
+    ladder: Runs = {}
+    helped: Runs = {}
+    alone: Runs = {}
     with lab_bench() as lab:
         control = {case: lab.control((case,)) for case in (*WORK, *TARGET_REMOVED)}
-        for case in control:
-            note("ladder", case, lab.run((case,)), ladder)
-    hard = [case for case in control if not ladder[case][0].accepted]
+        for trial in product(control, (False, True)):
+            note("ladder", lab, trial, ladder)
+    missed = [trial for trial, (run,) in ladder.items() if not run.accepted]
     with lab_bench(model=model, **PATIENT) as lab:
-        for case in [*control, *hard * (options.repeats - 1)]:
-            note("ladder and model", case, lab.run((case,)), helped)
-    others = random.Random(1).sample(
-        [c for c in WORK if c not in (*hard, "M22")], len(set(WORK) - {*hard, "M22"})
-    )
+        for trial in [*ladder, *missed * (options.repeats - 1)]:
+            note("ladder and model", lab, trial, helped)
+    hard = list(dict.fromkeys(case for case, _ in missed))
+    others = sorted(set(WORK) - {*hard, "M22"})
+    random.Random(1).shuffle(others)
     costs = []
     with lab_bench(model=model, search_moves=0, **PATIENT) as lab:
         for case in ["M22"] * options.repeats + hard + others:
             if time.monotonic() > deadline:
                 break
-            note("model alone", case, run := lab.run((case,), FIRST_RUN), alone)
-            if run.accepted:
-                found = lab.scenarios["in_the_browser"]
-                costs.append((run.cost, lab.run((case,), standard_from(run, found)).cost))
+            if (run := note("model alone", lab, (case, True), alone)).accepted:
+                remembered = standard_from(run, lab.scenarios["in_the_browser"])
+                costs.append((run.cost, lab.run((case,), remembered).cost))
     passed = [sum(control[case] for case in cases) for cases in (WORK, TARGET_REMOVED)]
     rows = [
         [

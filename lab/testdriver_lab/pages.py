@@ -28,6 +28,10 @@ def _grant_endpoint() -> str:
     return "collaborators" if lab().on("endpoint-renamed") else "share"
 
 
+def _revoke_endpoint() -> str:
+    return "farewell" if lab().on("revoke-renamed") else "revoke"
+
+
 def _document(area: str, number: int) -> Document:
     document = lab().document(number)
     if not address(document).startswith(f"/{area}/"):
@@ -52,6 +56,7 @@ def _for_templates() -> dict[str, Any]:
         "salt": salt,
         "fields": _field_names(),
         "grant_endpoint": _grant_endpoint(),
+        "revoke_endpoint": _revoke_endpoint(),
         "full_names": FULL_NAMES,
         "colleagues": [
             name
@@ -119,7 +124,7 @@ def act(area: str, number: int, action: str) -> ResponseReturnValue:
     if action in (_grant_endpoint(), "quick-share"):
         who, level = (form.get(field, "") for field in _field_names())
         lab().share(name, document, who, Grant(level, name))
-    elif action in ("revoke", "quick-revoke"):
+    elif action in (_revoke_endpoint(), "quick-revoke"):
         for who in form.getlist("who"):
             lab().revoke(name, document, who)
     elif action == "edit":

@@ -44,7 +44,7 @@ def test_it_is_asked_only_where_the_other_rungs_cannot_act(stage, model):
     guided(stage, rows())
     assert (stage.writes, model.prompts) == (REVOKED, [])
 
-    model.policy = picking(r'Defenestrate" in the row of bob$')
+    model.policy = picking(r'Defenestrate" by bob$')
     found = guided(stage, STRANGE)
     (asked,) = found.consultations
     assert (found.rung, stage.writes) == ("model", [["/7", {"who": "bob"}]])

@@ -11,19 +11,19 @@ from dataclasses import dataclass
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
-from testdriver.realize.entering import purpose_of
+from testdriver.realize.entering import affinity, purpose_of
 from testdriver.realize.model import Answer, Model
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
 from testdriver.realize.tab import Stuck
-from testdriver.realize.text import render
+from testdriver.realize.text import fit, render
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
 _SURE = 0.15  # the dearest proposal that is followed without asking
 _ASKING = 0.45
-_MOST_ENTRIES = 40
+_FEW, _MOST_ENTRIES = 12, 40
 _MOST_ASKS_OF_A_PAGE = 3
 
 
@@ -41,7 +41,7 @@ class _Entry:
         label = control.name or control.placeholder or control.hint
         parts = [f"{control.role} {json.dumps(label[:80], ensure_ascii=False)}"]
         parts += [f"option {json.dumps(self.option, ensure_ascii=False)}"] * bool(self.option)
-        parts += [f"in the row of {control.anchor[:40]}"] * bool(control.anchor)
+        parts += [f"by {control.anchor[:40]}"] * bool(control.anchor)
         parts += [f"under {control.section[:40]}"] * bool(control.section and not control.anchor)
         parts += ["(checked)"] * bool(control.checked)
         return " ".join(parts)
@@ -94,6 +94,8 @@ class GuidedSearch(Search):
 
 def _entries(scene: Scene) -> list[_Entry]:
     controls = [c for c in scene.view.usable if not c.current and not scene.was_used(c)]
+    if len(controls) > _FEW:  # what could never be taken only costs tokens
+        controls = [c for c in controls if not scene.is_anothers(c) and _may_matter(scene, c)]
     entries = [
         _Entry(control, option)
         for control in controls
@@ -110,6 +112,14 @@ def _entries(scene: Scene) -> list[_Entry]:
     return [entry for entry in entries if entry in kept]
 
 
+def _may_matter(scene: Scene, control: Control) -> bool:
+    if control.role == "text":
+        return any(
+            slot.named_by(control.name) == 1 and not slot.family for slot in scene.open_slots
+        )
+    return not any(control.key == given.key for given in scene.progress.inputs)
+
+
 def _question(scene: Scene, entries: list[_Entry]) -> str:
     shown = {
         name: slot.value if slot.kind in ("text", "flag") else f"<{slot.kind}>"
@@ -119,7 +129,7 @@ def _question(scene: Scene, entries: list[_Entry]) -> str:
         f"{slot.name} = {json.dumps(shown[slot.name], ensure_ascii=False)}"
         for slot in scene.open_slots
     ]
-    done = [f"{taken.step.op} {taken.step.control}" for taken in scene.trail]
+    done = [f"{t.step.op} {t.step.control and _Entry(t.step.control)}" for t in scene.trail]
     return "\n".join(
         [
             f"Page: {' / '.join(scene.view.headings[:2])[:160]}",
@@ -147,15 +157,18 @@ def _guarded(scene: Scene, entry: _Entry, answer: Answer) -> Proposal:
     strays = strays and not (scene.belongs_to_entered(control) or scene.confirms(control))
     unfit = stance.objection or scene.aim.objects_to(control.section, scene.memory.writer_name)
     known_as_other = scene.memory.strangers(scene.view, control)
-    may_write = not (scene.missing(control, binds) or strays or unfit or known_as_other)
+    incomplete = scene.missing(control, binds) or scene.doubtfulness(binds)
+    may_write = not (incomplete or strays or unfit or known_as_other)
     return Proposal(step, 0, everything if may_write else nothing)
 
 
 def _operation(scene: Scene, entry: _Entry, answer: Answer) -> tuple[Op, str, Slot | None]:
     """The kind of control decides how it is operated. Only an argument is ever typed."""
     control = entry.control
-    meant = (s for s in scene.open_slots if answer.argument in (s.name, s.value))
-    slot = next(meant, None)
+    meant = [
+        s for s in scene.open_slots if fit(answer.argument, s.name) or fit(answer.argument, s.value)
+    ]
+    slot = max(meant, key=lambda each: affinity(each, control), default=None)
     if control.editable or control.role == "file":
         if slot is None or (slot.kind == "file") != (control.role == "file"):
             raise Vetoed("only one of the action's arguments can be entered")

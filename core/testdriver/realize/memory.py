@@ -92,10 +92,11 @@ class Memory:
         return bool(naming) and self.writer not in naming and done.isdisjoint(naming)
 
     def same_write(self) -> Permit:
+        """The request that was sent before, or one whose address says the goal's verb."""
         expected = {write for move in self.moves[self.writer :][:1] for write in move.writes}
 
         def permit(sent: Sent) -> bool:
-            return sent.route(self.brief.public) in expected
+            return sent.route(self.brief.public) in expected or self.aim.is_named_by(sent.path)
 
         return permit
 

@@ -27,8 +27,8 @@ _RETRY_SECONDS = 1
 class Answer(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
-    operation: Literal["click", "fill", "select", "check", "uncheck", "none"]
     control: int
+    operation: Literal["click", "fill", "select", "check", "uncheck", "none"]
     argument: str
 
 
