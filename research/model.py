@@ -66,7 +66,7 @@ def main() -> None:
         for trial in product(control, (False, True)):
             note("ladder", lab, trial, ladder)
     missed = [trial for trial, (run,) in ladder.items() if not run.accepted]
-    with lab_bench(model=model, **PATIENT) as lab:
+    with lab_bench(model=model, model_calls=5, **PATIENT) as lab:
         for trial in [*ladder, *missed * (options.repeats - 1)]:
             note("ladder and model", lab, trial, helped)
     hard = list(dict.fromkeys(case for case, _ in missed))

@@ -6,12 +6,13 @@ write only when every argument has reached the app.
 
 import json
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
-from testdriver.realize.brief import Slot
-from testdriver.realize.entering import affinity, purpose_of
+from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.entering import affinity, is_search, purpose_of
 from testdriver.realize.model import Answer, Model
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
@@ -22,7 +23,7 @@ from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
 _SURE = 0.15  # the dearest proposal that is followed without asking
-_ASKING = 0.45
+_ASKING = 0.4
 _FEW, _MOST_ENTRIES = 12, 40
 _MOST_ASKS_OF_A_PAGE = 3
 
@@ -64,8 +65,8 @@ class GuidedSearch(Search):
         return sure if self.walk.budget.moves else []
 
     def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
-        super()._expand(steps, cost)
-        self._push(_ASKING, steps, None)
+        super()._expand(steps, 0)
+        self._push(_ASKING - 0.01 * len(steps), steps, None)
 
     def _revisit(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
@@ -84,7 +85,7 @@ class GuidedSearch(Search):
             raise Stuck(f"the model invented a control: there is no number {answer.control}")
         entry = entries[answer.control - 1]
         self._picked.add((page, entry.control.key, entry.option))
-        self._push(_ASKING, steps, None)
+        self._push(cost, steps, None)
         try:
             if proposal := self._vetted(scene, _guarded(scene, entry, answer)):
                 self._push(0, steps, proposal)
@@ -94,13 +95,13 @@ class GuidedSearch(Search):
 
 def _entries(scene: Scene) -> list[_Entry]:
     controls = [c for c in scene.view.usable if not c.current and not scene.was_used(c)]
-    if len(controls) > _FEW:  # what could never be taken only costs tokens
-        controls = [c for c in controls if not scene.is_anothers(c) and _may_matter(scene, c)]
     entries = [
         _Entry(control, option)
         for control in controls
         for option in [o.label for o in control.options if not o.disabled and o.label] or [""]
     ]
+    if len(entries) > _FEW:  # what could never be taken only costs tokens
+        entries = [entry for entry in entries if _may_be_taken(scene, entry)]
 
     def remoteness(entry: _Entry) -> tuple[bool, ...]:
         control = entry.control
@@ -112,12 +113,15 @@ def _entries(scene: Scene) -> list[_Entry]:
     return [entry for entry in entries if entry in kept]
 
 
-def _may_matter(scene: Scene, control: Control) -> bool:
-    if control.role == "text":
-        return any(
-            slot.named_by(control.name) == 1 and not slot.family for slot in scene.open_slots
-        )
-    return not any(control.key == given.key for given in scene.progress.inputs)
+def _may_be_taken(scene: Scene, entry: _Entry) -> bool:
+    control, slots = entry.control, scene.open_slots
+    if control.role == "text" and not any(s.named_by(control.name) == 1 for s in slots):
+        return False
+    for argument in ("", *(slot.name for slot in slots)):
+        with suppress(Vetoed):
+            _guarded(scene, entry, Answer(control=0, operation="click", argument=argument))
+            return True
+    return False
 
 
 def _question(scene: Scene, entries: list[_Entry]) -> str:
@@ -146,6 +150,12 @@ def _guarded(scene: Scene, entry: _Entry, answer: Answer) -> Proposal:
     control = entry.control
     if scene.is_anothers(control):
         raise Vetoed("it is in another's row")
+    for wanted in scene.slots.values():
+        fits = [
+            wanted.named_by(other.name) for other in scene.view.usable if other.role == control.role
+        ]
+        if 0 < wanted.named_by(control.name) < min(max(fits), SURE):
+            raise Vetoed(f"it only resembles {wanted.value}")
     stance = scene.stance(control)
     if control.family == "press" and (stance.dangerous or (stance.objection and not control.href)):
         raise Vetoed(stance.objection)
@@ -172,9 +182,10 @@ def _operation(scene: Scene, entry: _Entry, answer: Answer) -> tuple[Op, str, Sl
     if control.editable or control.role == "file":
         if slot is None or (slot.kind == "file") != (control.role == "file"):
             raise Vetoed("only one of the action's arguments can be entered")
-        if purpose_of(scene, control) is None or (
-            control.value and scene.aim.acts & {"grant", "revoke"}
-        ):
+        named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
+        adds = scene.aim.takes_away and not (named or is_search(control) or scene.progress.armed)
+        overwrites = control.value and scene.aim.acts & {"grant", "revoke"}
+        if adds or overwrites or purpose_of(scene, control) is None:
             raise Vetoed("that field is for something else")
         return "upload" if slot.kind == "file" else "fill", slot.value, slot
     label = entry.option or control.name
@@ -193,6 +204,8 @@ def _operation(scene: Scene, entry: _Entry, answer: Answer) -> tuple[Op, str, Sl
         acts = lexicon.means("acts", entry.option)
         if slot is None and lexicon.is_destructive(acts) and not acts & scene.aim.acts:
             raise Vetoed("the goal does not name that option")
+        if slot is None and scene.aim.takes_away and not scene.row_bindings(control):
+            raise Vetoed("that list is for something else")
         return "select", entry.option, slot
     if control.family == "tick":
         return "uncheck" if answer.operation == "uncheck" else "check", "", slot
