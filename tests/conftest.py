@@ -5,9 +5,12 @@ import threading
 import pytest
 from werkzeug.serving import make_server
 
+from testdriver.project import Project as EngineProject
+from testdriver.run.equipment import shared_equipment
 from testdriver_lab.app import create_app
 from tests.kit.notes import NOTES
 from tests.kit.project import ROOT, Project
+from tests.kit.realizing import Stage
 from tests.kit.servers import LabServer, Pages
 
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
@@ -64,3 +67,14 @@ def notes(project, pages):
     project.env["APP_URL"] = pages.url
     project.write("scenarios/notes.py", NOTES)
     return project
+
+
+@pytest.fixture
+def chromium():
+    with shared_equipment(EngineProject.at(ROOT)) as equipment:
+        yield equipment.chromium
+
+
+@pytest.fixture
+def stage(chromium, pages):
+    return Stage(chromium, pages)

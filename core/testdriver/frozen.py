@@ -132,8 +132,8 @@ class Journey:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         __tracebackhide__ = True
         with self._stack:
-            if kind is None:
-                self._conclude()
+            if kind is None and not self._closed:
+                self.finish()
 
     @contextmanager
     def sign_in(self, actor: str) -> Iterator[Acting]:
@@ -170,6 +170,24 @@ class Journey:
         step, arguments = self._scenario.steps[number - 1], self._begin(number)
         session = self._trial.cast.sessions[step.actor.name]
         self._require(self._trial.end(call_action(step, arguments, session, self._project)))
+
+    def finish(self) -> None:
+        __tracebackhide__ = True
+        assert self._expected
+        self._closed = True
+        evidence = self._trial.close()
+        # The test's own code walks through each safeguard, and fails where one is gone.
+        conduct = {
+            n: c.model_copy(update={"safeguards": ()}) for n, c in self._expected.conduct.items()
+        }
+        judgement = classify(
+            evidence, self._expected.model_copy(update={"conduct": conduct}), Paths()
+        )
+        if not judgement.classification.accepted:
+            self._fail(evidence, judgement)
+        if report := os.environ.get("TESTDRIVER_JOURNEY_REPORT"):
+            result = {"verdicts": evidence.outline, "seconds": time.monotonic() - self._began}
+            Path(report).write_text(json.dumps(result), encoding="utf-8")
 
     @property
     def _advice(self) -> str:
@@ -226,25 +244,7 @@ class Journey:
     def _require(self, going_on: bool) -> None:
         __tracebackhide__ = True
         if not going_on:
-            self._conclude()
-
-    def _conclude(self) -> None:
-        __tracebackhide__ = True
-        assert self._expected
-        self._closed = True
-        evidence = self._trial.close()
-        # The test's own code walks through each safeguard, and fails where one is gone.
-        conduct = {
-            n: c.model_copy(update={"safeguards": ()}) for n, c in self._expected.conduct.items()
-        }
-        judgement = classify(
-            evidence, self._expected.model_copy(update={"conduct": conduct}), Paths()
-        )
-        if not judgement.classification.accepted:
-            self._fail(evidence, judgement)
-        if report := os.environ.get("TESTDRIVER_JOURNEY_REPORT"):
-            result = {"verdicts": evidence.outline, "seconds": time.monotonic() - self._began}
-            Path(report).write_text(json.dumps(result), encoding="utf-8")
+            self.finish()
 
     def _fail(self, evidence: Evidence, judgement: Judgement) -> NoReturn:
         __tracebackhide__ = True

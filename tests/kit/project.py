@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from hatchling.builders.wheel import WheelBuilder
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -87,6 +89,14 @@ class Project:
 
     def pytest(self, *arguments):
         return self.python("-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments)
+
+    def use_wheel(self):
+        """From now on its commands import the built wheel, and not the checkout."""
+        place = self.root.with_name("site-packages")
+        (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(place), versions=["standard"])
+        shutil.unpack_archive(wheel, place, "zip")
+        self.env["PYTHONPATH"] = str(place)
+        assert str(place) in self.python("-c", "import testdriver_lab as it; print(it)").out
 
     def queue(self):
         return self("queue", "--json").objects

@@ -3,9 +3,9 @@
 import time
 
 import pytest
+
 from research.harness import FIRST_RUN
 from research.lab import lab_bench
-
 from testdriver.realize.model import Model
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.walk import Budget

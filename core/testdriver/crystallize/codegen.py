@@ -38,6 +38,10 @@ def generate(
         surface = run.evidence.stages[number].surface
         assert surface
         body += _step(number, step, surface, fixed_arguments(step, scenario, root))
+    body += [
+        "# Settle, look once more, and hold the whole run against the baseline.",
+        "journey.finish()",
+    ]
     invariants = ", ".join(invariant.name for invariant in scenario.use_case.invariants)
     code = [
         '"""A crystallized test. It never searches: when its path is gone, it fails."""',

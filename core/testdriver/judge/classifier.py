@@ -44,10 +44,8 @@ def classify(
     ]
     if baseline_problem:
         signals.append(_signal("baseline", AMBIGUOUS, baseline_problem))
-    if not signals and not evidence.complete:
-        signals.append(_signal("fault", AMBIGUOUS, "the run did not reach its closing snapshot"))
-    if not signals and any(verdict.verdict != "PASS" for verdict in evidence.verdicts):
-        signals.append(_signal("fault", AMBIGUOUS, "not every claim was judged"))
+    if not signals and (gap := _gap(evidence)):
+        signals.append(_signal("fault", AMBIGUOUS, gap))
     if expected is not None:
         signals += _drift(evidence, paths)
     order = list(Classification)
@@ -225,6 +223,19 @@ def _proof(evidence: Evidence) -> Iterator[Signal]:
     if not any(verdict.independent for verdict in evidence.verdicts):
         text = "no independent claim: add one whose provenance is human, spec or agent-from-spec"
         yield _signal("independence", AMBIGUOUS, text)
+
+
+def _gap(evidence: Evidence) -> str:
+    """Evidence that is missing with no cause named is no pass either."""
+    if not evidence.complete:
+        return "the run did not reach its closing snapshot"
+    if any(verdict.verdict != "PASS" for verdict in evidence.verdicts):
+        return "not every claim was judged"
+    observed = evidence.initial is not None and all(
+        s.footprint is not None for s in evidence.stages[1:]
+    )
+    as_meant = all(stage.went_as_meant for stage in evidence.stages[1:-1])
+    return "" if observed and as_meant else "not every step was observed"
 
 
 def _drift(evidence: Evidence, paths: Paths) -> Iterator[Signal]:

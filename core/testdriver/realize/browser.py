@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext, Error, Playwright, sync_playwright
@@ -29,7 +31,10 @@ class NoBrowser(TestdriverError):
 class Chromium:
     """One browser for many runs. It starts when first needed, and again after a crash."""
 
-    def __init__(self, setting: str = "", *, headed: bool = False) -> None:
+    def __init__(
+        self, setting: str = "", *, headed: bool = False, traces: Path | None = None
+    ) -> None:
+        self._traces = traces
         self._setting = setting
         self._headed = headed
         self._playwright: Playwright | None = None
@@ -55,6 +60,12 @@ class Chromium:
         self.get()
         return self._ready.pop() if self._ready and not base_url else self._new_context(base_url)
 
+    def release(self, context: BrowserContext) -> None:
+        with suppress(Error):
+            if self._traces:
+                context.tracing.stop(path=self._traces / f"{time.time_ns()}.zip")
+            context.close()
+
     def _new_context(self, base_url: str | None) -> BrowserContext:
         context = self.get().new_context(
             base_url=base_url,
@@ -64,6 +75,8 @@ class Chromium:
         )
         context.set_default_timeout(10_000)
         context.add_init_script(page_script())
+        if self._traces:
+            context.tracing.start(snapshots=True, screenshots=True)
         return context
 
     @property

@@ -11,9 +11,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
+from playwright.sync_api import Error
 
 from testdriver.evidence.redaction import keep_token
-from testdriver.realize.browser import Chromium
+from testdriver.realize.browser import Chromium, NoBrowser
 from testdriver.realize.site import Site
 from testdriver.realize.tab import Tab
 
@@ -45,9 +46,14 @@ class Session:
     def tab(self) -> Tab:
         """Opened on first use, so that a scenario over HTTP needs no browser."""
         if self._tab is None:
-            context = self._chromium.context(self.site.base_url if self.site.scripted else None)
-            self._tab = Tab(context, self.site, dict(self._headers))
-            self._tab.context.add_cookies(self._cookies)
+            try:
+                context = self._chromium.context(self.site.base_url if self.site.scripted else None)
+                context.add_cookies(self._cookies)
+                self._tab = Tab(context, self.site, dict(self._headers))
+            except Error as error:
+                raise NoBrowser(
+                    f"The browser failed: {error.message.splitlines()[0]}. Run again."
+                ) from None
         return self._tab
 
     @property
@@ -111,7 +117,7 @@ class Session:
 
     def close(self) -> None:
         if self._tab:
-            self._tab.close()
+            self._chromium.release(self._tab.context)
 
     def _adopt(self, client: httpx.Client, headers: dict[str, str], cookies: list[Any]) -> None:
         host = urlsplit(self.site.base_url).hostname or ""

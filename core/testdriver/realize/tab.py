@@ -149,10 +149,6 @@ class Tab:
             return self.page.screenshot(type="jpeg", quality=60, caret="initial", timeout=3000)
         return b""
 
-    def close(self) -> None:
-        with suppress(Error):
-            self.context.close()
-
     def _frames(self) -> list[Frame]:
         main = self.page.main_frame
         inner = (f for f in self.page.frames if f is not main and not f.is_detached())

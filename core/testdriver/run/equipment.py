@@ -12,9 +12,10 @@ from testdriver.run.hosting import Host
 
 
 class Equipment:
-    def __init__(self, project: Project, *, headed: bool = False) -> None:
+    def __init__(self, project: Project, *, headed: bool = False, trace: bool = False) -> None:
+        traces = project.private_folder / "traces" if trace else None
         self.project = project
-        self.chromium = Chromium(project.browser, headed=headed)
+        self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
         self.host = Host()
 

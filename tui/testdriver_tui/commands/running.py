@@ -24,6 +24,7 @@ def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]
 @click.option("--frozen", is_flag=True, help="Write no baseline of either kind. For CI.")
 @click.option("--no-adapt", is_flag=True, help="Replay remembered paths only: repair nothing.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
+@click.option("--trace", is_flag=True, help="Keep raw Playwright traces. They hold secrets.")
 @click.option(
     "--shard", default="1/1", metavar="I/N", callback=_shard, help="Run the Ith of N equal shares."
 )
@@ -36,6 +37,7 @@ def run(
     frozen: bool,
     no_adapt: bool,
     headed: bool,
+    trace: bool,
     shard: tuple[int, int],
     junit: Path | None,
     summary: Path | None,
@@ -48,10 +50,12 @@ def run(
     from testdriver.run.equipment import Equipment
     from testdriver.run.events import Event, Problem
     from testdriver.run.runner import Options, Runner
-    from testdriver_tui.output import open_desk, say
+    from testdriver_tui.output import err, open_desk, say
     from testdriver_tui.reports import Progress, Recorder, json_lines
 
-    with open_desk() as desk, Equipment(desk.project, headed=headed) as equipment:
+    if trace:
+        err.print("warning: the traces in .testdriver/traces hold passwords and cookies in clear")
+    with open_desk() as desk, Equipment(desk.project, headed=headed, trace=trace) as equipment:
         collection = collect(desk.project, paths, keywords)
         scenarios = collection.scenarios[shard[0] - 1 :: shard[1]]
         recorder, progress = Recorder(), Progress(desk)
