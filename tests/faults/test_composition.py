@@ -142,7 +142,7 @@ def test_parked_verifiers_keep_their_view_through_a_reset_a_cancel_and_a_reload(
 
     def reload():
         edited = five.file.with_name("edited.py")
-        five.file.write_text(five.file.read_text().replace("park(state, ", "0 / 0; park(state, "))
+        five.file.write_text(five.file.read_text().replace("    park(", "    0 / 0; park("))
         edited.write_text(five.file.read_text())
         assert intent_of(load(edited, project)[-1].scenario, project.root) != intent
 

@@ -18,7 +18,7 @@ FORMS = [
     quote_plus(PASSWORD),
     json.dumps(PASSWORD)[1:-1],
     base64.b64encode(PASSWORD.encode()).decode(),
-    base64.b64encode(f"ann:{PASSWORD}".encode()).decode()[8:-4],
+    base64.b64encode(f"ann:{PASSWORD}".encode()).decode(),
 ]
 LOGIN = 'Actor("ann", login=Login("/login", username="ann", password=Secret(os.environ["PW"])))'
 

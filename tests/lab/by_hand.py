@@ -46,7 +46,7 @@ class Api:
 class Alice:
     def __init__(self, page, switches):
         self.page, self.on = page, switches.__contains__
-        self.words = labels(self.on)
+        self.words = labels(lambda switch: self.on(switch) and switch != "options-swapped")
         self.questions, self.errors = [], []
         page.context.on(
             "dialog", lambda dialog: (self.questions.append(dialog.message), dialog.accept())

@@ -242,3 +242,47 @@ def test_evidence_has_the_rung_the_runner_up_and_why(stage):
 
 def test_a_page_with_too_many_controls_is_refused(stage):
     assert "over 10,000 controls" in stage.do("<a href=/x>x</a>" * 10_001, SHARE).problem
+
+
+def test_names_that_change_places_are_doubted(stage):
+    def page(first, second):
+        return form(
+            f"<label>{first} <input name=who></label><label>{second} <input name=note></label>"
+        )
+
+    surface = stage.after_change(page("Person", "Note"), page("Note", "Person"), SHARE)
+    assert (surface.outcome, stage.writes) == ("doubted", [])
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        form(PERSON.replace("<input", "<input readonly")),
+        form(level=LEVEL.replace("<option value=read", "<option disabled value=read")),
+        form(button="<button disabled>Teilen</button>"),
+        form(button="<button style=opacity:0>Give access</button>"),
+        form(button="<button type=button onclick=this.after('Sorry')>Give access</button>"),
+        f"<div inert>{form()}</div>",
+        f"<div hidden>{form()}</div>",
+        f"<div style=position:relative>{form()}<div style=position:absolute;inset:0></div></div>",
+    ],
+)
+def test_a_second_route_does_not_hide_a_broken_form(stage, broken):
+    stage.pages["/advanced"] = form()
+    stage.after_change(form(), broken + BACK_DOOR, SHARE)
+    assert not stage.writes
+
+
+def test_a_menu_is_not_taken_for_a_lost_confirmation(stage):
+    menu = "<button onclick=this.nextSibling.hidden=0>Manage</button><div hidden>"
+    assert stage.do(rows(menu + post("/revoke", "Revoke") + "</div>"), REVOKE).path.safeguards == ()
+
+
+def test_a_password_that_is_asked_again_is_given_and_remembered(stage):
+    page = rows("<button onclick=\"w.value='WHO';d.showModal()\">Revoke</button>")
+    page += """<dialog id=d><form method=post action=/revoke><input type=hidden name=who id=w>
+    <label>Your password <input type=password required></label><button>Confirm</button></form></dialog>"""
+    surface = stage.after_change(
+        rows(), page, Brief(REVOKE.goal, REVOKE.arguments, password="pw-1")
+    )
+    assert (stage.writes, surface.path.safeguards) == (REVOKED, ("confirmation", "password"))

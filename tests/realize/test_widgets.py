@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.brief import Brief
-from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
+from tests.kit.realizing import LEVEL, REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
 
 KEEP = "<input type=hidden name=level id=v value=write>"
 SEND = "send('/share', {who: $('#w').value, level: $('#v').value})"
@@ -93,6 +93,62 @@ SHARING = {
         """<button onclick="send('/share', {who: 'WHO', level: 'write'})">Grant write</button>
         <button onclick="send('/share', {who: 'WHO', level: 'read'})">Grant read</button>"""
     ),
+    "a box for writing, left empty": form(
+        level="<input type=hidden name=level id=v value=read>"
+        "<label><input type=checkbox onchange=\"v.value='write'\">Allow editing</label>"
+    ),
+    "display names": form(
+        "<label>Teammate <select name=who><option value=''>Choose…<option value=bobby>Bobby T."
+        "<option value=bob>Bob Builder</select></label>",
+        "<select name=level aria-label=Role><option value=write>Can edit<option value=c>Can comment<option value=read>Can view</select>",
+    ),
+    "one name for the opener and the button": "<button onclick=d.showModal()>Share</button>"
+    + f"<dialog id=d>{form()}</dialog>",
+    "two hops through a router": """<nav><a href=#/files>Files</a> <a href=#/settings>Settings</a></nav><main id=m></main>"""
+    + f"<template id=t>{form().replace(SCRIPT, '')}</template>"
+    + """<script>onhashchange = () => { m.innerText = 'Loading'; setTimeout(() => m.innerHTML = {
+    '#/files': 'No files', '#/settings': '<a href=#/settings/general>General</a> <a href=#/settings/access>Access</a>',
+    '#/settings/general': '<label>Name <input></label><button>Save</button>', '#/settings/access': t.innerHTML}[location.hash], 120) }</script>""",
+    "a bar over the button": "<div style=height:840px></div>"
+    + form()
+    + """<div id=c style="position:fixed;bottom:0;left:0;right:0;height:200px;background:#ddd">
+    Cookies! <a href=/policy>Policy</a> <button onclick=c.remove()>Got it</button></div>""",
+    "a toast that passes": form()
+    + """<div id=c role=status style="position:fixed;top:0;left:0;right:0;height:90px;background:#ddd">Welcome back</div>
+    <script>setTimeout(() => c.remove(), 1500)</script>""",
+    "a split button": form(
+        level="",
+        button="<button type=button aria-haspopup=menu onclick=m.hidden=0>Share ▾</button><div id=m role=menu hidden>"
+        "<button role=menuitem name=level value=write>As editor</button><button role=menuitem name=level value=read>As viewer</button></div>",
+    ),
+    "a form for each level": "".join(
+        f"<h2>{title}</h2><form method=post action=/share><input name=who placeholder=Username>"
+        f"<input type=hidden name=level value={level}><button>Add</button></form>"
+        for title, level in (("Editors", "write"), ("Viewers", "read"))
+    ),
+    "a person to pick, then a level": rows(
+        "<button onclick=\"w.value='WHO';f.hidden=0\">Select</button>"
+    )
+    + f"<div id=f hidden>{form('<input type=hidden name=who id=w>').replace(SCRIPT, '')}</div>",
+    "cards for levels": form(
+        level=KEEP
+        + "<style>.on{background:#ddf}</style>"
+        + "".join(
+            f"<div class='hit card' onclick=\"v.value='{level}';this.classList.add('on')\"><b>{title}</b><p>{says}</p></div>"
+            for title, level, says in (
+                ("Editor", "write", "Can view and change it"),
+                ("Viewer", "read", "Cannot edit it"),
+            )
+        )
+    ),
+    "a link for a button, and a datalist": form(
+        "<label>Person <input name=who list=people></label><datalist id=people><option>bob<option>bobby</datalist>",
+        button="<a href=# onclick=\"this.closest('form').submit();return false\">🔗 SHARE NOW</a>",
+    ),
+    "a term to accept": form(
+        level=LEVEL
+        + "<label><input type=checkbox required>I understand that they will see everything</label>"
+    ),
     "Spanish": form(
         "<label>Usuario <input name=who></label>",
         "<label>Permiso <select name=level><option value=write>Escritura<option "
@@ -142,6 +198,40 @@ REVOKING = {
     "an option in the row's list": rows(
         f'<select onchange="{GO}"><option>Viewer<option>Editor<option>Remove access</select>'
     ),
+    "a native popover": rows(
+        "<button popovertarget=pWHO>⋯</button><div popover id=pWHO>"
+        + post("/revoke", "Remove")
+        + "</div>"
+    ),
+    "a disclosure for each row": rows(
+        "<details><summary>Options</summary>" + post("/revoke", "Stop sharing") + "</details>"
+    ),
+    "a dialog to edit the row": rows("<button onclick=\"who='WHO';d.showModal()\">Edit</button>")
+    + """<dialog id=d><label>Access <select id=s><option>Read<option>Write<option>None</select></label>
+    <button onclick="s.value=='None' && send('/revoke', {who})">Save</button></dialog>""",
+    "ticks, a list of actions, and Go": "<form method=post action=/revoke><select onchange=g.disabled=0><option value=''>---"
+    "<option>Export selected<option>Remove selected</select><button id=g disabled>Go</button>"
+    + rows("<input type=checkbox name=who value=WHO>")
+    + "</form>",
+    "a toast that offers to undo": rows(
+        f"""<button onclick="u.hidden=0;setTimeout(() => {GO}, 1200)">Revoke</button>"""
+    )
+    + "<p id=u hidden>Access removed <button onclick=location.reload()>Undo</button>",
+    "ticks that are saved together": SCRIPT + '<form onsubmit="event.preventDefault();'
+    "[...this.querySelectorAll('input:not(:checked)')].map(i => send('/revoke', {who: i.value}))\"><h2>Who has access</h2>"
+    + "".join(
+        f"<label><input type=checkbox checked value={who}>{who}</label>" for who in ("bobby", "bob")
+    )
+    + "<button>Save changes</button></form>",
+    "the name inside the button": SCRIPT
+    + "".join(post("/revoke", f"Remove {who}", who) for who in ("bobby", "bob")),
+    "an ARIA grid of avatars": SCRIPT
+    + "<div role=grid>"
+    + "".join(
+        f"<div role=row><span role=gridcell><img alt={who} width=20 height=20></span><span role=gridcell>{post('/revoke', 'Revoke', who)}</span></div>"
+        for who in ("bobby", "bob")
+    )
+    + "</div>",
     "a switch": rows(
         f'<input type=checkbox role=switch aria-label=Access checked onchange="{GO}">'
     ),

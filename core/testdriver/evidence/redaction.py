@@ -85,7 +85,7 @@ def _forms(secret: str) -> set[str]:
     raw = secret.encode(errors="replace")
     forms = {secret, quote(raw), quote(raw, safe=""), quote_plus(raw), html.escape(secret)}
     forms |= {json.dumps(secret)[1:-1], json.dumps(secret, ensure_ascii=False)[1:-1]}
-    forms.add(repr(secret)[1:-1])
+    forms |= {repr(form)[1:-1] for form in forms}  # as a failed claim shows its values
     for encode in (base64.b64encode, base64.urlsafe_b64encode):
         forms.add(encode(raw).decode())
         # Inside a longer text, such as "user:password", base64 has three alignments.

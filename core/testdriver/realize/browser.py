@@ -86,12 +86,11 @@ class Chromium:
     def close(self) -> None:
         browser, playwright = self._browser, self._playwright
         self._browser = self._playwright = None
-        try:
+        with suppress(Error):  # its driver may have died
             if browser and browser.is_connected():
                 browser.close()
-        finally:
-            if playwright:
-                playwright.stop()
+        if playwright:
+            playwright.stop()
 
     def _start(self, playwright: Playwright) -> Browser:
         if self._setting.startswith(("ws://", "wss://")):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from testdriver.realize import lexicon
 from testdriver.realize.scene import Proposal, Scene
-from testdriver.realize.text import words
+from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything
 from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
@@ -92,7 +92,7 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     stance = scene.stance(control)
     if stance.objection or scene.memory.strangers(scene.view, control):
         return None
-    if stance.names_it:
+    if stance.names_it or _refines(scene, control):
         levels = [slot for slot in scene.open_slots if slot.family and slot.meant_by(control.name)]
         binds |= {slot.name: Binding("input") for slot in levels}
     own = scene.belongs_to_entered(control)
@@ -136,6 +136,8 @@ def _judge(
             and not (own or confirming or in_row or control in scene.fresh)
         )
         return 0.65 if said else 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
+    if _refines(scene, control):
+        return 0.85, "it names the level", everything
     if aim.objects_to(control.section, scene.memory.writer_name) and not (in_row or confirming):
         return None
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
@@ -158,6 +160,12 @@ def _judge(
     return None
 
 
+def _refines(scene: Scene, control: Control) -> bool:
+    """ "As viewer", in the menu that "Share" has opened."""
+    opened = scene.progress.armed and control.in_menu
+    return opened and any(s.family and s.meant_by(control.name) for s in scene.open_slots)
+
+
 def _stands_alone(scene: Scene, control: Control, confirming: bool) -> bool:
     if confirming:
         buttons = [c for c in scene.view.usable if c.family == "press" and scene.confirms(c)]
@@ -174,12 +182,17 @@ def _stands_alone(scene: Scene, control: Control, confirming: bool) -> bool:
 
 def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
     """A row's own menu of levels may end in "Remove access", and a toolbar's may hold the verb."""
-    if not scene.aim.acts or scene.missing(control, binds) or not (binds or scene.progress.inputs):
+    placed = binds or scene.progress.inputs or (control in scene.fresh and scene.progress.bound)
+    if not scene.aim.acts or scene.missing(control, binds) or not placed:
         return None
     for option in () if control.multiple or scene.progress.armed else control.options:
-        acts = lexicon.read("acts", option.label).phrases
+        nothing_at_all = fold(option.label) == "none" and "access" in lexicon.means(
+            "topics", control.name
+        )
+        said = "no access" if nothing_at_all else option.label
+        acts = lexicon.read("acts", said).phrases
         fitting = acts and all(act & scene.aim.acts for act in acts)
-        fitting = fitting and not lexicon.unknown_words(option.label, "acts", "topics")
+        fitting = fitting and not lexicon.unknown_words(said, "acts", "topics")
         if (
             fitting
             and not lexicon.steers(option.label, "bulk")
@@ -187,6 +200,7 @@ def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Fi
             and not option.selected
         ):
             if not any(slot.meant_by(option.label) for slot in scene.slots.values()):
+                binds = binds if scene.progress.inputs else {**binds, "#option": Binding("input")}
                 return _Finish(
                     control, 0.85, "its option names the goal", everything, binds, option.label
                 )
@@ -201,8 +215,8 @@ def _may_leave_for_later(
     unfilled = [
         c
         for c in scene.view.usable
-        if c.family in ("select", "field") and c.form == control.form and c not in scene.entered
-        if own and (c.required or c.family == "select")
+        if own and c.form == control.form and c not in scene.entered
+        if c.required or c.family == "select" or (control.form and lexicon.value_family(c.name))
     ]
     if unfilled or not (own or in_row):
         return False

@@ -205,10 +205,27 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
             labelled or "select" in words(said) or scene.aim.words & set(words(said))
         ):
             value_fit = scene.row_bindings(control)[slot.name].fit
+    if not value_fit and _withholds_more(scene, slot, control):
+        return "uncheck", "", SURE, 0.5
     if not value_fit or any(s.contradicts(control.column) for s in scene.slots.values()):
         return None
     untick = scene.aim.takes_away and control.checked and "radio" not in control.role
     return "uncheck" if untick else "check", "", value_fit, 0.9 * value_fit
+
+
+def _withholds_more(scene: Scene, slot: Slot, control: Control) -> bool:
+    """Where the only choice is "Allow editing", leaving it empty is how to say "read"."""
+    others = [c for c in scene.view.usable if c.form == control.form and c is not control]
+    labels = [
+        text
+        for c in others
+        if c.family != "press"
+        for text in (c.name, *(o.label for o in c.options))
+    ]
+    plain = not lexicon.unknown_words(control.name, "values", "acts", "topics")
+    is_box = control.role in ("checkbox", "switch") and not scene.view.is_repeated(control)
+    higher = slot.family == "read" and slot.contradicts(control.name)
+    return is_box and higher and plain and not any(map(slot.meant_by, labels))
 
 
 def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -241,6 +258,8 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
 def purpose_of(scene: Scene, control: Control) -> float | None:
     """What the field's form is for: `None` when for something else, a bonus when for the goal."""
     vouched = scene.memory.writer_name
+    if scene.levels_by_heading(control) is None:
+        return None
     if control.family != "press" and control.family != "tick":
         label = control.name if not is_search(control) else ""
         if scene.aim.objects_to(label, vouched) or (
@@ -284,7 +303,11 @@ def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer
 
 def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Proposal:
     by_row = {n: replace(b, kind="input") for n, b in scene.row_bindings(offer.control).items()}
-    binds = {**by_row, offer.slot.name: Binding("input", offer.fit)}
+    binds = {
+        **by_row,
+        **(scene.levels_by_heading(offer.control) or {}),
+        offer.slot.name: Binding("input", offer.fit),
+    }
     named = offer.op == "click" and scene.stance(offer.control).names_it
     step = Step(
         offer.op,
@@ -293,7 +316,7 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
         binds,
         why=why or f"it takes {offer.slot.name}",
         runner_up=runner_up,
-        arms=offer.op == "uncheck" or named,
+        arms=(offer.op == "uncheck" and not offer.slot.family) or named,
     )
     # A form that saves on change may do so once it has been told everything.
     complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)

@@ -11,7 +11,7 @@ from testdriver.realize.text import fold, is_unspaced, words
 
 Table = Literal["acts", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
-_EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b")
+_EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b", re.IGNORECASE)
 _MARKS = {
     "×": "close", "✕": "close", "✖": "close", "✗": "close", "x": "close", "⋯": "more", "⋮": "more",
     "…": "more", "...": "more", "•••": "more", "☰": "menu", "▾": "more", "▼": "more", "+": "plus",

@@ -17,6 +17,7 @@ from testdriver.realize.trail import Step
 from testdriver.realize.view import Control, View
 
 _ROLES = {"tr": "row", "li": "listitem", "article": "article", "dialog": "dialog"}
+_LONGEST_READABLE = 60
 _SKETCH = """element => {
   const line = [];
   for (let node = element; node && node !== document.body; node = node.parentElement) {
@@ -97,6 +98,7 @@ class _Finder:
                 position, Selector(by="text", text=template(text, self._brief.public, exact=True))
             )
         own += _selectors_of(line[0])
+        own.sort(key=lambda selector: len(selector.text) > _LONGEST_READABLE)
         having = tuple(
             Selector(by="having", text=template(t, self._brief.public, exact=True))
             for t in self._row

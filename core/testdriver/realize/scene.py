@@ -91,6 +91,22 @@ class Scene:
                 found[name] = Binding("row", fit)
         return found
 
+    def levels_by_heading(self, control: Control) -> dict[str, Binding] | None:
+        """With a form under "Editors" and one under "Viewers", the heading is the level.
+
+        `None` under the heading of another level.
+        """
+        found = {}
+        for slot in (slot for slot in self.open_slots if slot.family and control.editable):
+            headings = {
+                c.section for c in self.view.usable if c.editable and c.key[:2] == control.key[:2]
+            }
+            if any(map(slot.meant_by, headings)) and any(map(slot.contradicts, headings)):
+                if not slot.meant_by(control.section):
+                    return None
+                found[slot.name] = Binding("input")
+        return found
+
     def is_anothers(self, control: Control) -> bool:
         """Whether it belongs to a row that is not the one that the arguments name."""
         if self.row_bindings(control):

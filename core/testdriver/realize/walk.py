@@ -21,6 +21,7 @@ from testdriver.realize.view import Control, View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
 _MOST_SCROLLS = 20
+_UNDO_WINDOW = 8000  # milliseconds for which an app may keep a write back
 
 
 class Doubt(Stuck):
@@ -111,7 +112,10 @@ class Walk:
         if permit is not nothing and self._incomplete:
             # The chosen path must run whole: a write that search held back could hide a defect.
             self.go_back([taken.step for taken in self.trail[self.fixed :]], live=True)
-        return self._take(step, permit, horizon)
+        taken = self._take(step, permit, horizon)
+        if permit is not nothing and not taken.writes and _offers_undo(taken):
+            return self.linger(_UNDO_WINDOW)
+        return taken
 
     def linger(self, horizon: int) -> Taken:
         """Give the last move more time: its write or its answer may be on a timer."""
@@ -299,6 +303,11 @@ class Walk:
         }
         if reverted.get(step.op):
             raise Unreachable(f"the app did not keep what was entered in {now}")
+
+
+def _offers_undo(taken: Taken) -> bool:
+    fresh = taken.after.fresh_since(taken.before)
+    return any("restore" in lexicon.means("acts", control.name) for control in fresh)
 
 
 def _was_cut(typed: str, field: Control) -> bool:

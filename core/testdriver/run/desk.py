@@ -67,7 +67,7 @@ class Desk:
     def lineages(self) -> dict[str, list[Node]]:
         """Without loading any scenario, so that it works on a fresh clone with no app."""
         files = committed_baselines(self.project)
-        names = sorted({*files, *self.history.scenarios()})
+        names = sorted({*files, *self.history.scenarios(), *self.history.begun()})
         return {name: lineage_of(self.store, name, files.get(name)) for name in names}
 
     def offer_candidates(self) -> list[str]:

@@ -156,6 +156,10 @@ class History:
         sql = "SELECT * FROM milestones WHERE kind = 'adaptation' ORDER BY seq DESC LIMIT ?"
         return [Milestone(**row) for row in self._store.rows(sql, limit)]
 
+    def begun(self) -> list[str]:
+        """The scenarios with a run that has not ended."""
+        return [row["scenario"] for row in self._store.rows("SELECT DISTINCT scenario FROM starts")]
+
     def interrupted(self, scenario: str) -> list[tuple[str, str]]:
         """The id and start of each run whose process ended before it did."""
         rows = self._store.rows("SELECT * FROM starts WHERE scenario = ? ORDER BY at", scenario)

@@ -31,6 +31,7 @@ class Rows {
   // The row's pieces of text, without its buttons, and without the rows nested in it.
   read(row, innerList) {
     const pieces = [];
+    const pictured = [];
     const shown = isRendered(row);
     const gather = (node) => {
       for (const child of childrenOf(node)) {
@@ -38,6 +39,7 @@ class Rows {
         if (child.nodeType === Node.TEXT_NODE && child.data.trim()) pieces.push(tidy(child.data));
         if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
         if (child.matches(NOT_ROW_TEXT) || isIcon(child) || (shown && !isRendered(child))) continue;
+        if (child.localName === "img" && child.alt && !row.textContent.includes(child.alt)) pictured.push(tidy(child.alt));
         const nested = child.querySelector(PRESSABLE);
         const onlyALink = nested?.localName === "a" && !child.matches("li, tr");
         if (this.isRow(child) && (node === innerList || (nested && !onlyALink))) continue;
@@ -45,7 +47,7 @@ class Rows {
       }
     };
     gather(row);
-    return pieces;
+    return [...pieces, ...pictured];
   }
 
   index(row, innerList) {
