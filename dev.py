@@ -1,7 +1,7 @@
-"""From a bare Python to a working checkout: python dev.py demo | test | check | COMMAND...
+"""From a bare Python to a working checkout: python dev.py TASK.
 
-It installs uv if there is none, the locked packages, and a browser. Anything else is run in that
-environment, as `uv run` would.
+The tasks are demo, test, check, coverage and gate. It installs uv if there is none, the locked
+packages, and a browser. Anything else is run in that environment, as `uv run` would.
 """
 
 import os
@@ -16,6 +16,7 @@ BROWSER = ["testdriver", "doctor"]  # it installs one where there is none
 TASKS = {
     "demo": [BROWSER, ["testdriver", "demo"]],
     "test": [BROWSER, ["pytest"]],
+    "coverage": [["pytest", "-q", "-n0", "--cov", "tests/engine"]],
     "gate": [BROWSER, ["python", "-m", "research.gate"]],
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from testdriver.crystallize.codegen import _Writer
+from testdriver.frozen import Acting
 from testdriver.realize.brief import Brief
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
@@ -67,6 +69,17 @@ class Stage:
         first = self.do(old, brief)
         assert first.outcome == "done", first.problem
         return self.do(new, brief, first.path, **options)
+
+    def play(self, html, brief, surface):
+        """Run the code that crystallization would write for the surface."""
+        code = "\n".join(_Writer(brief.values, {}).block("/", surface))
+
+        def run(session):
+            session.tab.refuse_what_nobody_could_do(5)
+            exec(code, {"step": Acting(session, "/", brief.arguments, None)})
+            session.tab.settle(2000)
+
+        self.act(html, run)
 
     @property
     def writes(self):

@@ -1,4 +1,4 @@
-"""What real apps have. Each is found from the goal, replayed, and reached from a plain page."""
+"""What real apps have. Each is discovered, replayed, crystallized, and reached from a plain page."""
 
 import pytest
 
@@ -250,6 +250,13 @@ REVOKING = {
     f"<template id=t>{rows(people=('bob', 'di')).replace(SCRIPT, '')}</template>"
     "<script>onscroll = () => scrollY > 500 && document.body.append(t.content)</script>",
 }
+# No exact locator reaches these, so they stay with their ancestor.
+NOT_FREEZABLE = (
+    SHARING["a grid of permissions"],
+    SHARING["a form for each level"],
+    REVOKING["an ARIA grid of avatars"],
+    REVOKING["rows that load on scrolling"],
+)
 
 
 @pytest.mark.parametrize(
@@ -259,13 +266,17 @@ REVOKING = {
         *(pytest.param(rows(), page, REVOKE, REVOKED, id=name) for name, page in REVOKING.items()),
     ],
 )
-def test_it_is_discovered_replayed_and_adapted_to(stage, plain, page, brief, wanted):
+def test_it_is_discovered_replayed_frozen_and_adapted_to(stage, plain, page, brief, wanted):
     found = stage.do(page, brief)
     assert stage.writes == wanted, ("discovering", found.problem, *map(str, found.path.moves))
 
-    again = stage.do(page, brief, found.path)
+    again = stage.do(page, brief, found.path, capture=True)
     assert stage.writes == wanted, ("replaying", again.problem)
     assert (again.rung, again.path.key) == ("replay", found.path.key)
+
+    if page not in NOT_FREEZABLE:
+        stage.play(page, brief, again)
+        assert stage.writes == wanted, "crystallized"
 
     adapted = stage.after_change(plain, page, brief)
     assert (adapted.outcome, stage.writes) == ("done", wanted), ("adapting", adapted.problem)

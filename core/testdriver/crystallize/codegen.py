@@ -102,6 +102,13 @@ def _step(number: int, step: Step, surface: Surface, fixed: Mapping[str, str]) -
     return [*lines, f"with journey.step({number}) as step:", *(f"    {line}" for line in block), ""]
 
 
+def _interruptions(surface: Surface) -> Iterator[str]:
+    for control in dict.fromkeys(surface.dismissed):
+        if found := re.match(r'(button|link) "(.+?)"( by "|$)', control):
+            locator = f"page.get_by_role({quoted(found[1])}, name={quoted(found[2])}, exact=True)"
+            yield f"page.add_locator_handler({locator}, lambda banner: banner.click())"
+
+
 class _Writer:
     def __init__(self, fixed: Mapping[str, str], special: Mapping[str, str]) -> None:
         self._fixed = fixed
@@ -109,7 +116,7 @@ class _Writer:
 
     def block(self, start: str, surface: Surface) -> list[str]:
         address = "step.start" if "{" in start or "://" in start else f"step.url({quoted(start)})"
-        lines = ["page = step.page", f"page.goto({address})"]
+        lines = ["page = step.page", *_interruptions(surface), f"page.goto({address})"]
         moves = surface.path.moves
         for index, (move, choice) in enumerate(zip(moves, surface.choices, strict=True)):
             following = moves[index + 1] if index + 1 < len(moves) else None

@@ -27,7 +27,8 @@ _SKETCH = """element => {
       testId: node.getAttribute("data-testid") || "",
     });
   }
-  return { line, text: element.innerText?.trim() || "" };
+  const icons = [...element.querySelectorAll("i, svg, span")].flatMap((part) => [...part.classList]);
+  return { line, icons, text: element.innerText?.trim().split("\\n")[0] || "" };
 }"""
 _IS_ONLY = "(found, element) => found.length === 1 && found[0] === element"
 _IS_WITHIN = "(found, element) => found.length === 1 && element.contains(found[0])"
@@ -92,12 +93,18 @@ class _Finder:
     ) -> Locator | None:
         sketch = element.evaluate(_SKETCH)
         line, text = sketch["line"], sketch["text"]
-        if text and "\n" not in text:
+        if text and line[0]["tag"] != "select":
             position = sum(selector.by != "css" for selector in own)
             own.insert(
                 position, Selector(by="text", text=template(text, self._brief.public, exact=True))
             )
-        own += _selectors_of(line[0])
+        icons = (
+            name for name in sketch["icons"] if _is_identifier(name) and not is_generated(name)
+        )
+        own += [
+            *_selectors_of(line[0]),
+            *(_css(f"{line[0]['tag']}:has(.{icon})") for icon in icons),
+        ]
         own.sort(key=lambda selector: len(selector.text) > _LONGEST_READABLE)
         having = tuple(
             Selector(by="having", text=template(t, self._brief.public, exact=True))

@@ -1,5 +1,6 @@
 """The Queue view: what changed, and is it a bug?"""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -194,7 +195,8 @@ class QueueView(View):
 
 
 def _cause_row(item: Escalation) -> Text:
-    return Text.assemble(looks.symbol(item.classification), " ", looks.text(item.reason, "bold"))
+    cause = re.sub(r"^step \d+: ", "", item.reason)  # a group's scenarios number their steps apart
+    return Text.assemble(looks.symbol(item.classification), " ", looks.text(cause, "bold"))
 
 
 def _item_row(item: Escalation) -> Text:

@@ -77,7 +77,7 @@ function describe(element, role, within, rows, shutter) {
       : [],
     multiple: Boolean(element.multiple),
     required: Boolean(element.required),
-    editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && /box$|spin/.test(role)),
+    editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && /^(text|search|combo)box$|spin/.test(role)),
     popup: element.hasAttribute("aria-haspopup") || element.hasAttribute("popovertarget"),
     expanded: { true: true, false: false }[attribute(element, "aria-expanded") || opened] ?? null,
     current: flag("aria-selected") || /^(page|true|step)$/.test(attribute(element, "aria-current")),

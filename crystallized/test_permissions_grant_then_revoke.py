@@ -1,0 +1,67 @@
+# ancestor: "examples/django_admin/permissions.py::grant_then_revoke"
+# intent: c9e6472d6b4b432a
+# path: bd2a6c03c8e707bd
+# runs: ed8f8f73ae 7939f0124f d313176bf5
+# checksum: a480adae116b20a5
+"""A crystallized test. It never searches: when its path is gone, it fails."""
+
+from pathlib import Path
+
+from testdriver.frozen import Journey, import_scenario
+
+# The claims, invariants, effects and probes are the ancestor's own, imported here.
+ROOT = Path(__file__).resolve().parents[1]
+scenario = import_scenario(ROOT, "examples/django_admin/permissions.py", "grant_then_revoke")
+
+
+def test_permissions_grant_then_revoke():
+    # After every step: its footprint
+    with Journey(scenario, intent="c9e6472d6b4b432a") as journey:
+        with journey.sign_in("alice") as step:
+            page = step.page
+            page.goto(step.url("/admin/login/?next=/admin/"))
+            page.get_by_label("Username:", exact=True).fill("alice")
+            page.get_by_label("Password:", exact=True).fill(step.password)
+            page.get_by_role("button", name="Log in", exact=True).click()
+
+        with journey.sign_in("bob") as step:
+            page = step.page
+            page.goto(step.url("/admin/login/?next=/admin/"))
+            page.get_by_label("Username:", exact=True).fill("bob")
+            page.get_by_label("Password:", exact=True).fill(step.password)
+            page.get_by_role("button", name="Log in", exact=True).click()
+
+        with journey.sign_in("carol") as step:
+            page = step.page
+            page.goto(step.url("/admin/login/?next=/admin/"))
+            page.get_by_label("Username:", exact=True).fill("carol")
+            page.get_by_label("Password:", exact=True).fill(step.password)
+            page.get_by_role("button", name="Log in", exact=True).click()
+
+        # alice does: Give the user bob the permission Can view document
+        # Then: can_read, is_refused
+        with journey.step(1) as step:
+            page = step.page
+            page.goto(step.url("/admin/"))
+            page.get_by_role("link", name="Users", exact=True).click()
+            page.get_by_role("link", name="bob", exact=True).click()
+            page.locator("#id_user_permissions_from").select_option(
+                label="Papers | document | Can view document"
+            )
+            page.get_by_role("button", name="Choose selected user permissions", exact=True).click()
+            page.get_by_role("button", name="Save", exact=True).click()
+
+        # alice does: Remove the permission Can view document from the user bob
+        # Then: is_refused
+        with journey.step(2) as step:
+            page = step.page
+            page.goto(step.url("/admin/"))
+            page.get_by_role("link", name="bob", exact=True).click()
+            page.locator("#id_user_permissions_to").select_option(
+                label="Papers | document | Can view document"
+            )
+            page.get_by_role("button", name="Remove selected user permissions", exact=True).click()
+            page.get_by_role("button", name="Save", exact=True).click()
+
+        # Settle, look once more, and hold the whole run against the baseline.
+        journey.finish()

@@ -1,0 +1,149 @@
+"""The review rules, branch by branch, on made-up runs."""
+
+import getpass
+import itertools
+import subprocess
+
+import pytest
+
+from testdriver import TestdriverError
+from testdriver.evidence.run import Evidence, Intent, Paths, Run, Stage
+from testdriver.evidence.state import Verdict
+from testdriver.evidence.surface import Surface
+from testdriver.judge.classifier import classify
+from testdriver.review import rulings
+from testdriver.review.baselines import Baselines
+from testdriver.review.queue import Queue
+from testdriver.review.rulings import NeedsConfirmation, Present, decide
+from testdriver.store.database import Store
+from testdriver.store.history import History
+
+
+class Office:
+    def __init__(self, root, store):
+        self.root, self.store, self.queue = root, store, Queue(store)
+        self.baselines = Baselines(root / "s.py", "s", "s.py::s")
+        self.numbers = itertools.count(10)
+        self.baselines.adopt(self.run())
+
+    def run(self, state=0, intent="one", verdict=None, step=None, inherited=None, **more):
+        done = Stage(
+            number=1, title="", surface=Surface(outcome="done"), effect="seen", footprint=()
+        )
+        evidence = Evidence(
+            intent=Intent(fingerprint=intent, parts={"steps": intent}),
+            stages=(
+                Stage(number=0, title=""),
+                done.model_copy(update=step),
+                Stage(number=2, title="", footprint=()),
+            ),
+            complete=True,
+            initial=state,
+            verdicts=(Verdict(name="claim", step=1, verdict="PASS").model_copy(update=verdict),),
+            **more,
+        )
+        expected, number = (inherited or self.baselines).expected(), str(next(self.numbers))
+        run = Run(
+            id=number,
+            scenario="s.py::s",
+            file="s.py",
+            started=number,
+            evidence=evidence,
+            judgement=classify(evidence, expected, Paths(), "renamed" if inherited else ""),
+            baseline=expected.key if expected else "",
+            inherited_from=str(inherited.expected_file) if inherited else "",
+        )
+        History(self.store).add(run, {})
+        self.queue.file(run)
+        return run
+
+    def decide(self, number, decision="intended", why="why", intent="one", **options):
+        present = Present(intent, self.baselines)
+        return decide(
+            self.store,
+            self.root,
+            self.queue.get(number),
+            decision,
+            why,
+            lambda _: present,
+            **options,
+        )
+
+
+@pytest.fixture
+def office(tmp_path):
+    with Store(tmp_path / ".testdriver") as store:
+        yield Office(tmp_path, store)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "said"),
+    [
+        ({"verdict": {"verdict": "FAIL"}}, "claim fails"),
+        ({"verdict": {"independent": False}}, "no independent claim"),
+        ({"step": {"effect": "absent"}}, "not every step"),
+        ({"breaches": ("a leak",)}, "proves nothing"),
+    ],
+)
+def test_intended_adopts_only_a_proven_run(office, flaw, said):
+    office.run(1, **flaw)
+    assert said in office.decide(1).message
+    assert office.baselines.expected().initial == 0
+
+
+def test_stale_evidence_a_blank_reason_and_an_unknown_item_record_nothing(office):
+    office.run(1), office.run(2)
+    with pytest.raises(TestdriverError, match="a later run"):
+        office.decide(1)
+    with pytest.raises(TestdriverError, match="was edited"):
+        office.decide(2, intent="two")
+    with pytest.raises(TestdriverError, match="its reason"):
+        office.decide(2, why=" ")
+    with pytest.raises(TestdriverError, match="no escalation"):
+        office.decide("x")
+    assert office.queue.size() == 2
+    assert office.decide(2).adopted
+    with pytest.raises(TestdriverError, match="baseline changed"):
+        office.decide(1)
+    assert "restore it from git" in office.decide(2, "defect").message
+
+
+def test_adopting_new_intent_needs_confirming_and_closes_the_old_intents_items(office):
+    office.run(1), office.run(1, "two")
+    with pytest.raises(NeedsConfirmation):
+        office.decide(2, intent="two")
+    office.decide(2, intent="two", confirm_state=True)
+    assert [item.status for item in office.queue.of("s.py::s")] == ["closed", "ruled"]
+
+
+def test_a_known_defect_is_counted_and_not_queued_again(office):
+    office.run(1), office.run(1)
+    office.decide(1, "defect"), office.decide(1, "defect")
+    office.run(1)
+    assert [item.times for item in office.queue.findings()] == [3]
+    assert office.queue.ruled(9) == office.queue.findings()
+    assert len(office.store.rows("SELECT 1 FROM usage WHERE event = 'caught a defect'")) == 2
+
+
+def test_a_baseline_moves_with_a_rename(office):
+    old, office.baselines = office.baselines, Baselines(office.root / "s.py", "t", "s.py::t")
+    office.run(inherited=old)
+    office.decide(1)
+    assert (old.expected(), office.baselines.expected().scenario) == (None, "t")
+
+
+@pytest.mark.parametrize(
+    ("git", "login", "name"),
+    [(b"Git\n", "user", "Git"), (b"", "user", "user"), (None, None, "unknown")],
+)
+def test_who_signs_a_ruling(monkeypatch, tmp_path, git, login, name):
+    def answer(value):
+        if value is None:
+            raise OSError
+        return value
+
+    monkeypatch.setattr(
+        subprocess, "run", lambda *_, **__: subprocess.CompletedProcess("", 0, answer(git))
+    )
+    monkeypatch.setattr(getpass, "getuser", lambda: answer(login))
+    assert rulings._who(tmp_path) == name
