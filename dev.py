@@ -16,7 +16,7 @@ BROWSER = ["testdriver", "doctor"]  # it installs one where there is none
 TASKS = {
     "demo": [BROWSER, ["testdriver", "demo"]],
     "test": [BROWSER, ["pytest"]],
-    "coverage": [["pytest", "-q", "-n0", "--cov", "tests/engine"]],
+    "coverage": [["pytest", "-q", "-n0", "tests/engine", "--cov"]],
     "gate": [BROWSER, ["python", "-m", "research.gate"]],
     "check": [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
 }

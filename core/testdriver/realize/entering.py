@@ -29,7 +29,7 @@ class _Offer:
 
 def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     """The best input of each form. Their order within a form is the page's."""
-    if follow_up := suggestion(scene) or _acknowledgement(scene):
+    if follow_up := suggestion(scene) or acknowledgement(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
     choosable = {(o.slot.name, o.control.form) for o in offers if o.op != "fill" and o.fit >= SURE}
@@ -324,7 +324,7 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)
 
 
-def _acknowledgement(scene: Scene) -> Proposal | None:
+def acknowledgement(scene: Scene) -> Proposal | None:
     """A confirmation may want a box ticked, a name typed again, or the actor's password."""
     if not scene.progress.armed and not scene.progress.inputs:
         return None

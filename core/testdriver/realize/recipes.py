@@ -27,7 +27,7 @@ _SKETCH = """element => {
       testId: node.getAttribute("data-testid") || "",
     });
   }
-  const icons = [...element.querySelectorAll("i, svg, span")].flatMap((part) => [...part.classList]);
+  const icons = [...element.querySelectorAll("i, svg, span")].flatMap((it) => [...it.classList]);
   return { line, icons, text: element.innerText?.trim().split("\\n")[0] || "" };
 }"""
 _IS_ONLY = "(found, element) => found.length === 1 && found[0] === element"

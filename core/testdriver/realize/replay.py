@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
-from testdriver.realize.entering import suggestion
+from testdriver.realize.entering import acknowledgement, suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.memory import Memory
-from testdriver.realize.scene import Scene
+from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
 from testdriver.realize.tab import GLANCE, LOOK
 from testdriver.realize.targets import Match, closest
@@ -128,11 +128,20 @@ class Ladder:
             walk.go_back(steps)  # it was not what it seemed
             return self._repair(memory)
         self._require_alive(taken, move, match)
+        if move.writes and taken.inert and (asked := self._unacknowledged(memory)):
+            walk.forget_last()
+            walk.take(asked.step, nothing)
+            return index
         if move.writes and taken.changed:
             return self._confirm(memory)
         if move.op == "fill" and move.page != taken.before.signature:
             self._pick_new_suggestion(index + 1)
         return index + 1
+
+    def _unacknowledged(self, memory: Memory) -> Proposal | None:
+        """A form may have gained a box to tick, without which the browser will not send it."""
+        asked = acknowledgement(self._scene(memory)) if self._adapt else None
+        return asked if asked and asked.step.control and asked.step.control.required else None
 
     def _wait_for_reaction(self, taken: Taken) -> Taken:
         return (
