@@ -29,8 +29,9 @@ from testdriver.judge import fleet as fleet_module
 from testdriver.judge import verifier
 from testdriver.judge.classifier import classify
 from testdriver.judge.fleet import Fleet
-from testdriver.judge.shipping import pack
+from testdriver.judge.shipping import LeftBehind, pack
 from testdriver.judge.verdicts import Question, ask
+from testdriver.observe.footprint import footprint
 
 NOW = Snapshot(record={"names": ["ann"], "text": "x" * 500})
 VIEW = pickle.dumps((NOW.as_json(), None))
@@ -41,7 +42,9 @@ lock = threading.Lock()
 
 def explains(state):
     names, record = state.record["names"], state.record
-    assert [n for n in names if n != "ann"] or not (record and len(record["text"]) + 1), "why"
+    assert [n for n in names if n != "ann"] or not names or not (record and len(record["text"])), (
+        "why"
+    )
 
 
 def returns_early(state):
@@ -113,6 +116,10 @@ def test_a_job_waits_for_a_process_that_is_still_starting(monkeypatch):
         assert [future.result().passed for future in futures] == [True] * 3
 
 
+def test_what_is_left_behind_still_looks_like_an_object():
+    assert not hasattr(LeftBehind("lock"), "__wrapped__")
+
+
 def test_a_ref_in_a_claim_is_resolved_on_the_record_before_its_step():
     class Here:
         def submit(self, check, arguments, snapshots):
@@ -173,6 +180,11 @@ def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), kno
         ({"known": False}, "BASELINED", "a first run"),
         ({"effect": "absent"}, "BEHAVIOUR_CHANGED", "ran as before"),
         ({"effect": "absent", "rung": "discover"}, "REALIZATION_FAILED", "a new path"),
+        (
+            {"surface": Surface(outcome="unable", problem="no way"), "footprint": footprint(0, 1)},
+            "REALIZATION_FAILED",
+            "no way",
+        ),
         ({"effect": "unknown"}, "AMBIGUOUS", "not every step was observed"),
         ({"surface": None, "effect": "already"}, "AMBIGUOUS", "true before"),
         ({"attempt": True, "rung": "discover"}, "UNCHANGED", "nothing differs"),

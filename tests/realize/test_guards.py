@@ -273,6 +273,21 @@ def test_a_second_route_does_not_hide_a_broken_form(stage, broken):
     assert not stage.writes
 
 
+@pytest.mark.parametrize(
+    ("button", "wanted"),
+    [
+        ("<button>Paylaş</button>", SHARED),
+        ("<button disabled>Paylaş</button>", []),
+        ("<button onclick='return false'>Paylaş</button>", []),
+        ("<button hidden>Share</button>", []),
+    ],
+)
+def test_a_second_route_does_not_hide_a_form_that_moved_and_broke(stage, button, wanted):
+    stage.pages.update({"/advanced": form(), "/moved": form(button=button)})
+    stage.after_change(form(), "<a href=/moved>Paylaşım</a> " + BACK_DOOR, SHARE)
+    assert stage.writes == wanted
+
+
 def test_a_menu_is_not_taken_for_a_lost_confirmation(stage):
     menu = "<button onclick=this.nextSibling.hidden=0>Manage</button><div hidden>"
     assert stage.do(rows(menu + post("/revoke", "Revoke") + "</div>"), REVOKE).path.safeguards == ()

@@ -11,6 +11,7 @@ from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.memory import Memory
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
+from testdriver.realize.surveying import SurveyingSearch
 from testdriver.realize.tab import GLANCE, LOOK
 from testdriver.realize.targets import Match, closest
 from testdriver.realize.text import render
@@ -266,7 +267,7 @@ class Ladder:
             raise Unreachable(f"the remembered path ends at {target}, and adapting is switched off")
         nearest = target and closest(target, walk.view, walk.brief)
         kept = list(walk.trail)
-        search = Search(walk, memory, avoid=self._avoid, bold=self._bold)
+        search = SurveyingSearch(walk, memory, avoid=self._avoid, bold=self._bold)
         try:
             self._run(search, forward_only)
         except NotFound:

@@ -33,7 +33,7 @@ class NotFound(Stuck):
 
 
 @dataclass(order=True)
-class _Node:
+class Node:
     cost: float
     order: int
     steps: tuple[Step, ...] = field(compare=False)
@@ -48,7 +48,7 @@ class Search:
         self.memory = memory
         self.avoid = avoid  # controls whose rehearsal brought no effect
         self._bold = bold
-        self._frontier: list[_Node] = []
+        self._frontier: list[Node] = []
         self._order = count()
         self._seen: set[object] = set()
         # Remembered controls that are there but out of sight, and the page that each is on.
@@ -101,7 +101,7 @@ class Search:
         if walk.look(STARE).appearance != before and not walk.tab.traffic.spoiled:
             self._expand(tuple(taken.step for taken in walk.trail[walk.fixed :]), 0)
 
-    def _try(self, node: _Node) -> Taken | None:
+    def _try(self, node: Node) -> Taken | None:
         walk, proposal = self.walk, node.proposal
         if proposal and not self._is_new(node, proposal.step):
             return None
@@ -150,7 +150,7 @@ class Search:
             self._frontier.clear()
             self.committed = True
 
-    def _is_new(self, node: _Node, step: Step) -> bool:
+    def _is_new(self, node: Node, step: Step) -> bool:
         """A link is followed once, from wherever it is seen."""
         control = step.control
         if control is None or step.op != "click" or not control.href or "#" in control.href:
@@ -300,7 +300,7 @@ class Search:
         if cost <= _DEAREST:
             # Later nodes win ties, which keeps the search on the page that it is on.
             heapq.heappush(
-                self._frontier, _Node(round(cost, 3), -next(self._order), steps, proposal)
+                self._frontier, Node(round(cost, 3), -next(self._order), steps, proposal)
             )
 
 

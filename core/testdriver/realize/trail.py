@@ -117,7 +117,7 @@ class Taken:
     @property
     def inert(self) -> bool:
         return not (
-            self.changed or self.dialogs or any(not s.is_page for s in self.sent) or self.writes
+            self.changed or self.dialogs or any(s.is_write or not s.is_page for s in self.sent)
         )
 
 

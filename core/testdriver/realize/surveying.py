@@ -1,0 +1,88 @@
+"""Rule 3, where a redesign has moved the path: a second route must not hide a broken first one.
+
+If the page where the path broke off has several new ways on, a write behind one is held back
+until the others have been looked into. A control there that should write and cannot is reported.
+"""
+
+import heapq
+from dataclasses import replace
+
+from testdriver.realize.scene import Proposal
+from testdriver.realize.search import Node, NotFound, Search
+from testdriver.realize.traffic import nothing
+from testdriver.realize.trail import Step, Taken
+
+_MOST_DOORS = 4
+_MOVES_BEHIND_A_DOOR = 6
+_DEAREST_BEHIND_A_DOOR = 0.6
+
+
+class SurveyingSearch(Search):
+    def run(self, *, forward_only: bool = False) -> Taken:
+        self._fork = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
+        self._doors: list[Node] = []
+        self._surveying = False
+        self._cleared: Node | None = None
+        return super().run(forward_only=forward_only)
+
+    def _push(self, cost: float, steps: tuple[Step, ...], proposal: Proposal | None) -> None:
+        if self._surveying and proposal and proposal.cost > _DEAREST_BEHIND_A_DOOR:
+            return
+        super()._push(cost, steps, proposal)
+        if steps == self._fork and proposal and self._is_new_door(proposal):
+            self._doors.append(Node(cost, 0, steps, proposal))
+
+    def _is_new_door(self, proposal: Proposal) -> bool:
+        control = proposal.step.control
+        if not (self.memory.moves and control and proposal.step.op == "click"):
+            return False
+        looks = proposal.permit is nothing and not control.submits and control.role != "text"
+        return (
+            looks
+            and not control.in_navigation
+            and not self.memory.strangers(self.walk.view, control)
+        )
+
+    def _is_new(self, node: Node, step: Step) -> bool:
+        return node is self._cleared or super()._is_new(node, step)
+
+    def _try(self, node: Node) -> Taken | None:
+        proposal = node.proposal
+        self._doors = [door for door in self._doors if door.proposal is not proposal]
+        behind_a_door = any(step.op == "click" for step in node.steps[len(self._fork) :])
+        if not (proposal and proposal.permit is not nothing and behind_a_door and self._doors):
+            return super()._try(node)
+        if not self._would_write(node):
+            return None
+        self._survey()
+        self._cleared = node
+        return super()._try(node)
+
+    def _would_write(self, node: Node) -> bool:
+        """Make the move with its write held back."""
+        proposal = node.proposal
+        assert proposal
+        step = proposal.step
+        should_write = (
+            step.arms and proposal.permit is not nothing and step.control and step.control.shown
+        )
+        decisive = proposal.decisive or bool(self._surveying and should_write)
+        super()._try(replace(node, proposal=replace(proposal, permit=nothing, decisive=decisive)))
+        last = self.walk.trail[-1:]
+        return any(
+            proposal.permit(sent) for t in last if t.step is proposal.step for sent in t.held
+        )
+
+    def _survey(self) -> None:
+        frontier, committed, hidden = self._frontier, self.committed, self.must_use
+        doors, self._doors, self._surveying = sorted(self._doors)[:_MOST_DOORS], [], True
+        for door in doors:
+            self._frontier, self.committed, self.must_use, works = [door], False, {}, False
+            for _ in range(_MOVES_BEHIND_A_DOOR):
+                if self._frontier and not works:
+                    works = self._would_write(heapq.heappop(self._frontier))
+            if (self.committed or self.must_use.keys() - hidden.keys()) and not works:
+                self.notes.append("one route to the goal is broken, and another is no excuse")
+                raise NotFound
+        self._frontier, self.committed, self.must_use = frontier, committed, hidden
+        self._surveying = False
