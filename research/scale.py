@@ -152,16 +152,19 @@ def many_reruns(root: Path, reruns: int) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reruns", type=int, default=500)
-    reruns = parser.parse_args().reruns
-    with small_project() as root:
-        print(*big_store(root), sep="\n", flush=True)
-    with small_project() as root:
-        print(*big_record(root), sep="\n", flush=True)
-        with bench(verifier_seconds=2) as at:
-            print(*big_page(at), *bad_verifiers(at), sep="\n", flush=True)
-    with small_project() as root:
-        command("run")
-        print(*many_reruns(root, reruns), sep="\n")
+    parser.add_argument("parts", nargs="*", default=["store", "sizes", "reruns"])
+    options = parser.parse_args()
+    for part in options.parts:
+        with small_project() as root:
+            if part == "store":
+                print(*big_store(root), sep="\n", flush=True)
+            elif part == "sizes":
+                print(*big_record(root), sep="\n", flush=True)
+                with bench(verifier_seconds=2) as at:
+                    print(*big_page(at), *bad_verifiers(at), sep="\n", flush=True)
+            else:
+                command("run")
+                print(*many_reruns(root, options.reruns), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

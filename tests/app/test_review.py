@@ -95,6 +95,17 @@ def test_each_view_at_80_by_24(history, drive, keys, monkeypatch):
     drive(history, script, size=(80, 24), run_at_start=False)
 
 
+def test_no_text_fades_away_under_no_color(history, drive, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+
+    async def script(ui):
+        segments = [part for line in ui.app.screen._compositor.render_strips() for part in line]
+        (badge,) = (part for part in segments if "BEHAVIOUR_CHANGED" in part.text)
+        assert badge.style.color.triplet.red > 200
+
+    drive(history, script, run_at_start=False)
+
+
 def test_the_filter_the_palette_and_the_screenshot(history, drive, monkeypatch):
     monkeypatch.setattr("testdriver_tui.app.pictures._has_desktop", lambda: False)
 

@@ -98,6 +98,7 @@ class Director:
         traffic = session.tab.traffic
 
         def wait(page: Page) -> None:
+            page.bring_to_front()  # every actor has a window
             mark = len(traffic.sent)
             while not (any(s.is_write for s in traffic.sent[mark:]) if step.attempt else done()):
                 page.wait_for_timeout(200)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 from textual.app import App, ComposeResult, SuspendNotSupported, SystemCommand
 from textual.binding import Binding
@@ -36,6 +37,12 @@ if TYPE_CHECKING:
     from testdriver_tui.demo import DemoLab
 
 _ON_THE_MAIN_SCREEN = {"view", "next_view", "filter", "edit", "copy", "zoom", "mutate", "help"}
+
+
+def _one_ink(grey: int) -> TerminalTheme:
+    """Textual turns red into near-black under NO_COLOR, so every colour is the text's own."""
+    ink, paper = (grey, grey, grey), (255 - grey, 255 - grey, 255 - grey)
+    return TerminalTheme(paper, ink, [ink] * 8)
 
 
 class TestdriverApp(App[int]):
@@ -98,7 +105,9 @@ class TestdriverApp(App[int]):
     def on_mount(self) -> None:
         if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15"):
             self.theme = "textual-light"
-        self.set_class("NO_COLOR" in os.environ, "-no-colour")
+        if "NO_COLOR" in os.environ:
+            self.add_class("-no-colour")
+            self.ansi_theme_dark, self.ansi_theme_light = _one_ink(224), _one_ink(32)
         if sys.platform != "win32" and not self.is_headless:
             for ending in (signal.SIGTERM, signal.SIGHUP):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
