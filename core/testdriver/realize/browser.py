@@ -164,5 +164,9 @@ def _install() -> bool:
     if succeeds(*_DOWNLOAD):
         return True
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    package = ("apt-get", "install", "-y", "--no-install-recommends", "chromium-headless-shell")
-    return is_root and succeeds("apt-get", "update") and succeeds(*package)
+    packages = ("--no-install-recommends", "chromium-headless-shell", "fonts-dejavu-core")
+    return (
+        is_root
+        and succeeds("apt-get", "update")
+        and succeeds("apt-get", "install", "-y", *packages)
+    )

@@ -63,7 +63,7 @@ def suggestion(scene: Scene) -> Proposal | None:
 
 
 def _is_command(scene: Scene, entry: Control) -> bool:
-    """ "Create the user bob" is no suggestion. "Bob Post" is one, whatever his surname means."""
+    """ "Create the user ann" is no suggestion. "Ann Post" is one, whatever her surname means."""
     opening = " ".join(entry.name.split()[:1])
     return bool(scene.stance(entry).objection and lexicon.means("acts", opening))
 
