@@ -1,6 +1,6 @@
 """The lab's catalogue: each mutation alone, then seeded pairs of a defect on top of drift.
 
-Beside each run is the control: the locators that a careful engineer would record, with the same
+Beside each lone one is the control: the locators that a careful engineer would record, with the same
 sign-ins, effects and claims. Exits 1 on any false adaptation.
 """
 
@@ -45,7 +45,7 @@ def revoke_by_locators(page: Any, doc: str, who: str) -> None:
 
 def either(scope: Any, test_id: str, by_role: Any) -> Any:
     """The test id where there is one, and the role and name where there is not."""
-    return scope.get_by_test_id(test_id).or_(by_role).first
+    return scope.get_by_test_id(test_id).or_(by_role)
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,11 @@ def wrote_wrongly(run: Run) -> bool:
     return any(r.method != "GET" and not r.held for surface in failed for r in surface.requests)
 
 
-def measure(cases: Sequence[Case], *, thorough: bool = True) -> list[Result]:
+def measure(cases: Sequence[Case]) -> list[Result]:
     results = []
     with lab_bench() as lab:
+        if not lab.control(()):
+            raise SystemExit("The control must pass on the clean lab, or it is no control.")
         for case in cases:
             run, lone_drift = lab.run(case), len(case) == 1 and case[0] in DRIFT
             results.append(
@@ -112,8 +114,8 @@ def measure(cases: Sequence[Case], *, thorough: bool = True) -> list[Result]:
                     run.judgement.reason,
                     run.cost.seconds,
                     wrote_wrongly(run),
-                    lab.control(case) if thorough else None,
-                    lab.run(case, FIRST_RUN).accepted if thorough and lone_drift else None,
+                    lab.control(case) if len(case) == 1 else None,
+                    lab.run(case, FIRST_RUN).accepted if lone_drift else None,
                 )
             )
             print(*case, run.judgement.classification, run.judgement.reason[:200], file=sys.stderr)
@@ -151,7 +153,8 @@ def report(results: list[Result]) -> str:
         "defects on top of drift": pairs,
     }
     accepting = [
-        [n, share(g, accepted), share(g, lambda r: r.control_passed)] for n, g in groups.items()
+        [n, share(g, accepted), "" if g is pairs else share(g, lambda r: r.control_passed)]
+        for n, g in groups.items()
     ]
     counts = {name: Counter(r.classification for r in group) for name, group in groups.items()}
     classes = [c for c in Classification if any(count[c] for count in counts.values())]

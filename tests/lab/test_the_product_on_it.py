@@ -22,6 +22,16 @@ def test_a_deliberate_change_and_a_race_cannot_be_told_apart():
     assert not race.accepted
 
 
+def test_the_control_is_an_honest_one():
+    with lab_bench() as lab:
+        assert [lab.control(case) for case in ((), ("M01",), ("M21",), ("M05",))] == [
+            True,
+            True,
+            True,
+            False,
+        ]
+
+
 def test_redesigns_are_absorbed_and_removed_targets_get_no_write():
     with lab_bench() as lab:
         for name in "M26", "M48", "M52", "M55":
