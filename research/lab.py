@@ -1,7 +1,7 @@
 """The lab's catalogue: each mutation alone, then seeded pairs of a defect on top of drift.
 
-Beside each lone one is the control: the locators that a careful engineer would record, with the same
-sign-ins, effects and claims. Exits 1 on any false adaptation.
+Beside each lone one is the control: the locators that a careful engineer would record, with the
+same sign-ins, effects and claims. Exits 1 on any false adaptation.
 """
 
 import argparse
