@@ -36,6 +36,8 @@ class SurveyingSearch(Search):
         control = proposal.step.control
         if not (self.memory.moves and control and proposal.step.op == "click"):
             return False
+        if proposal.step.recalls is not None:
+            return False
         looks = proposal.permit is nothing and not control.submits and control.role != "text"
         return (
             looks
@@ -49,7 +51,7 @@ class SurveyingSearch(Search):
     def _try(self, node: Node) -> Taken | None:
         proposal = node.proposal
         self._doors = [door for door in self._doors if door.proposal is not proposal]
-        behind_a_door = any(step.op == "click" for step in node.steps[len(self._fork) :])
+        behind_a_door = any(map(_opens_a_way, node.steps[len(self._fork) :]))
         if not (proposal and proposal.permit is not nothing and behind_a_door and self._doors):
             return super()._try(node)
         if not self._would_write(node):
@@ -86,3 +88,11 @@ class SurveyingSearch(Search):
                 raise NotFound
         self._frontier, self.committed, self.must_use = frontier, committed, hidden
         self._surveying = False
+
+
+def _opens_a_way(step: Step) -> bool:
+    """A new link, tab or menu, as against a button that only works the form."""
+    control = step.control
+    if control is None or step.op != "click" or step.recalls is not None:
+        return False
+    return control.navigates or control.popup or control.role == "tab" or not control.form

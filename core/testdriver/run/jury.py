@@ -28,11 +28,14 @@ class Jury:
         self._root = root
         self._emit = emit
         self._asked: dict[Question, Future[Outcome]] = {}
+        self._newest: list[Future[Outcome]] = []
         self._given: dict[Question, Verdict] = {}
 
     def ask(self, questions: Iterable[Question], now: Snapshot, before: Snapshot | None) -> None:
         """Returns at once: a slow verifier never holds up an actor."""
-        self._asked |= ask(self._fleet, questions, now, before)
+        asked = ask(self._fleet, questions, now, before)
+        self._asked |= asked
+        self._newest += asked.values()
 
     def poll(self, questions: list[Question], now: Snapshot, before: Snapshot) -> list[Outcome]:
         """For claims with `within`, whose outcome decides whether to look again."""
@@ -43,7 +46,9 @@ class Jury:
         self._emit(Judged(verdict=self._given[question]))
 
     def gather(self, patience: float | None) -> None:
-        wait(self._asked.values(), timeout=patience)
+        """With `patience`, only new questions are waited for: a stuck one costs a moment once."""
+        wait(self._asked.values() if patience is None else self._newest, timeout=patience)
+        self._newest = []
         for question in [q for q, future in self._asked.items() if future.done()]:
             self.give(question, self._asked.pop(question).result())
 

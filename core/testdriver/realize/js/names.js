@@ -104,7 +104,7 @@ function namesOf(element, role) {
   const ticked = /checkbox|radio|switch/.test(role);
   let name = contradicted ? text : aria;
   if (!declared && (holdsValue || (ticked && !text))) {
-    name = textBeside(element, ticked) || ((ticked || !aria) && textBeside(element, !ticked)) || aria;
+    name = textBeside(element, ticked) || ((ticked || (!aria && role !== "select")) && textBeside(element, !ticked)) || aria;
   }
   if (!/[\p{L}\p{N}]/u.test(name) && fallback) name = fallback;
   return { name, aria, text };
