@@ -234,6 +234,8 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     goes = control.navigates and not control.in_menu
     if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
         return None
+    if not slot.meant_by(control.name):
+        return None
     if any(c.frame is control.frame and control.number in c.lineage for c in scene.fresh):
         return None  # a dropdown that shows its value, not the entry inside it
     stance = scene.stance(control)

@@ -76,7 +76,7 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
 
 
 def _click(scene: Scene, control: Control, why: str) -> Step:
-    binds = scene.row_bindings(control)
+    binds = dict(scene.row_bindings(control))
     itself = {n for n in binds if scene.slots[n].named_by(control.name) >= SURE}
     picks = bool(itself) and not control.href and control.role != "tab"
     if picks and not control.popup:  # a chip or a row that is selected by a click

@@ -160,7 +160,7 @@ def _guarded(scene: Scene, entry: _Entry, answer: Answer) -> Proposal:
     if control.family == "press" and (stance.dangerous or (stance.objection and not control.href)):
         raise Vetoed(stance.objection)
     op, value, slot = _operation(scene, entry, answer)
-    binds = scene.row_bindings(control) | ({slot.name: Binding("input")} if slot else {})
+    binds = dict(scene.row_bindings(control)) | ({slot.name: Binding("input")} if slot else {})
     arms = op in ("click", "uncheck") and not control.navigates and slot is None
     step = Step(op, control, value, binds, rung="model", why="the model chose it", arms=arms)
     strays = scene.entered and op == "click" and control.form

@@ -7,7 +7,7 @@ from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import SURE, Brief, Slot
-from testdriver.realize.targets import Match, Strangers, locate, row_slots
+from testdriver.realize.targets import Match, locate, row_slots, strangers_to
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.traffic import Permit, Sent
 from testdriver.realize.trail import Binding, Step, Taken
@@ -107,9 +107,9 @@ class Memory:
             t for t in targets if fold(render(t.name, self.brief.values)) == fold(control.name)
         ]
         if friends and control.name:
-            return all(Strangers(target, view).by_place(control) for target in friends)
+            return all(strangers_to(target, view).by_place(control) for target in friends)
         return any(
-            Strangers(target, view).includes(control)
+            strangers_to(target, view).includes(control)
             for move in (self.moves[index] for index in self.pending)
             if (target := move.target) and (move.writes or enters(move) or move is self.moves[-1])
         )

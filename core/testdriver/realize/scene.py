@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
@@ -35,7 +35,12 @@ class Scene:
         self.slots: dict[str, Slot] = {**memory.brief.slots, **memory.literals()}
         self.needed = memory.needed()
         self.last = trail[-1] if trail else None
-        self._stances: dict[Control, Stance] = {}
+        # Each is asked many times for each of what may be thousands of controls.
+        self.stance = cache(self._stance)
+        self.row_bindings = cache(self._row_bindings)
+        self.is_anothers = cache(self._is_anothers)
+        self.buttons_of = cache(self._buttons_of)
+        self._fit = cache(self._fit_of)
 
     @cached_property
     def fresh(self) -> set[Control]:
@@ -65,13 +70,9 @@ class Scene:
     def open_slots(self) -> list[Slot]:
         return [slot for name, slot in self.slots.items() if name not in self.progress.bound]
 
-    def stance(self, control: Control) -> Stance:
-        if control not in self._stances:
-            confirming = self.progress.armed and self.confirms(control)
-            self._stances[control] = self.aim.stance(
-                control, self.memory.writer_name, confirming=confirming
-            )
-        return self._stances[control]
+    def _stance(self, control: Control) -> Stance:
+        confirming = self.progress.armed and self.confirms(control)
+        return self.aim.stance(control, self.memory.writer_name, confirming=confirming)
 
     def confirms(self, control: Control) -> bool:
         return confirms(control, self.view, self.trail, self.aim)
@@ -82,7 +83,7 @@ class Scene:
         same = (control.number, control.label, control.shape)
         return any(c.key == control.key or (c.number, c.label, c.shape) == same for c in used)
 
-    def row_bindings(self, control: Control) -> dict[str, Binding]:
+    def _row_bindings(self, control: Control) -> Mapping[str, Binding]:
         """The arguments that its name or its row stand for, where no other row does so better."""
         found = {}
         for name, slot in self.brief.slots.items():
@@ -107,7 +108,7 @@ class Scene:
                 found[slot.name] = Binding("input")
         return found
 
-    def is_anothers(self, control: Control) -> bool:
+    def _is_anothers(self, control: Control) -> bool:
         """Whether it belongs to a row that is not the one that the arguments name."""
         if self.row_bindings(control):
             return False
@@ -117,16 +118,15 @@ class Scene:
         if not self.view.is_repeated(control):
             return listed and bool(control.name) and control.name == control.anchor
         if listed:
-            return self._has_bound_namesake(control)
+            bound = (control.label, control.shape) in self._bound_kinds
+            return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
         return control.family == "press" and control.anchor != control.section and not in_form
 
-    def _has_bound_namesake(self, control: Control) -> bool:
-        namesakes = (
-            c for c in self.view.controls if (c.label, c.shape) == (control.label, control.shape)
-        )
-        return any(map(self.row_bindings, namesakes)) or control.anchor != control.section
+    @cached_property
+    def _bound_kinds(self) -> set[tuple[str, str]]:
+        return {(c.label, c.shape) for c in self.view.controls if self.row_bindings(c)}
 
     def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
         """What would not have reached the app if this control wrote now."""
@@ -141,7 +141,7 @@ class Scene:
         ]
         return 1.0 if min(fits, default=1) < 0.72 else 0.0
 
-    def buttons_of(self, control: Control) -> list[Control]:
+    def _buttons_of(self, control: Control) -> list[Control]:
         """The buttons of its form. Without a form element, those nearest to it."""
         buttons = [c for c in self.presses if c.shown and c is not control and _is_button(c)]
         if control.form:
@@ -172,7 +172,7 @@ class Scene:
             return True
         return field.form == control.form or self.confirms(control)
 
-    def _fit(self, control: Control, slot: Slot) -> float:
+    def _fit_of(self, control: Control, slot: Slot) -> float:
         composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
         if slot.kind != "text" or slot.family or composed:
             return 0

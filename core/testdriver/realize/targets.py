@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.surface import Target
@@ -93,7 +94,7 @@ def row_slots(control: Control, brief: Brief) -> list[str]:
 def locate(target: Target, view: View, brief: Brief) -> Match | None:
     """The remembered control, in whatever state it is in. `None` without a clear margin."""
     name = fold(render(target.name, brief.values))
-    known = Strangers(target, view)
+    known = strangers_to(target, view)
     candidates = [c for c in view.controls if _could_be(c, target, view, brief)]
     named = [
         c for c in candidates if fold(c.name) == name and (name or _same_icon(c, target, brief))
@@ -120,23 +121,24 @@ class Strangers:
 
     def __init__(self, target: Target, view: View) -> None:
         self._entries = set(target.others)
-        self._own = target.name
         was = Counter(entry.partition(" § ")[0] for entry in target.others)
-        still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self._listed(c))
+        still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self.by_place(c))
         self._moved = set(was - still)
 
-    def _listed(self, control: Control) -> bool:
-        return _entry(control) in self._entries
-
     def by_place(self, control: Control) -> bool:
-        return self._listed(control)
+        return _entry(control) in self._entries
 
     def by_mark(self, control: Control) -> bool:
         return not self._entries.isdisjoint(_marks(control))
 
     def includes(self, control: Control) -> bool:
         moved = _entry(control).partition(" § ")[0] in self._moved
-        return self._listed(control) or self.by_mark(control) or moved
+        return self.by_place(control) or self.by_mark(control) or moved
+
+
+@lru_cache(maxsize=16)
+def strangers_to(target: Target, view: View) -> Strangers:
+    return Strangers(target, view)
 
 
 def _entry(control: Control) -> str:

@@ -206,7 +206,7 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
         return False
     if asker is None or control.in_menu or view.is_repeated(control):
         return False
-    if control.key not in {fresh.key for fresh in view.fresh_since(asking.before)}:
+    if not view.is_fresh(control, asking.before):
         return False
     stance = aim.stance(asker)
     if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -106,7 +107,7 @@ class Control:
         """The first text of its row, which usually says whose row it is."""
         return self.rows[0][0] if self.rows else ""
 
-    @property
+    @cached_property
     def label(self) -> str:
         """What tells it from its neighbours, for an icon too."""
         return fold(self.name) or f"~{self.hint}"
@@ -156,6 +157,7 @@ class View:
     texts: list[str] = field(default_factory=list)
     at_rest: bool = True
     sealed: bool = False  # it has a closed shadow root, which cannot be read
+    _fresh: dict["View", Collection[Control]] = field(default_factory=dict, repr=False)
 
     def add_frame(self, data: dict[str, Any], frame: "Frame", frame_path: str) -> None:
         rows = [[scrub(piece) for piece in row] for row in data["rows"]]
@@ -172,7 +174,7 @@ class View:
         self.sealed = self.sealed or data["sealed"]
         self.at_rest = self.at_rest and data["at_rest"]
 
-    @property
+    @cached_property
     def path(self) -> str:
         parts = urlsplit(self.url)
         inner = parts.fragment.partition("?")[0].rstrip("/")
@@ -210,22 +212,38 @@ class View:
         rows = {(c.role, c.label, c.shape, c.anchor) for c in self.controls if c.anchor}
         return Counter(row[:3] for row in rows)
 
+    @cached_property
+    def _by_key(self) -> dict[tuple[str, ...], list[Control]]:
+        found: dict[tuple[str, ...], list[Control]] = {}
+        for control in self.controls:
+            found.setdefault(control.key, []).append(control)
+        return found
+
     def is_repeated(self, control: Control) -> bool:
         """Whether other rows have the same control, so that its row is what tells it apart."""
         return self._namesakes[control.role, control.label, control.shape] > 1
 
     def again(self, control: Control) -> Control | None:
         """A control of an earlier view, in this one."""
-        same = [c for c in self.controls if c.key == control.key]
+        same = self._by_key.get(control.key, [])
         kept = [c for c in same if c.number == control.number]
         usable = [c for c in same if not c.state]
         return next(iter(kept or usable or same), None)
 
-    def fresh_since(self, earlier: "View") -> list[Control]:
-        """The controls that have come into view."""
-        before = earlier.controls if earlier.path == self.path else []
-        known = {(c.key, c.state) for c in before} | {(c.key, "covered") for c in before if c.shown}
-        return [c for c in self.controls if c.shown and (c.key, c.state) not in known]
+    def fresh_since(self, earlier: "View") -> Collection[Control]:
+        """The controls that have come into view, in the page's order."""
+        if earlier not in self._fresh:
+            before = earlier.controls if earlier.path == self.path else []
+            known = {(c.key, c.state) for c in before}
+            known |= {(c.key, "covered") for c in before if c.shown}
+            self._fresh[earlier] = dict.fromkeys(
+                c for c in self.controls if c.shown and (c.key, c.state) not in known
+            )
+        return self._fresh[earlier]
+
+    def is_fresh(self, control: Control, earlier: "View") -> bool:
+        """`control` may be of another view."""
+        return any(c in self.fresh_since(earlier) for c in self._by_key.get(control.key, ()))
 
     def texts_since(self, earlier: "View") -> str:
         known = set(earlier.texts)

@@ -62,6 +62,17 @@ function roleOf(element) {
   return { hidden: "", search: "searchbox" }[element.type] ?? "textbox";
 }
 
+// `element.labels` walks the whole document each time, so a reading of the page keeps an index.
+let labelsByRoot = null;
+function labelsOf(element) {
+  if (!labelsByRoot) return [...(element.labels || [])];
+  const root = element.getRootNode();
+  if (!labelsByRoot.has(root)) {
+    labelsByRoot.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+  }
+  return labelsByRoot.get(root).get(element) ?? [];
+}
+
 function declaredName(element) {
   const root = element.getRootNode();
   const labels = attribute(element, "aria-labelledby").split(/\s+/).filter(Boolean);
@@ -90,7 +101,7 @@ function textBeside(element, after) {
 function namesOf(element, role) {
   const typed = element.matches(FIELDS) && role !== "button";
   const holdsValue = typed || role === "textbox" || role === "combobox";
-  const labels = [...(element.labels || [])].map((label) => textOf(label, element)).join(" ");
+  const labels = labelsOf(element).map((label) => textOf(label, element)).join(" ");
   const input = element.localName === "input";
   const text = typed ? "" : input ? tidy(element.value || element.alt) : textOf(element);
   const declared = declaredName(element) || tidy(labels);

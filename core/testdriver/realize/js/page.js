@@ -106,6 +106,7 @@ function readPage(words = [], also = null) {
   const page = { controls: [], headings: [], texts: [], rows: rows.texts, at_rest: !busy(100) };
   const wanted = words.map((word) => word.toLowerCase());
   elements = new Map();
+  labelsByRoot = new Map();
 
   function visit(element, within) {
     if (UNSEEN.test(element.localName) || page.controls.length > MOST_CONTROLS) return;
@@ -156,6 +157,7 @@ function readPage(words = [], also = null) {
 
   const top = { section: "", dialog: "", rows: [], shape: "", lineage: [], passing: false, menu: false, navigation: false };
   if (document.body) visit(document.body, top);
+  labelsByRoot = null;
   page.headings.push(tidy(document.title));
   return { ...page, crowded: page.controls.length > MOST_CONTROLS, sealed };
 }

@@ -67,7 +67,7 @@ class Rows {
   line(control) {
     let line = null;
     for (let node = parentOf(control), depth = 0; node && depth < 6; node = parentOf(node), depth++) {
-      if (node === document.body || node.childElementCount > 12 || node.textContent.length > 600) break;
+      if (node === document.body || node.children[12] || node.textContent.length > 600) break;
       if (line && (!line.offsetHeight || node.offsetHeight > line.offsetHeight * 1.5 + 8)) break;
       const pieces = this.texts[this.index(node, null)];
       if (pieces.some((piece) => !control.textContent.includes(piece))) line = node;

@@ -82,7 +82,7 @@ function sightOf(element) {
 function faceOf(element) {
   if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) return element;
   if (!sightOf(element)) return element;
-  const label = [...element.labels].find((each) => !sightOf(each));
+  const label = labelsOf(element).find((each) => !sightOf(each));
   if (label) return label;
   const drawnOver = isRendered(element) && element.offsetWidth > 3;
   const painted = element.type === "file" || element.nextElementSibling?.matches("svg, span, i");
