@@ -2,13 +2,13 @@
 
 import argparse
 import os
+import pathlib
 import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
@@ -16,8 +16,12 @@ import psutil
 from research.harness import Bench, bench
 from research.small_project import FILE, SCENARIO, small_project
 from research.terminal import Terminal
+from testdriver.evidence.surface import Path
+from testdriver.realize.brief import Brief
+from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.site import Site
+from testdriver.realize.walk import Budget
 from testdriver.run.events import Event, StageFinished
 from testdriver.run.runner import Options, Runner
 
@@ -51,7 +55,7 @@ def command(*arguments: str, **env: str) -> tuple[float, float]:
     return time.perf_counter() - began, peak
 
 
-def big_store(root: Path) -> Iterator[str]:
+def big_store(root: pathlib.Path) -> Iterator[str]:
     command("run")
     command("run", ODD="1")
     numbers = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)"
@@ -65,34 +69,42 @@ def big_store(root: Path) -> Iterator[str]:
             INSERT INTO escalations SELECT NULL, scenario, classification, reason, id, seq % 50, id,
                 fingerprint, '', started, 1, 'open', 1 FROM runs WHERE seq BETWEEN 3 AND 1001;
         """)
-    paints, keys = [], []
+    paints, keys, quits = [], [], []
     for _ in range(5):
         began = time.perf_counter()
         with Terminal(cwd=root, env={"ODD": "1"}) as terminal:
-            while "Queue (1000)" not in terminal.text:
-                terminal.has_output(5)
-                painted = time.perf_counter()
-                terminal.read(0)
-            paints.append(painted - began)
+            while b"Queue (1000)" not in terminal.unparsed:
+                terminal.read(5)
+            paints.append(time.perf_counter() - began)
             terminal.wait_for("BEHAVIOUR_CHANGED  quick")
-            for key in "2" + "j" * 40:
-                while terminal.read(1 if key == "2" else 0.1):
-                    pass
-                began = time.perf_counter()
-                terminal.type(key)
-                while terminal.has_output(0.05 if time.perf_counter() - began > 0.001 else 2):
-                    drawn = time.perf_counter()
-                    terminal.read(0)
-                keys.append(drawn - began)
+            while terminal.read(2):
+                pass
+            keys += [until_drawn(terminal, key) for key in "2" + "j" * 40]
             memory = psutil.Process(terminal.process.pid).memory_info().rss / 1e6
+            began = time.perf_counter()
+            terminal.type("q")
+            while terminal.process.poll() is None:
+                terminal.read(0.01)
+            quits.append(time.perf_counter() - began)
     yield (
         f"100,000 runs and 1,000 open escalations: first paint {median(paints):.2f} s, a key "
         f"{quantiles(keys, n=20)[-1] * 1000:.0f} ms at the 95th percentile of {len(keys)}, "
-        f"{memory:.0f} MB."
+        f"{memory:.0f} MB, quitting {median(quits):.2f} s."
     )
 
 
-def big_record(root: Path) -> Iterator[str]:
+def until_drawn(terminal: Terminal, key: str) -> float:
+    """From the key to the last output that it causes."""
+    began = time.perf_counter()
+    terminal.type(key)
+    terminal.read(5)
+    drawn = time.perf_counter()
+    while terminal.read(0.15):
+        drawn = time.perf_counter()
+    return drawn - began
+
+
+def big_record(root: pathlib.Path) -> Iterator[str]:
     for rows in 0, 10_000, 100_000:
         for baseline in root.glob("__baselines__/*"):
             baseline.unlink()
@@ -102,13 +114,30 @@ def big_record(root: Path) -> Iterator[str]:
 
 
 def big_page(at: Bench) -> Iterator[str]:
-    session = Session(at.equipment.chromium, Site("http://127.0.0.1", (), lambda _: False), {})
+    site, brief = (
+        Site(os.environ["LAB_URL"], (), lambda _: False),
+        Brief("Revoke {who}", {"who": "user420"}),
+    )
+
+    def seconds(html: str, path: Path | None) -> tuple[float, Path]:
+        with closing(Session(at.equipment.chromium, site, {})) as session:
+            session.tab.page.route(
+                site.url("/"), lambda route: route.fulfill(body=html, content_type="text/html")
+            )
+            surface = Realizer(session, Budget(300)).follow(brief, path)
+        if surface.outcome != "done":
+            raise SystemExit(surface.problem)
+        return surface.cost.seconds, surface.path
+
     for controls in 500, 5000:
-        rows = (f"<tr><td>row {n}<td><button>Revoke</button>" for n in range(controls))
-        session.tab.page.goto(f"data:text/html,<table>{''.join(rows)}")
-        began = time.perf_counter()
-        count = len(session.tab.read().controls)
-        yield f"Reading a page of {count:,} controls: {time.perf_counter() - began:.2f} s."
+        rows = "".join(f"<tr><td>user{n}<td><button>Revoke</button>" for n in range(controls))
+        html = f"<table onclick=\"fetch('/revoke', {{method: 'POST'}})\">{rows}</table>"
+        found, paths = zip(*(seconds(html, None) for _ in range(3)), strict=True)
+        replayed = [seconds(html, path)[0] for path in paths]
+        yield (
+            f"An action among {controls:,} controls: {median(found):.2f} s to discover, "
+            f"{median(replayed):.2f} s to replay."
+        )
 
 
 def bad_verifiers(at: Bench) -> Iterator[str]:
@@ -128,7 +157,7 @@ def bad_verifiers(at: Bench) -> Iterator[str]:
     yield f"21 steps beside three bad verifiers: {median(ratios):.2f} times as long as with none."
 
 
-def many_reruns(root: Path, reruns: int) -> Iterator[str]:
+def many_reruns(root: pathlib.Path, reruns: int) -> Iterator[str]:
     (root / "pyproject.toml").write_text("[tool.testdriver]\nstable_runs = 100000\n")
     with (
         Terminal(cwd=root) as terminal,

@@ -22,6 +22,7 @@ class Terminal:
     ) -> None:
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
+        self.unparsed = b""  # the emulator is slow, so it works only when the screen is asked for
         self._ours, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, size[::-1])
         settings = {"TERM": "xterm-256color", "COLUMNS": str(size[0]), "LINES": str(size[1])}
@@ -47,22 +48,22 @@ class Terminal:
 
     @property
     def text(self) -> str:
+        self._stream.feed(self.unparsed)
+        self.unparsed = b""
         return "\n".join(self._screen.display)
 
     def type(self, keys: str) -> None:
         os.write(self._ours, keys.encode())
 
-    def has_output(self, seconds: float) -> bool:
-        return bool(select.select([self._ours], [], [], seconds)[0])
-
     def read(self, seconds: float) -> bool:
         try:
-            output = os.read(self._ours, 1 << 16) if self.has_output(seconds) else b""
+            ready = select.select([self._ours], [], [], seconds)[0]
+            output = os.read(self._ours, 1 << 16) if ready else b""
         except OSError:  # it has ended
             return False
         if b"\x1b[c" in output:
             self.type("\x1b[?62c")  # a terminal says what it is, when asked
-        self._stream.feed(output)
+        self.unparsed += output
         return bool(output)
 
     def wait_for(self, text: str, seconds: float = 90) -> None:

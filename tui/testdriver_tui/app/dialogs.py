@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from testdriver_tui import looks
-from testdriver_tui.app.view import Detail
+from testdriver_tui.app.detail import Detail
 
 
 class Prompt(ModalScreen[str]):

@@ -27,7 +27,6 @@ from testdriver_tui.app.dialogs import Help, Prompt
 from testdriver_tui.app.editor import editor_command
 from testdriver_tui.app.lineage import LineageView
 from testdriver_tui.app.loop import Loop
-from testdriver_tui.app.mutations import Mutations
 from testdriver_tui.app.queue import QueueView
 from testdriver_tui.app.rows import Rows
 from testdriver_tui.app.runs import RunsView
@@ -88,7 +87,7 @@ class TestdriverApp(App[int]):
         self._revision = desk.store.revision
         self._counts = (0, 0, 0, 0)
         self._tabs, self._status = Static(id="tabs"), Static(id="status")
-        self._switcher = ContentSwitcher(*self.views, initial=self.runs.id)
+        self._switcher = ContentSwitcher(self.runs, initial=self.runs.id)
 
     def run_to_the_end(self) -> int:
         try:
@@ -191,15 +190,17 @@ class TestdriverApp(App[int]):
         yield SystemCommand("Light or dark", "", self.action_toggle_dark)
         yield SystemCommand("Theme", "", self.action_change_theme)
 
-    def action_view(self, index: int) -> None:
+    async def action_view(self, index: int) -> None:
         self.screen.minimize()
+        if not self.views[index].is_attached:  # not before it is wanted, for a quick first paint
+            await self._switcher.add_content(self.views[index])
         self.view = self.views[index]
         self._switcher.current = self.view.id
         self.reload()
         self.screen.set_focus(self.view.rows)
 
-    def action_next_view(self, distance: int) -> None:
-        self.action_view((self.views.index(self.view) + distance) % len(self.views))
+    async def action_next_view(self, distance: int) -> None:
+        await self.action_view((self.views.index(self.view) + distance) % len(self.views))
 
     def action_filter(self) -> None:
         view = self.view
@@ -255,11 +256,13 @@ class TestdriverApp(App[int]):
         )
 
     def action_mutate(self) -> None:
-        def switch(mutations: list[str] | None) -> None:
+        from testdriver_tui.app.mutations import Mutations  # only the demo needs the lab
+
+        async def switch(mutations: list[str] | None) -> None:
             if self.lab and mutations is not None:
                 self.loop.cancel()
                 self.lab.switch(mutations)
-                self.action_view(0)
+                await self.action_view(0)
                 self.loop.run(everything=True)
 
         self.push_screen(Mutations(self.lab.mutations if self.lab else []), switch)

@@ -5,14 +5,14 @@ import os
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import click
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding
 from textual.screen import ModalScreen
-from textual_image import renderable  # asks the terminal what it can draw, so before the app starts
-from textual_image.widget import Image
 
 from testdriver.evidence.run import Stage
 from testdriver.files import write_atomically
@@ -29,6 +29,8 @@ class Picture(ModalScreen[None]):
         self._picture = picture
 
     def compose(self) -> ComposeResult:
+        from textual_image.widget import Image
+
         yield Image(io.BytesIO(self._picture), id="picture")
 
 
@@ -39,8 +41,7 @@ def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None:
     if picture is None:
         app.tell("There is no screenshot here: only finished runs' browser steps have one.")
         return
-    sharp = renderable.Image in (renderable.SixelImage, renderable.TGPImage)
-    if not sharp:
+    if not _draws_sharply(app):
         file = app.desk.project.private_folder / "screenshot.jpg"
         write_atomically(file, picture)
         app.tell(f"Saved as {app.desk.project.relative(file)}")
@@ -48,6 +49,16 @@ def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None:
             click.launch(str(file))
             return
     app.push_screen(Picture(picture))  # in coarse blocks, if need be
+
+
+def _draws_sharply(app: "TestdriverApp") -> bool:
+    """The import asks the terminal what it can draw, and needs it to itself for a moment."""
+    if "textual_image.widget" not in sys.modules:
+        with suppress(SuspendNotSupported), app.suspend(), suppress(Exception):
+            import_module("textual_image.widget")
+    from textual_image import renderable
+
+    return renderable.Image in (renderable.SixelImage, renderable.TGPImage)
 
 
 def _has_desktop() -> bool:

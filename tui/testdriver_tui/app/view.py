@@ -1,57 +1,17 @@
 """What the four views have in common: a list, a pane of detail, and a filter."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich.console import Group, RenderableType
-from rich.padding import Padding
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, VerticalScroll
-from textual.widgets import Static
+from textual.containers import Container
 
-from testdriver.errors import TestdriverError
 from testdriver_tui import looks
+from testdriver_tui.app.detail import Detail
 from testdriver_tui.app.rows import Rows
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp
-
-
-class Detail(VerticalScroll):
-    BINDINGS = [
-        Binding("j", "scroll_down", "Scroll down", show=False),
-        Binding("k", "scroll_up", "Scroll up", show=False),
-        Binding("g", "scroll_home", "Top", show=False),
-        Binding("G", "scroll_end", "Bottom", show=False),
-    ]
-
-    def __init__(self) -> None:
-        super().__init__(classes="pane")
-        self._body = Static(markup=False)
-        self._subject: object = None
-        self.plain = ""
-
-    def compose(self) -> ComposeResult:
-        yield self._body
-
-    def show(self, parts: Iterable[RenderableType], subject: object = None) -> None:
-        try:
-            shown = list(parts)
-        except TestdriverError as error:
-            shown = [looks.paragraph(str(error), "yellow")]
-        self.plain = "\n".join(part.plain for part in shown if isinstance(part, Text))
-        self._body.update(Group(*map(_hanging, shown)))
-        if subject != self._subject:
-            self._subject = subject
-            self.scroll_home(animate=False)
-
-
-def _hanging(part: RenderableType) -> RenderableType:
-    """A line that wraps keeps its indent."""
-    indent = len(part.plain) - len(part.plain.lstrip(" ")) if isinstance(part, Text) else 0
-    return Padding(part[indent:], (0, 0, 0, indent)) if isinstance(part, Text) and indent else part
 
 
 class View(Container):

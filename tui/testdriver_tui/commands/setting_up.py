@@ -1,8 +1,8 @@
 """`init` and `doctor`."""
 
-import platform
+import sys
 from collections.abc import Callable
-from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from testdriver.intent.world import World
     from testdriver.project import Project
     from testdriver.run.equipment import Equipment
+
+_FIRST_SCENARIO = Path(__file__).parents[1] / "first_scenario.py.txt"
 
 
 @click.command()
@@ -29,9 +31,7 @@ def init() -> None:
     if file.exists():
         say(f"{project.relative(file)} is already there, and was left as it is.")
         return
-    write_atomically(
-        file, (files("testdriver_tui") / "first_scenario.py.txt").read_text(encoding="utf-8")
-    )
+    write_atomically(file, _FIRST_SCENARIO.read_text(encoding="utf-8"))
     say(f"Wrote {project.relative(file)}.")
     say(
         "Next: `testdriver run` runs it against the bundled lab. Then point it at your own app.",
@@ -85,7 +85,7 @@ def doctor(paths: tuple[str, ...]) -> int:
         return f"{len(files)} found, {recorded} with a baseline"
 
     with Equipment(project) as equipment:
-        check("project", lambda: f"{project.root}, Python {platform.python_version()}")
+        check("project", lambda: f"{project.root}, Python {sys.version.split()[0]}")
         check("store", store)
         check(
             "browser",
