@@ -15,7 +15,7 @@ import httpx
 
 from research.harness import ROOT
 from research.lab import DEFECTS, lab_bench, seeded_pairs
-from testdriver import free_port, serve
+from research.small_project import running_lab
 
 SCENARIO = "scenarios/sharing.py::in_the_browser"
 PAIRS = 10
@@ -83,10 +83,12 @@ def promises() -> Iterator[tuple[str, bool]]:
 
 
 def main() -> int:
-    url, held = f"http://127.0.0.1:{(port := free_port())}", []
-    os.environ["LAB_URL"] = url
-    lab = serve([sys.executable, "-m", "testdriver_lab", "--port", str(port)], url=url)
-    with tempfile.TemporaryDirectory(prefix="testdriver-gate-") as scratch, chdir(scratch), lab:
+    held = []
+    with (
+        tempfile.TemporaryDirectory(prefix="testdriver-gate-") as scratch,
+        chdir(scratch),
+        running_lab(),
+    ):
         shutil.copytree(ROOT / "scenarios", "scenarios", ignore=shutil.ignore_patterns("__*"))
         Path("pyproject.toml").write_text("[tool.testdriver]\neffect_seconds = 1\n")
         for promise, holds in promises():

@@ -48,14 +48,20 @@ waiting = Scenario(time, world=Lab(), actors=[ann], steps=[ann.does(wait).then(h
 
 
 @contextmanager
+def running_lab() -> Iterator[None]:
+    """One lab for all the commands that follow, which find it by LAB_URL."""
+    url = os.environ["LAB_URL"] = f"http://127.0.0.1:{(port := free_port())}"
+    with serve([sys.executable, "-m", "testdriver_lab", "--port", str(port)], url=url):
+        yield
+    del os.environ["LAB_URL"]
+
+
+@contextmanager
 def small_project() -> Iterator[Path]:
-    url = f"http://127.0.0.1:{(port := free_port())}"
-    lab = serve([sys.executable, "-m", "testdriver_lab", "--port", str(port)], url=url)
-    with tempfile.TemporaryDirectory(prefix="testdriver-small-") as scratch, lab:
+    with tempfile.TemporaryDirectory(prefix="testdriver-small-") as scratch, running_lab():
         root = Path(scratch, "project").resolve()
         root.mkdir()
         (root / "pyproject.toml").touch()
         (root / FILE).write_text(SCENARIO)
-        os.environ["LAB_URL"] = url
         with chdir(root):
             yield root

@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from research.harness import ROOT, table
-from testdriver import free_port, serve
+from research.small_project import running_lab
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
 from testdriver.run.desk import Desk
@@ -125,9 +125,7 @@ def main() -> None:
         return seconds(*PYTEST, "crystallized")
 
     with speed_project():
-        port = free_port()
-        url = os.environ["LAB_URL"] = f"http://127.0.0.1:{port}"
-        with serve([sys.executable, "-m", "testdriver_lab", "--port", str(port)], url=url):
+        with running_lab():
             for _ in range(3):
                 run()
             seconds(*OURS, "candidates")
@@ -139,7 +137,7 @@ def main() -> None:
             original = Path("scenarios/sharing_claims.py").read_text()
             rows += asyncio.run(while_watching(rounds))
             Path("scenarios/sharing_claims.py").write_text(original)
-        del os.environ["LAB_URL"]  # each worker now starts a lab of its own
+        # From here each worker starts a lab of its own.
         for baseline in Path("scenarios/__baselines__").glob("journey-0.*"):
             for number in range(1, options.scenarios):
                 name = f"journey-{number}"

@@ -2,12 +2,14 @@
 
 import codecs
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from testdriver.errors import TestdriverError
 
 _NEVER = {"node_modules", "site-packages", "__pycache__", "__baselines__", "crystallized", "build"}
+IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
 
 
 def read_text(path: Path) -> str:

@@ -1,7 +1,6 @@
 """Collects scenarios as pytest tests. In a project that has none, it imports and does nothing."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -11,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from testdriver.files import IMPORTS_US
+
 if TYPE_CHECKING:
     from testdriver.project import Project
     from testdriver.run.loading import Found
-
-_IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -57,7 +56,7 @@ def pytest_unconfigure() -> None:
 @cache
 def _uses_testdriver(folder: Path) -> bool:
     return any(
-        _IMPORTS_US.search(file.read_bytes())
+        IMPORTS_US.search(file.read_bytes())
         for file in folder.glob("*.py")
         if os.access(file, os.R_OK) and file.is_file()
     )

@@ -15,7 +15,7 @@ from playwright.sync_api import Error
 
 from testdriver.evidence.redaction import keep_token
 from testdriver.realize.browser import Chromium, NoBrowser
-from testdriver.realize.site import Site
+from testdriver.realize.site import Site, is_local
 from testdriver.realize.tab import Tab
 
 _MARKER_DOMAIN = "testdriver.invalid"  # so that no marker is ever sent to the app
@@ -69,8 +69,7 @@ class Session:
 
     def client(self) -> httpx.Client:
         """A client with a copy of the live credentials. What it receives stays with it."""
-        host = urlsplit(self.site.base_url).hostname or ""
-        local = host in ("localhost", "127.0.0.1", "::1") or host.endswith(".localhost")
+        local = is_local(self.site.base_url)
         jar = _LocalJar() if local else CookieJar()
         for cookie in self.cookies():
             jar.set_cookie(_to_jar(cookie))

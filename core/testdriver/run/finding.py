@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from testdriver.errors import TestdriverError
-from testdriver.files import walk
+from testdriver.files import IMPORTS_US, walk
 from testdriver.intent.sources import source_of, tree_of
 from testdriver.intent.tracing import module_file
 from testdriver.project import Project
-
-_IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
 
 
 def default_paths(project: Project) -> list[Path]:
@@ -51,7 +49,7 @@ def _in_folder(folder: Path) -> Iterator[Path]:
     for here, names in walk(folder):
         names = [n for n in names if n.endswith(".py") and n != "conftest.py" and n[0] != "."]
         texts = {name: _bytes_of(here / name) for name in names}
-        ours = {name for name, text in texts.items() if _IMPORTS_US.search(text)}
+        ours = {name for name, text in texts.items() if IMPORTS_US.search(text)}
         stems = b"|".join(re.escape(name[:-3].encode()) for name in ours)
         neighbourly = re.compile(rb"^(from|import)\s.*\b(%s)\b" % (stems or b"(?!)"), re.MULTILINE)
         for name, text in texts.items():

@@ -14,6 +14,7 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.record import digest
 from testdriver.intent.world import World, check_base_url
 from testdriver.processes import is_listening
+from testdriver.realize.site import is_local
 
 
 class Host:
@@ -47,8 +48,7 @@ class Host:
                 ) from None
             self._world = world
         check_base_url(world)
-        local = urlsplit(world.base_url).hostname in ("localhost", "127.0.0.1", "::1")
-        if (local or not getproxies()) and not is_listening(world.base_url):
+        if (is_local(world.base_url) or not getproxies()) and not is_listening(world.base_url):
             raise TestdriverError(
                 f"The app is down: nothing answers at {world.base_url}. Start it, correct "
                 f"{type(world).__name__}.base_url, or give the world a launch() method."
