@@ -135,6 +135,8 @@ class Aim:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
         later = lexicon.read("acts", self.text).phrases[bool(self.acts) :]
         allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
+        if vouched:
+            allowed |= lexicon.kindred(self.acts)
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if confirming:
@@ -150,7 +152,17 @@ class Aim:
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
-        return len(spare) + bool(lexicon.means("topics", said) & {"group"} - self.topics)
+        specific = lexicon.means("topics", said) & {"group", "body", *lexicon.properties()}
+        other = specific - self.topics - lexicon.means("topics", vouched)
+        kin = lexicon.means("acts", said) & lexicon.kindred(self.acts)
+        ours = lexicon.means("acts", said) & (self.acts | lexicon.means("acts", vouched))
+        return len(spare) + bool(other) + bool(kin and not ours)
+
+    @property
+    def _is_about_a_person(self) -> bool:
+        """ "Suspend {who}" is about their account. "Disable alerts for {who}" is not."""
+        bare = all(lexicon.means("topics", word) == {"person"} for word in self.words - {self.verb})
+        return bare and self.topics == {"person"} and bool(self.acts & {"disable", "lock", "block"})
 
     def _takes_more(self, said: str, vouched: str) -> bool:
         """ "Remove document" is not "Remove from document", and "Remove account" is neither."""
@@ -158,7 +170,7 @@ class Aim:
             return False
         ours = lexicon.means("topics", f"{self.text} {vouched} {' '.join(self.spellings)}")
         if "whole" in lexicon.means("topics", said) - ours:
-            return True
+            return not (self._is_about_a_person and "account" in words(said))
         direct = lexicon.means(
             "topics", re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
         )

@@ -26,6 +26,12 @@ class Slot:
     cues: frozenset[str] = frozenset()  # words that its field may be labelled with
     spellings: tuple[str, ...] = ()
     company: frozenset[str] = frozenset()  # the words of the goal and the other arguments
+    is_new: bool = False  # the goal gives it to something: "change … to {it}", "create a … {it}"
+
+    @cached_property
+    def describes(self) -> bool:
+        """Other things may have this value too, so a row that merely shows it is not its row."""
+        return self.is_new or bool(self.topics & {"access", *lexicon.properties()})
 
     @cached_property
     def family(self) -> str | None:
@@ -109,6 +115,14 @@ class Brief:
         if beside and beside.start() == 0:  # that word is the goal's verb
             neighbours = neighbours[1:] if beside[1] else neighbours
         cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
+        spellings = self.spellings(str(value))
         return Slot(
-            name, str(value), kind, cues - lexicon.FILLER, self.spellings(str(value)), company
+            name, str(value), kind, cues - lexicon.FILLER, spellings, company, self._is_new(base)
         )
+
+    def _is_new(self, name: str) -> bool:
+        verb, _, rest = self.goal.partition(" ")
+        acts = lexicon.means("acts", verb)
+        if "create" in acts:
+            return bool(re.match(r"(an?|new)\b", rest))
+        return "edit" in acts and bool(re.search(rf"\bto \W?\{{{re.escape(name)}\}}", rest))

@@ -106,6 +106,7 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     if judged is None:
         return None
     score, why, permit = judged
+    permit = scene.at_most(permit, control)
     # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
     score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
@@ -155,7 +156,7 @@ def _judge(
         score = 0.5 if stance.names_it else 0.4
         if scene.memory.moves:
             return score, "it sends the same request as before", scene.memory.same_write()
-        if not stance.names_it:
+        if not stance.names_it and control.role != "option":
             return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None
 

@@ -165,11 +165,16 @@ def _typing(
         others = lexicon.means("topics", f"{control.name} {control.placeholder}") - slot.topics
         if control.value or is_search(control) or others or slot.named_by(control.name):
             return None
+    picks = scene.memory.only_picks(slot)
+    if picks and scene.memory.moves and not named and control.role != "combobox":
+        return None
     rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
-    if control.value and not rewrites and fold(control.value) != fold(slot.value):
+    if control.value and (picks or not rewrites) and fold(control.value) != fold(slot.value):
         return None  # what is already there is somebody's data: another person's name, perhaps
     if liking:
         return "fill", slot.value, 1, liking * 0.9
+    if scene.memory.chose(slot) and slot.describes and control.role != "combobox":
+        return None
     # By elimination: one empty field in the form, and one argument that nothing else takes.
     empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
     empty = [

@@ -8,7 +8,7 @@ from testdriver.realize.brief import SURE
 from testdriver.realize.entering import affinity, is_search
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
-from testdriver.realize.trail import Binding, Step, Taken
+from testdriver.realize.trail import MAY_OFFER, Binding, Step, Taken
 from testdriver.realize.view import Control
 
 
@@ -27,6 +27,8 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue
         if control.role == "button" and not control.popup and ">a>" in control.shape:
             continue  # the link around it is offered
+        if control.role == "clickable" and (control.number, control.label) in scene.view.wrappers:
+            continue  # the control inside it is offered
         again = control.editable or lexicon.steers(control.name, "onward", "next")
         if scene.was_used(control) and not again:
             continue
@@ -44,13 +46,13 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue
         promise, why = _promise(scene, control, hidden)
         if not control.shown:  # it may appear under the pointer
-            likely = promise >= 0.75 and not control.dialog
+            likely = promise >= 0.75 and not (control.dialog or scene.view.is_shut)
             promise = promise - (0.15 if scene.row_bindings(control) else 0.4) if likely else 0
         own = scene.belongs_to_entered(control) and not control.navigates and promise > 0.3
         local = (
             own
             or control in scene.fresh
-            or (_chooses(control) and promise > 0.6)
+            or ((_chooses(control) or _fields_behind(scene, control)) and promise > 0.6)
             or (
                 promise > 0.5
                 and not control.navigates
@@ -95,11 +97,15 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
     stance, aim = scene.stance(control), scene.aim
     said = aim.said_by(control)
     binds = scene.row_bindings(control)
-    risky = stance.dangerous or (stance.names_it and aim.takes_away and (stance.spare or binds))
+    harsh = stance.names_it and aim.takes_away
+    risky = stance.dangerous or (
+        harsh and (stance.spare or (binds and not _may_ask(scene, control)))
+    )
     if (
         risky
         or control.expanded
         or stance.objection == "it backs out"
+        or (stance.objection and control.submits)
         or _leads_nowhere(scene, control)
     ):
         return 0, ""
@@ -109,7 +115,11 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
         promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
         promise = 0.5 if control.role == "text" and control.anchor else promise
         return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
-    if control.role == "text" or named:
+    listed = scene.last and scene.last.step.why.startswith(MAY_OFFER) and control in scene.fresh
+    is_option = control.role == "option" or (
+        listed and control.role == "clickable" and not control.popup
+    )
+    if control.role == "text" or named or (is_option and not stance.names_it):
         return 0, ""
     options = [*_reasons(scene, control, said, hidden)]
     if unbound:
@@ -122,6 +132,14 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
     return promise, why
+
+
+def _may_ask(scene: Scene, control: Control) -> bool:
+    """ "Reject" in the right row may open a form for what is left to give, such as a reason."""
+    left = [scene.slots[name] for name in scene.missing(control, scene.row_bindings(control))]
+    if control.navigates:  # some links write, and that cannot be held back
+        return bool(left) and all("body" in slot.topics for slot in left)
+    return bool(left) and not any(slot.topics & {"item", "person", "group"} for slot in left)
 
 
 def _reasons(
@@ -146,6 +164,8 @@ def _reasons(
     recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
     if max(recalled, default=0) >= 0.5:
         yield 0.8 - doubt / 2, "it is worded like a remembered control"
+    if not stance.objection and scene.memory.stands_in(scene.view, control):
+        yield 0.86, "it stands where a remembered control stood"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
     echoes = bool((cues - {aim.verb}) & set(words(said)))
@@ -173,17 +193,37 @@ def _as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
     chooses = _chooses(control)
     if not chooses and control.role != "clickable":
         return
+    fields = [control] * chooses + _fields_behind(scene, control)
     shown = control.text or control.value
-    placed = scene.belongs_to_entered(control) or bool(scene.row_bindings(control))
+    placed = scene.belongs_to_entered(control) or bool(
+        scene.row_bindings(control) or control.dialog
+    )
     placed = placed or any(scene.stance(button).plain for button in scene.buttons_of(control))
     for slot in scene.open_slots:
         shows_one = lexicon.value_family(shown) and not lexicon.unknown_words(
             shown, "values", "topics"
         )
-        if (slot.family and shows_one) or (chooses and affinity(slot, control) >= 0.7):
-            yield 0.93 if placed else 0.6, f"it may offer {slot.name}"
-        elif chooses and placed and (control.form or control.role == "combobox"):
-            yield 0.7, f"it may offer {slot.name}"
+        if (slot.family and shows_one) or any(affinity(slot, field) >= 0.7 for field in fields):
+            yield 0.93 if placed else 0.6, f"{MAY_OFFER} {slot.name}"
+        elif (
+            placed
+            and not any(_is_for_another(scene, field) for field in fields)
+            and any(control.form or field.role == "combobox" for field in fields)
+        ):
+            yield 0.7, f"{MAY_OFFER} {slot.name}"
+
+
+def _is_for_another(scene: Scene, field: Control) -> bool:
+    return any(affinity(slot, field) >= SURE for slot in scene.slots.values())
+
+
+def _fields_behind(scene: Scene, box: Control) -> list[Control]:
+    """A dropdown library may show only a box, with the real field out of sight inside it."""
+    return [
+        field
+        for field in scene.view.unseen_choosers
+        if box.number in field.lineage[-5:] and box.tag not in ("tr", "li")
+    ]
 
 
 def _only_rearranges(scene: Scene, control: Control) -> bool:
@@ -204,7 +244,15 @@ def _leads_nowhere(scene: Scene, control: Control) -> bool:
         return False
     here = urldefrag(scene.view.url)
     same_page = control.href == here.url or (control.href == scene.view.url and bool(here.fragment))
-    return same_page or _only_rearranges(scene, control) or not control.href.startswith("http")
+    came_from = any(control.href == taken.before.url for taken in scene.trail) and not any(
+        taken.writes or taken.step.op != "click" for taken in scene.trail
+    )
+    return (
+        same_page
+        or came_from
+        or _only_rearranges(scene, control)
+        or not control.href.startswith("http")
+    )
 
 
 def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
@@ -224,8 +272,10 @@ def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
         return
     for slot in scene.open_slots:
         in_view = any(slot.named_by(c.name) >= SURE for c in scene.view.usable)
+        first = slot is scene.open_slots[0] or "item" in slot.topics
+        if slot.describes and len(scene.slots) > 1 and "item" not in slot.topics:
+            continue
         if slot.kind == "text" and not slot.family and not in_view and slot.name in scene.needed:
-            first = slot is scene.open_slots[0] or "item" in slot.topics
             other = lexicon.unknown_words(control.name, "topics", "steering") or lexicon.steers(
                 control.name, "code"
             )

@@ -103,6 +103,14 @@ def opposites(acts: frozenset[str]) -> frozenset[str]:
     return frozenset(b for pair in pairs for a, b in (pair, pair[::-1]) if a in acts) - acts
 
 
+def kindred(acts: frozenset[str]) -> frozenset[str]:
+    return frozenset(act for kin in _data()["kindred"] if acts & set(kin) for act in kin) - acts
+
+
+def properties() -> frozenset[str]:
+    return frozenset(_data()["properties"])
+
+
 def is_destructive(acts: frozenset[str]) -> bool:
     return not acts.isdisjoint(_data()["destructive"])
 

@@ -80,6 +80,29 @@ class Memory:
     def is_literal(move: Move) -> bool:
         return enters(move) and not (move.binds or move.safeguard or filters(move))
 
+    def only_picks(self, slot: Slot) -> bool:
+        """Whether the argument says which thing is meant, and is no value to give to one."""
+        if not self.moves:
+            return not slot.is_new and any(other.is_new for other in self.brief.slots.values())
+        uses = [move for move in self.moves if slot.name in move.binds]
+        typed = any(slot.name in placeholders(m.value) and not filters(m) for m in uses)
+        return bool(uses) and not typed and not self.chose(slot)
+
+    def chose(self, slot: Slot) -> bool:
+        """Whether it was taken from a list, and never typed."""
+        uses = [move for move in self.moves if slot.name in move.binds and enters(move)]
+        return bool(uses) and all(move.op != "fill" or filters(move) for move in uses)
+
+    def stands_in(self, view: View, control: Control) -> bool:
+        """Whether it is new here, in the very place of a remembered control that has gone."""
+        for target in (self.moves[index].target for index in self.pending):
+            if target and (target.role, target.shape) == (control.role, control.shape):
+                name = fold(render(target.name, self.brief.values))
+                gone = name not in view.labels and not placeholders(target.name)
+                if gone and not strangers_to(target, view).includes(control):
+                    return True
+        return False
+
     def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
         """Whether the goal was named by a click before the writer, and that click is still owed."""
         done = {taken.step.recalls for taken in trail}

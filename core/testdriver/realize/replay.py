@@ -72,6 +72,9 @@ class Ladder:
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
+        if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):
+            walk.take(asked.step, nothing)
+            return index
         try:
             taken = walk.take(
                 step, self._permit(memory, step, match), GLANCE if match.exact else LOOK
@@ -106,7 +109,7 @@ class Ladder:
             or step.op != "click"
             or scene.stance(match.control).plain
         ):
-            return everything
+            return scene.at_most(everything, match.control)
         return (
             memory.same_write()
             if not scene.belongs_to_entered(match.control) or not match.control.submits
@@ -140,9 +143,11 @@ class Ladder:
         return index + 1
 
     def _unacknowledged(self, memory: Memory) -> Proposal | None:
-        """A form may have gained a box to tick, without which the browser will not send it."""
-        asked = acknowledgement(self._scene(memory)) if self._adapt else None
-        return asked if asked and asked.step.control and asked.step.control.required else None
+        """A form or a confirmation may have gained a box to tick, without which it is not sent."""
+        scene = self._scene(memory)
+        asked = acknowledgement(scene) if self._adapt else None
+        box = asked and asked.step.control
+        return asked if box and not scene.was_used(box) and (box.required or box.dialog) else None
 
     def _wait_for_reaction(self, taken: Taken) -> Taken:
         return (

@@ -8,8 +8,8 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
 from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.memory import Memory
-from testdriver.realize.targets import IN_ROW, row_slots
-from testdriver.realize.traffic import Permit, nothing
+from testdriver.realize.targets import IN_ROW, fit_by_row, row_slots
+from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
 from testdriver.realize.view import Control, View
 
@@ -77,6 +77,17 @@ class Scene:
     def confirms(self, control: Control) -> bool:
         return confirms(control, self.view, self.trail, self.aim)
 
+    def at_most(self, permit: Permit, control: Control) -> Permit:
+        """A confirmation is no surer than the click that it confirms."""
+        asker = self.last and self.last.step
+        if permit is not everything or not (self.memory.moves and asker and asker.control):
+            return permit
+        if asker.rung in ("replay", "model") or self.progress.inputs or not self.confirms(control):
+            return permit
+        own = self.stance(control)
+        vouched = self.stance(asker.control).plain or (own.names_it and own.plain)
+        return permit if vouched else self.memory.same_write()
+
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
         used = [taken.step.control for taken in self.trail if taken.step.control]
@@ -110,8 +121,11 @@ class Scene:
 
     def _is_anothers(self, control: Control) -> bool:
         """Whether it belongs to a row that is not the one that the arguments name."""
-        if self.row_bindings(control):
-            return False
+        if own := self.row_bindings(control).keys():
+            # Two people's rows may have the same title: the one that fits more arguments is meant.
+            return any(
+                own < other for other in self._bound_kinds.get((control.label, control.shape), ())
+            )
         if row_slots(control, self.brief):
             return True  # it nearly names an argument, and another row does so better
         listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
@@ -125,8 +139,13 @@ class Scene:
         return control.family == "press" and control.anchor != control.section and not in_form
 
     @cached_property
-    def _bound_kinds(self) -> set[tuple[str, str]]:
-        return {(c.label, c.shape) for c in self.view.controls if self.row_bindings(c)}
+    def _bound_kinds(self) -> dict[tuple[str, str], set[frozenset[str]]]:
+        """For each kind of control, the sets of arguments that its rows stand for."""
+        kinds: dict[tuple[str, str], set[frozenset[str]]] = {}
+        for control in self.view.controls:
+            if bound := self.row_bindings(control):
+                kinds.setdefault((control.label, control.shape), set()).add(frozenset(bound))
+        return kinds
 
     def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
         """What would not have reached the app if this control wrote now."""
@@ -136,8 +155,11 @@ class Scene:
 
     def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
         """A value that only nearly matched makes a write wait for better plans to be tried."""
+        both = self.progress.bound, binds
         fits = [
-            b.fit for name, b in {**self.progress.bound, **binds}.items() if name in self.needed
+            max(each[name].fit for each in both if name in each)
+            for name in self.needed
+            if any(name in each for each in both)
         ]
         return 1.0 if min(fits, default=1) < 0.72 else 0.0
 
@@ -170,13 +192,16 @@ class Scene:
         field = binding.kind == "input" and binding.control and self.view.again(binding.control)
         if not field or not field.shown or not field.form or not control.form:
             return True
-        return field.form == control.form or self.confirms(control)
+        asked_on = self.progress.armed and field.state == "covered" and bool(control.dialog)
+        return field.form == control.form or asked_on or self.confirms(control)
 
     def _fit_of(self, control: Control, slot: Slot) -> float:
         composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
         if slot.kind != "text" or slot.family or composed:
             return 0
-        in_row = max(map(control.row_fit, (slot.value, *slot.spellings)))
+        if slot.describes and control.role == "text" and not control.in_menu and control.anchor:
+            return 0  # a cell that shows the value
+        in_row = fit_by_row(control, slot)
         explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 

@@ -24,6 +24,7 @@ from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
 _FADE = 0.6
+_RESTART = 0.12
 _DEAREST = 1.9
 _DEEPEST = 14
 
@@ -63,7 +64,7 @@ class Search:
         """Returns the move that wrote."""
         walk = self.walk
         steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
-        if not steps and any(control.state == "covered" for control in walk.view.controls):
+        if not steps and walk.view.is_shut:
             self._clear_popup()
         self._expand(steps, 0, fresh_only=forward_only)
         for kept in range(0 if forward_only else len(steps)):
@@ -75,7 +76,7 @@ class Search:
                 self._look_again()
             if not self._frontier:
                 break
-            if wrote := self._try(heapq.heappop(self._frontier)):
+            if wrote := self._try(self._next()):
                 return wrote
         if self._frontier:
             self.notes.append(f"the budget ran out after {self._moves} moves")
@@ -87,6 +88,21 @@ class Search:
     @property
     def _exhausted(self) -> bool:
         return self._moves >= self.walk.budget.moves or self.walk.out_of_time
+
+    def _next(self) -> Node:
+        """The cheapest node, or one nearly as cheap that saves opening the start page again."""
+        here = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
+        within = self._frontier[0].cost + _RESTART
+        near = [
+            node
+            for node in self._frontier
+            if node.cost <= within and node.proposal and node.steps == here
+            if node.proposal.permit is nothing or node.proposal.step.works_a_field
+        ]
+        node = self._frontier[0] if self._frontier[0].steps == here or not near else min(near)
+        self._frontier.remove(node)
+        heapq.heapify(self._frontier)
+        return node
 
     def _revisit(self, steps: tuple[Step, ...], cost: float) -> None:
         self._expand(steps, cost)
@@ -155,7 +171,7 @@ class Search:
         control = step.control
         if control is None or step.op != "click" or not control.href or "#" in control.href:
             return True
-        key = (control.href, frozenset(step.binds))
+        key = (control.href, frozenset(step.binds), control.shown)
         fresh = key not in self._seen
         self._seen.add(key)
         return fresh
@@ -249,9 +265,11 @@ class Search:
                     continue  # its namesake on another page is a way around it
             if not control.shown:
                 hidden.append(control)
+                if _is_stood_in_for(control, scene):
+                    continue
                 in_place = move.target is not None and move.target.shape == control.shape
                 surely_it = match.exact or match.identified or in_place or control.state != "hidden"
-                if surely_it and not move.only_guards and not _is_stood_in_for(control, scene):
+                if surely_it and not move.only_guards:
                     self.must_use.setdefault(index, (control, scene.view.path))
                 if control.state == "hidden" and not control.anchor:
                     continue
@@ -269,6 +287,7 @@ class Search:
             )
             sure = match.exact or match.identified or scene.stance(control).plain
             permit = nothing if not complete else everything if sure else memory.same_write()
+            permit = scene.at_most(permit, control)
             decisive = index == memory.writer and sure and control.shown
             step = step if control.shown else replace(step, rung="relocate")
             found.append(
@@ -321,8 +340,14 @@ def _is_error_page(taken: Taken) -> bool:
 
 
 def _is_stood_in_for(control: Control, scene: Scene) -> bool:
-    """A dropdown library hides the native field and draws its own right beside it."""
-    beside = (c for c in scene.view.usable if c.closeness(control) >= len(control.lineage))
+    """A dropdown library hides the real field or option, and draws its own around or beside it."""
+    shown = [c for c in scene.view.controls if c.shown]
+    if control.role == "option":
+        return any(c.label == control.label and c in scene.fresh for c in shown)
+    if control.role == "combobox":
+        around = control.lineage[-5:]
+        return any(c.role == "clickable" and c.number in around for c in shown)
+    beside = (c for c in shown if c.closeness(control) >= len(control.lineage))
     return control.family == "select" and any(
         c.role in ("combobox", "clickable") or c.popup for c in beside
     )

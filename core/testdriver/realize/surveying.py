@@ -36,7 +36,7 @@ class SurveyingSearch(Search):
         control = proposal.step.control
         if not (self.memory.moves and control and proposal.step.op == "click"):
             return False
-        if proposal.step.recalls is not None:
+        if proposal.step.recalls is not None or proposal.step.works_a_field:
             return False
         looks = proposal.permit is nothing and not control.submits and control.role != "text"
         return (
@@ -93,6 +93,6 @@ class SurveyingSearch(Search):
 def _opens_a_way(step: Step) -> bool:
     """A new link, tab or menu, as against a button that only works the form."""
     control = step.control
-    if control is None or step.op != "click" or step.recalls is not None:
+    if control is None or step.op != "click" or step.recalls is not None or step.works_a_field:
         return False
     return control.navigates or control.popup or control.role == "tab" or not control.form

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
-from testdriver.realize.brief import Brief
+from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.text import (
     fit,
     fold,
@@ -85,10 +85,12 @@ def row_slots(control: Control, brief: Brief) -> list[str]:
     return [
         name
         for name, slot in brief.slots.items()
-        if slot.kind == "text"
-        and not slot.family
-        and max(map(control.row_fit, (slot.value, *slot.spellings))) > IN_ROW
+        if slot.kind == "text" and not slot.family and fit_by_row(control, slot) > IN_ROW
     ]
+
+
+def fit_by_row(control: Control, slot: Slot) -> float:
+    return max(control.row_fit(v, heads=slot.describes) for v in (slot.value, *slot.spellings))
 
 
 def locate(target: Target, view: View, brief: Brief) -> Match | None:
@@ -201,8 +203,17 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
         return False
     if target.role == "combobox" and control.family not in ("field", "press"):
         return False
+    if target.role == "combobox" and control.role == "textbox" and not control.shown:
+        return False  # where a dropdown library keeps its value
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
         return False
+    if (
+        target.role == "option"
+        and control.role == "text"
+        and control.anchor
+        and not control.in_menu
+    ):
+        return False  # a cell that shows the value
     if target.row or placeholders(target.name):
         return _row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.

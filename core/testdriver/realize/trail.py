@@ -10,9 +10,12 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
 from testdriver.realize.targets import target_of
-from testdriver.realize.text import placeholders, template
+from testdriver.realize.text import placeholders, template, words
 from testdriver.realize.traffic import Sent
 from testdriver.realize.view import Control, View
+
+ACKNOWLEDGING = "the confirmation asks for it"
+MAY_OFFER = "it may offer"
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,12 @@ class Step:
     recalls: int | None = None  # the remembered move that it stands for
     arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
     answer: str = ""
+
+    @property
+    def works_a_field(self) -> bool:
+        """It opens a dropdown or gives a value, and so leads nowhere else."""
+        gives = any(binding.kind == "input" for binding in self.binds.values())
+        return gives or self.why.startswith(MAY_OFFER)
 
 
 @dataclass(frozen=True)
@@ -211,9 +220,9 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
     stance = aim.stance(asker)
     if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):
         return True
+    asked = set(words(aim.said_by(asker))) - lexicon.FILLER
+    if control.dialog and not asker.dialog and asked and asked <= set(words(control.name)):
+        return True  # in any language: a dialog that offers the same word again
     cautious = lexicon.steers(view.texts_since(asking.before), "caution")
     question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
     return (cautious or question) and (bool(control.dialog) or not asker.href or question)
-
-
-ACKNOWLEDGING = "the confirmation asks for it"

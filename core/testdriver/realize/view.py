@@ -126,13 +126,16 @@ class Control:
             self.frame_path,
         )
 
-    def row_fit(self, value: str) -> float:
-        """How surely it belongs to `value`. The first text of a row outranks the later ones."""
+    def row_fit(self, value: str, *, heads: bool = False) -> float:
+        """How surely it belongs to `value`. The first text of a row outranks the later ones.
+
+        With `heads`, only the first counts.
+        """
         pieces = self.rows or [self.line]
         ranked = (
             fit(piece, value) - 0.12 * bool(position) - 0.02 * depth
             for depth, row in enumerate(pieces)
-            for position, piece in enumerate(row)
+            for position, piece in enumerate(row[:1] if heads else row)
         )
         return max(0.0, *ranked, fit(self.column, value) - 0.05)
 
@@ -183,6 +186,25 @@ class View:
     @cached_property
     def usable(self) -> list[Control]:
         return [control for control in self.controls if not control.state]
+
+    @cached_property
+    def unseen_choosers(self) -> list[Control]:
+        return [c for c in self.controls if c.role == "combobox" and c.state == "invisible"]
+
+    @cached_property
+    def is_shut(self) -> bool:
+        """Whether a dialog or its like keeps a person from the rest of the page."""
+        return any(control.state == "covered" for control in self.controls)
+
+    @cached_property
+    def wrappers(self) -> set[tuple[int, str]]:
+        """The elements right around real controls, each with that control's label."""
+        real = (c for c in self.usable if c.role not in ("clickable", "text"))
+        return {(number, c.label) for c in real for number in c.lineage[-2:]}
+
+    @cached_property
+    def labels(self) -> set[str]:
+        return {control.label for control in self.controls}
 
     @cached_property
     def signature(self) -> str:

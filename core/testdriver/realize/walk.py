@@ -145,7 +145,8 @@ class Walk:
         inside = [c for c in self.view.usable if (layer in c.lineage if layer else c.dialog)]
         if any(c.editable for c in inside) and not layer:
             return False
-        for control in sorted(filter(_dismisses, inside), key=lambda c: not _closes(c)):
+        polite = sorted(filter(_dismisses, inside), key=lambda c: not _closes(c))
+        for control in polite or self._only_way_out(inside):
             if not self.tab.reach(control)["state"] and len(self.dismissed) < 20:
                 # Its own request, such as a stored consent, is no part of the action.
                 permit, self.tab.traffic.permit = self.tab.traffic.permit, nothing
@@ -156,6 +157,12 @@ class Walk:
                 self.tab.traffic.permit, self.tab.traffic.spoiled = permit, spoiled
                 return True
         return False
+
+    def _only_way_out(self, inside: list[Control]) -> list[Control]:
+        """The one button of a notice, whatever it says, unless that is something to do."""
+        buttons = [c for c in inside if c.dialog and c.role == "button"]
+        untried = len(buttons) == 1 and str(buttons[0]) not in self.dismissed
+        return buttons if untried and not lexicon.means("acts", buttons[0].name) else []
 
     def scroll_until(self, found: Callable[[], object]) -> bool:
         """Like a glance, scrolling is no part of the path."""

@@ -20,6 +20,8 @@ function looksPressable(element, style, within) {
   const pointer = style.cursor === "pointer" && !within.pointer;
   const handled = clickable.has(element) || element.onclick || element.hasAttribute("aria-haspopup");
   if (!pointer && !handled && !(attribute(element, "tabindex") === "0")) return false;
+  const fillsTheScreen = element.offsetWidth > innerWidth * 0.9 && element.offsetHeight > innerHeight * 0.9;
+  if (fillsTheScreen && !element.textContent.trim()) return false; // a backdrop
   if (pointer) return element.querySelectorAll(PRESSABLE).length <= 3;
   return element.textContent.length < 160 && !element.querySelector(`${PRESSABLE}, [role]`);
 }

@@ -36,7 +36,7 @@ class Rows {
     const gather = (node) => {
       for (const child of childrenOf(node)) {
         if (pieces.length >= 12) return;
-        if (child.nodeType === Node.TEXT_NODE && child.data.trim()) pieces.push(tidy(child.data));
+        if (child.nodeType === Node.TEXT_NODE && tidy(child.data)) pieces.push(tidy(child.data));
         if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
         if (child.matches(NOT_ROW_TEXT) || isIcon(child) || (shown && !isRendered(child))) continue;
         if (child.localName === "img" && child.alt && !row.textContent.includes(child.alt)) pictured.push(tidy(child.alt));
