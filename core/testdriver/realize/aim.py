@@ -152,7 +152,7 @@ class Aim:
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
-        specific = lexicon.means("topics", said) & {"group", "body", *lexicon.properties()}
+        specific = lexicon.means("topics", said) & {"group", "body", "task", *lexicon.properties()}
         other = specific - self.topics - lexicon.means("topics", vouched)
         kin = lexicon.means("acts", said) & lexicon.kindred(self.acts)
         ours = lexicon.means("acts", said) & (self.acts | lexicon.means("acts", vouched))

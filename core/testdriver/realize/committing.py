@@ -11,6 +11,7 @@ from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
 NAMES_THE_GOAL = "it names the goal"
+_AS_BEFORE = "it sends the same request as before"
 _MARGIN = 0.03
 _LAST_RESORT = 0.3  # added to a write that leaves an argument for later, so whole plans go first
 
@@ -90,8 +91,10 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     if control.family == "select":
         return _by_option(scene, control, binds)
     stance = scene.stance(control)
-    if stance.objection or scene.memory.strangers(scene.view, control):
+    if scene.memory.strangers(scene.view, control):
         return None
+    if stance.objection:
+        return _in_other_words(scene, control, binds)
     if stance.names_it or _refines(scene, control):
         levels = [slot for slot in scene.open_slots if slot.family and slot.meant_by(control.name)]
         binds |= {slot.name: Binding("input") for slot in levels}
@@ -111,6 +114,20 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
     score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
     return _Finish(control, score, why, permit, binds, delay=delay)
+
+
+def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
+    """What used to write now asks first, and "Move" may be its word for setting a status."""
+    last, acts = scene.last, lexicon.means("acts", control.name)
+    if not (last and last.step.recalls == scene.memory.writer and control.dialog and acts):
+        return None
+    harmful = scene.stance(control).dangerous or acts & lexicon.opposites(scene.aim.acts)
+    offered = [
+        c for c in scene.fresh if c.role == "button" and not lexicon.steers(c.name, "cancel")
+    ]
+    if harmful or offered != [control] or scene.missing(control, binds):
+        return None
+    return _Finish(control, 0.6, _AS_BEFORE, scene.memory.same_write(), binds)
 
 
 def _judge(
@@ -151,11 +168,12 @@ def _judge(
     # Words that we do not know prove nothing either way: then the request has to be the old one.
     unknown = stance.names_it or (stance.spare and not lexicon.means("steering", control.name))
     wordless = not aim.has_words(control) and not lexicon.steers(aim.said_by(control), "menu")
-    placed = own or in_row or control in scene.fresh
+    stands_in = scene.memory.stands_in(scene.view, control)
+    placed = own or in_row or control in scene.fresh or stands_in
     if (unknown or wordless) and placed and not control.href:
-        score = 0.5 if stance.names_it else 0.4
+        score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
         if scene.memory.moves:
-            return score, "it sends the same request as before", scene.memory.same_write()
+            return score, _AS_BEFORE, scene.memory.same_write()
         if not stance.names_it and control.role != "option":
             return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None

@@ -10,7 +10,7 @@ from testdriver.realize.memory import best_option
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
-from testdriver.realize.trail import ACKNOWLEDGING, Binding, Step, is_acknowledgement
+from testdriver.realize.trail import ACKNOWLEDGING, MAY_OFFER, Binding, Step, is_acknowledgement
 from testdriver.realize.view import Control
 
 _MARGIN = 0.04
@@ -32,6 +32,8 @@ def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     if follow_up := suggestion(scene) or acknowledgement(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
+    if scene.last and scene.last.step.why.startswith(MAY_OFFER):
+        offers = [offer for offer in offers if offer.control in scene.fresh] or offers
     choosable = {(o.slot.name, o.control.form) for o in offers if o.op != "fill" and o.fit >= SURE}
     offers = [o for o in offers if o.op != "fill" or (o.slot.name, o.control.form) not in choosable]
     by_form: dict[int, list[_Offer]] = {}

@@ -27,6 +27,8 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue
         if control.role == "button" and not control.popup and ">a>" in control.shape:
             continue  # the link around it is offered
+        if control in scene.view.unseen_choosers:
+            continue  # the box around it is offered
         if control.role == "clickable" and (control.number, control.label) in scene.view.wrappers:
             continue  # the control inside it is offered
         again = control.editable or lexicon.steers(control.name, "onward", "next")
@@ -124,10 +126,11 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
     options = [*_reasons(scene, control, said, hidden)]
     if unbound:
         weak = min(binding.fit for binding in unbound.values()) < 0.72
-        general = max((promise for promise, _ in options), default=0.2)
-        options.append(
-            (min(0.96, general + 0.35) - 0.4 * weak, f"it is in the row of {', '.join(unbound)}")
+        general, reason = max(options, default=(0.2, ""))
+        reason = (
+            reason if reason.startswith(MAY_OFFER) else f"it is in the row of {', '.join(unbound)}"
         )
+        options.append((min(0.96, general + 0.35) - 0.4 * weak, reason))
     promise, why = max(options, default=(0.0, ""))
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
@@ -156,8 +159,10 @@ def _reasons(
     astray = len(lexicon.unknown_words(said, "topics", "steering", "acts") - cues)
     astray += len(topics - aim.topics - {"item"})
     # A row that no argument names is about something else, whatever its links say.
-    astray += 2 * bool(scene.view.is_repeated(control) and not scene.row_bindings(control))
+    astray += 2 * _is_data(scene, control)
     doubt = 0.2 * min(astray, 3)
+    if scene.belongs_to_entered(control) and (stance.names_it or stance.commits):
+        doubt += 0.2  # the form's own button is tried after its dropdowns
     if stance.names_it and not stance.objection:
         yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
     remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
@@ -199,7 +204,7 @@ def _as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
         scene.row_bindings(control) or control.dialog
     )
     placed = placed or any(scene.stance(button).plain for button in scene.buttons_of(control))
-    for slot in scene.open_slots:
+    for slot in (s for s in scene.open_slots if s.name not in scene.row_bindings(control)):
         shows_one = lexicon.value_family(shown) and not lexicon.unknown_words(
             shown, "values", "topics"
         )
@@ -214,7 +219,8 @@ def _as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
 
 
 def _is_for_another(scene: Scene, field: Control) -> bool:
-    return any(affinity(slot, field) >= SURE for slot in scene.slots.values())
+    stated = lexicon.means("topics", field.name) & lexicon.properties() - scene.aim.topics
+    return bool(stated) or any(affinity(slot, field) >= SURE for slot in scene.slots.values())
 
 
 def _fields_behind(scene: Scene, box: Control) -> list[Control]:

@@ -64,7 +64,7 @@ class GuidedSearch(Search):
         sure = [p for p in super()._proposals(scene) if p.cost <= _SURE]
         return sure if self.walk.budget.moves else []
 
-    def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
+    def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         super()._expand(steps, 0)
         self._push(_ASKING - 0.01 * len(steps), steps, None)
 

@@ -130,7 +130,10 @@ class Scene:
             return True  # it nearly names an argument, and another row does so better
         listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
         if not self.view.is_repeated(control):
-            return listed and bool(control.name) and control.name == control.anchor
+            shows_its_value = control.popup and bool(control.anchor and control.column)
+            return listed and (
+                shows_its_value or (bool(control.name) and control.name == control.anchor)
+            )
         if listed:
             bound = (control.label, control.shape) in self._bound_kinds
             return bound or control.anchor != control.section

@@ -19,12 +19,13 @@ from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import template
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Step, Taken
-from testdriver.realize.view import Control
+from testdriver.realize.view import Control, View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
 _FADE = 0.6
-_RESTART = 0.12
+_STRAYING = 0.5  # for leaving the page of something that the goal names
+_RESTART = 0.15
 _DEAREST = 1.9
 _DEEPEST = 14
 
@@ -55,6 +56,7 @@ class Search:
         # Remembered controls that are there but out of sight, and the page that each is on.
         self.must_use: dict[int, tuple[Control, str]] = {}
         self._moves = 0
+        self._behind: View | None = None  # what was on this page is not to be gone back to
         self.committed = False  # the control that should write was used: no other way may be
         self.pages: list[str] = []
         self.notes: list[str] = []
@@ -66,7 +68,8 @@ class Search:
         steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
         if not steps and walk.view.is_shut:
             self._clear_popup()
-        self._expand(steps, 0, fresh_only=forward_only)
+        self._behind = walk.trail[-1].before if forward_only and walk.trail else None
+        self._expand(steps, 0)
         for kept in range(0 if forward_only else len(steps)):
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
         stared = False
@@ -93,13 +96,8 @@ class Search:
         """The cheapest node, or one nearly as cheap that saves opening the start page again."""
         here = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
         within = self._frontier[0].cost + _RESTART
-        near = [
-            node
-            for node in self._frontier
-            if node.cost <= within and node.proposal and node.steps == here
-            if node.proposal.permit is nothing or node.proposal.step.works_a_field
-        ]
-        node = self._frontier[0] if self._frontier[0].steps == here or not near else min(near)
+        near = [node for node in self._frontier if node.cost <= within and node.steps == here]
+        node = min(near, default=self._frontier[0])
         self._frontier.remove(node)
         heapq.heapify(self._frontier)
         return node
@@ -124,6 +122,7 @@ class Search:
         try:
             walk.go_back(node.steps)
             self._moves += proposal is not None
+            known = walk.progress.bound
             taken = walk.take(proposal.step, proposal.permit) if proposal else None
         except Doubt:
             raise
@@ -143,7 +142,10 @@ class Search:
         elif taken.held and not _moved_on(taken):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
         elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
-            self._expand((*node.steps, proposal.step), node.cost)
+            # What was meant to write and asked a question instead is followed to its end.
+            cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
+            lost = known.keys() - taken.progress.bound.keys()
+            self._expand((*node.steps, proposal.step), cost + _STRAYING * bool(lost))
         return None
 
     @staticmethod
@@ -176,7 +178,7 @@ class Search:
         self._seen.add(key)
         return fresh
 
-    def _expand(self, steps: tuple[Step, ...], cost: float, *, fresh_only: bool = False) -> None:
+    def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
         self._scroll_for_rows()
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
@@ -190,9 +192,7 @@ class Search:
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
         for proposal in self._proposals(scene):
-            control = proposal.step.control
-            new = scene.last is not None and control in scene.view.fresh_since(scene.last.before)
-            if fresh_only and not new:
+            if self._behind and proposal.step.control not in scene.view.fresh_since(self._behind):
                 continue
             # What a page offers says more than how it was reached, so old costs fade.
             self._push(cost * _FADE + proposal.cost + _STEP, steps, proposal)
@@ -343,7 +343,7 @@ def _is_stood_in_for(control: Control, scene: Scene) -> bool:
     """A dropdown library hides the real field or option, and draws its own around or beside it."""
     shown = [c for c in scene.view.controls if c.shown]
     if control.role == "option":
-        return any(c.label == control.label and c in scene.fresh for c in shown)
+        return not any(c.role == "option" for c in shown)
     if control.role == "combobox":
         around = control.lineage[-5:]
         return any(c.role == "clickable" and c.number in around for c in shown)

@@ -21,16 +21,23 @@ class SurveyingSearch(Search):
     def run(self, *, forward_only: bool = False) -> Taken:
         self._fork = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
         self._doors: list[Node] = []
+        self._at_the_fork = self.walk.view.labels
         self._surveying = False
         self._cleared: Node | None = None
         return super().run(forward_only=forward_only)
 
     def _push(self, cost: float, steps: tuple[Step, ...], proposal: Proposal | None) -> None:
-        if self._surveying and proposal and proposal.cost > _DEAREST_BEHIND_A_DOOR:
+        if self._surveying and proposal and self._strays(proposal):
             return
         super()._push(cost, steps, proposal)
         if steps == self._fork and proposal and self._is_new_door(proposal):
             self._doors.append(Node(cost, 0, steps, proposal))
+
+    def _strays(self, proposal: Proposal) -> bool:
+        """Behind a door: a long shot, or a tab or a link that every page has."""
+        control = proposal.step.control
+        everywhere = control and control.in_navigation and control.label in self._at_the_fork
+        return proposal.cost > _DEAREST_BEHIND_A_DOOR or bool(everywhere)
 
     def _is_new_door(self, proposal: Proposal) -> bool:
         control = proposal.step.control
@@ -38,6 +45,8 @@ class SurveyingSearch(Search):
             return False
         if proposal.step.recalls is not None or proposal.step.works_a_field:
             return False
+        if control.column and not proposal.step.binds:
+            return False  # the row of something else
         looks = proposal.permit is nothing and not control.submits and control.role != "text"
         return (
             looks

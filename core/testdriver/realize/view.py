@@ -188,8 +188,8 @@ class View:
         return [control for control in self.controls if not control.state]
 
     @cached_property
-    def unseen_choosers(self) -> list[Control]:
-        return [c for c in self.controls if c.role == "combobox" and c.state == "invisible"]
+    def unseen_choosers(self) -> set[Control]:
+        return {c for c in self.controls if c.role == "combobox" and c.state == "invisible"}
 
     @cached_property
     def is_shut(self) -> bool:
