@@ -136,3 +136,13 @@ def test_a_tab_in_the_place_of_a_lost_one_is_tried_first(stage):
 
     surface = stage.after_change(tabs("People"), tabs("Crew"), SHARE)
     assert (stage.writes, surface.cost.retries) == (SHARED, 0)
+
+
+def test_a_field_that_ignores_the_keys_is_not_sent_as_it_was(stage):
+    page = form(
+        "<label>Number <input name=n value=0 onkeydown='return false'></label>",
+        "",
+        "<button>Save</button>",
+    )
+    assert stage.do(page, Brief("Set the number to {number}", {"number": "4"})).outcome == "unable"
+    assert stage.writes == []

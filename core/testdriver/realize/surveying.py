@@ -47,6 +47,8 @@ class SurveyingSearch(Search):
             return False
         if control.column and not proposal.step.binds:
             return False  # the row of something else
+        if not (control.shown or proposal.step.binds):
+            return False
         looks = proposal.permit is nothing and not control.submits and control.role != "text"
         return (
             looks

@@ -306,7 +306,7 @@ class Walk:
             "select": still_offered and step.value not in chosen and not _grew(taken),
             "check": now.checked is False,
             "uncheck": now.checked is True,
-            "fill": _was_cut(step.value, now) and not _grew(taken),
+            "fill": _was_cut(step, now) and not _grew(taken),
         }
         if reverted.get(step.op):
             raise Unreachable(f"the app did not keep what was entered in {now}")
@@ -317,12 +317,14 @@ def _offers_undo(taken: Taken) -> bool:
     return any("restore" in lexicon.means("acts", control.name) for control in fresh)
 
 
-def _was_cut(typed: str, field: Control) -> bool:
-    """A field may format what it is given, but not drop it."""
+def _was_cut(step: Step, field: Control) -> bool:
+    """A field may format what it is given, but not drop or ignore it."""
+    typed = step.value
     if field.type in ("password", "date", "time") or HIDDEN in field.value or len(typed) > 200:
         return bool(typed) and not field.value
     kept, given = ("".join(filter(str.isalnum, fold(text))) for text in (field.value, typed))
-    return kept != given and given.startswith(kept)
+    ignored = step.control is not None and step.control.value == field.value and given not in kept
+    return ignored or (kept != given and given.startswith(kept))
 
 
 def _grew(taken: Taken) -> bool:
