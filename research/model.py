@@ -15,7 +15,9 @@ from statistics import mean, pstdev
 
 from research.harness import FIRST_RUN, standard_from, table
 from research.lab import DRIFT, TARGET_REMOVED, LabBench, lab_bench, wrote_wrongly
+from research.teeth import frozen_seconds
 from testdriver.evidence.run import Run
+from testdriver.evidence.surface import Cost
 from testdriver_lab.catalogue import CATALOGUE
 
 WORK = [name for name in DRIFT if not CATALOGUE[name].keeps_test_ids]
@@ -66,20 +68,24 @@ def main() -> None:
         for trial in product(control, (False, True)):
             note("ladder", lab, trial, ladder)
     missed = [trial for trial, (run,) in ladder.items() if not run.accepted]
+    costs: list[tuple[Cost, Cost]] = []
+
+    def replay(lab: LabBench, trial: Trial, run: Run) -> None:
+        if run.accepted and run.cost.model_calls:
+            remembered = standard_from(run, lab.scenarios["in_the_browser"])
+            costs.append((run.cost, lab.run(trial[:1], remembered).cost))
+
     with lab_bench(model=model, model_calls=5, **PATIENT) as lab:
         for trial in [*ladder, *missed * (options.repeats - 1)]:
-            note("ladder and model", lab, trial, helped)
+            replay(lab, trial, note("ladder and model", lab, trial, helped))
     hard = list(dict.fromkeys(case for case, _ in missed))
     others = sorted(set(WORK) - {*hard, "M22"})
     random.Random(1).shuffle(others)
-    costs = []
     with lab_bench(model=model, search_moves=0, **PATIENT) as lab:
         for case in ["M22"] * options.repeats + hard + others:
             if time.monotonic() > deadline:
                 break
-            if (run := note("model alone", lab, (case, True), alone)).accepted:
-                remembered = standard_from(run, lab.scenarios["in_the_browser"])
-                costs.append((run.cost, lab.run((case,), remembered).cost))
+            replay(lab, (case, True), note("model alone", lab, (case, True), alone))
     passed = [sum(control[case] for case in cases) for cases in (WORK, TARGET_REMOVED)]
     rows = [
         [
@@ -108,6 +114,7 @@ def main() -> None:
             f"A {name} run: {mean(c.seconds for c in side):.1f} s, "
             f"{mean(c.tokens for c in side):.0f} tokens ({len(side)} runs)"
         )
+    print(f"A crystallized run: {frozen_seconds(3):.1f} s, and it loads no model code")
 
 
 if __name__ == "__main__":
