@@ -146,3 +146,16 @@ def test_a_field_that_ignores_the_keys_is_not_sent_as_it_was(stage):
     )
     assert stage.do(page, Brief("Set the number to {number}", {"number": "4"})).outcome == "unable"
     assert stage.writes == []
+
+
+def test_an_option_in_another_language_is_known_by_its_value(stage, people):
+    options = "".join(
+        f"<div role=option data-value={value} onclick=\"v.value='{value}';l.hidden=1\">{label}</div>"
+        for value, label in (("Clerk", "Sachbearbeiter"), ("Approver", "Prüfer"))
+    )
+    people(
+        role=f"""<input type=hidden name=role id=v><div role=combobox aria-label=Rolle onclick=l.hidden=0>…</div>
+        <div id=l role=listbox hidden>{options}</div>"""
+    )
+    assert stage.do(directory(), PROMOTE).outcome == "done"
+    assert stage.writes == PROMOTED

@@ -242,7 +242,7 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
         return None
     if not slot.meant_by(control.name):
-        return None
+        return ("click", "", SURE, 0.7) if _is_translated(scene, slot, control) else None
     if any(c.frame is control.frame and control.number in c.lineage for c in scene.fresh):
         return None  # a dropdown that shows its value, not the entry inside it
     stance = scene.stance(control)
@@ -262,6 +262,14 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     ):
         return None
     return "click", "", value_fit, 0.9 * value_fit - 0.05 * (control.role == "text")
+
+
+def _is_translated(scene: Scene, slot: Slot, option: Control) -> bool:
+    """As in a native list, an option's value counts where no label says anything."""
+    if option.role != "option" or not option.value or words(option.value) != words(slot.value):
+        return False
+    labels = [c.name for c in scene.view.controls if c.role == "option"]
+    return not slot.contradicts(option.name) and not any(map(slot.meant_by, labels))
 
 
 def purpose_of(scene: Scene, control: Control) -> float | None:

@@ -56,6 +56,7 @@ function describe(element, role, within, rows, shutter) {
   const opened = element.localName === "summary" ? String(parentOf(element).open) : "";
   const password = input && element.type === "password";
   const typed = element.matches(FIELDS) ? element.value : element.isContentEditable ? element.innerText : "";
+  const meant = role === "option" ? attribute(element, "data-value") || attribute(element, "value") : "";
   const isRow = /^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element));
   const testIdName = TEST_IDS.find((name) => element.hasAttribute(name)) || "";
   return {
@@ -72,7 +73,7 @@ function describe(element, role, within, rows, shutter) {
     autocomplete: attribute(element, "autocomplete"),
     href: role === "link" && typeof element.href === "string" ? element.href : "",
     hint: hintOf(element),
-    value: password ? "*".repeat(Math.min(typed.length, 1)) : tidy(typed),
+    value: password ? "*".repeat(Math.min(typed.length, 1)) : tidy(typed || meant),
     checked: input && /checkbox|radio/.test(element.type) ? element.checked : marked ? marked === "true" : null,
     options: role === "select"
       ? [...element.options].map((o) => [tidy(o.label), o.value, o.selected, o.matches(":disabled") || o.hidden])
