@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
+from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.fields import affinity, is_search, purpose_of, takes_new_password
 from testdriver.realize.memory import best_option
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
-from testdriver.realize.trail import ACKNOWLEDGING, MAY_OFFER, Binding, Step, is_acknowledgement
+from testdriver.realize.trail import MAY_OFFER, Binding, Step
 from testdriver.realize.view import Control
 
 _MARGIN = 0.04
@@ -70,33 +72,6 @@ def _is_command(scene: Scene, entry: Control) -> bool:
     return bool(scene.stance(entry).objection and lexicon.means("acts", opening))
 
 
-def affinity(slot: Slot, control: Control) -> float:
-    """How much a field's words say that it is for this argument."""
-    label = f"{control.name} {control.beside}"
-    best = 0.0
-    for weight, text in (
-        (1.0, label),
-        (0.9, f"{control.placeholder} {control.column}"),
-        (0.75, f"{control.field} {control.test_id} {control.id} {control.type}"),
-    ):
-        spare = len(lexicon.unknown_words(text, "topics", "steering") - slot.cues)
-        if slot.cues & set(words(text)):
-            best = max(best, weight * (1 - 0.05 * min(spare, 4)))
-        elif slot.topics & lexicon.means("topics", text):
-            best = max(best, weight * (0.85 - 0.05 * min(spare, 4)))
-    if control.tag == "textarea" and "body" in slot.topics:
-        return max(best, 0.6)
-    stated = lexicon.means("topics", label)
-    if stated and slot.topics and not (stated & slot.topics or slot.cues & set(words(label))):
-        return 0  # what a person reads outranks the field's name
-    return best
-
-
-def is_search(control: Control) -> bool:
-    said = f"{control.name} {control.placeholder} {control.field} {control.id}"
-    return control.role == "searchbox" or control.field == "q" or lexicon.steers(said, "search")
-
-
 def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
     binding = scene.progress.bound.get(slot.name)
     if (binding and binding.kind == "input") or slot.name in scene.progress.written:
@@ -148,10 +123,10 @@ def _typing(
 ) -> tuple[Op, str, float, float] | None:
     if control.type == "password":
         is_new = slot.kind == "secret" or lexicon.steers(" ".join(slot.cues), "password")
-        first = next(c for c in scene.view.usable if _takes_new_password(c) or c is control)
+        first = next(c for c in scene.view.usable if takes_new_password(c) or c is control)
         return (
             ("fill", slot.value, 1, 0.8)
-            if is_new and _takes_new_password(control) and first is control
+            if is_new and takes_new_password(control) and first is control
             else None
         )
     named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
@@ -194,11 +169,6 @@ def _typing(
     if (empty == [control] or alone) and homeless == [slot] and not (stated and slot.topics):
         return "fill", slot.value, 1, 0.5
     return None
-
-
-def _takes_new_password(control: Control) -> bool:
-    said = f"{control.name} {control.placeholder} {control.field}"
-    return control.type == "password" and not lexicon.steers(said, "current")
 
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -272,32 +242,6 @@ def _is_translated(scene: Scene, slot: Slot, option: Control) -> bool:
     return not slot.contradicts(option.name) and not any(map(slot.meant_by, labels))
 
 
-def purpose_of(scene: Scene, control: Control) -> float | None:
-    """What the field's form is for: `None` when for something else, a bonus when for the goal."""
-    vouched = scene.memory.writer_name
-    if scene.levels_by_heading(control) is None:
-        return None
-    if control.family != "press" and control.family != "tick":
-        label = control.name if not is_search(control) else ""
-        if scene.aim.objects_to(label, vouched) or (
-            "message" in lexicon.means("acts", label) - scene.aim.acts
-            and "person" in lexicon.means("topics", label)
-        ):
-            return None
-    stances = [scene.stance(button) for button in scene.buttons_of(control)]
-    together = 0.1 * any(control.form == field.form for field in scene.entered)
-    if any(stance.names_it and not stance.objection for stance in stances):
-        return 0.1 + together
-    opened_in_row = control in scene.fresh and bool(scene.last and scene.last.step.binds)
-    in_row = opened_in_row or (bool(scene.row_bindings(control)) and not control.editable)
-    refusing = [
-        stance for stance in stances if stance.objection and "backs" not in stance.objection
-    ]
-    if not in_row and refusing and not any(not stance.objection for stance in stances):
-        return None
-    return None if scene.aim.objects_to(control.section, vouched) and not in_row else together
-
-
 def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer, str] | None:
     """Of the offers that win their argument and their field by a margin, the first on the page."""
     clear = []
@@ -339,34 +283,3 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)
     may_save = complete and (step.arms or not scene.aim.takes_away)
     return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)
-
-
-def acknowledgement(scene: Scene) -> Proposal | None:
-    """A confirmation may want a box ticked, a name typed again, or the actor's password."""
-    if not scene.progress.armed and not scene.progress.inputs:
-        return None
-    typed = [
-        scene.slots[name].value
-        for name, binding in scene.progress.bound.items()
-        if binding.control and binding.control.type == "password"
-    ]
-    for control in scene.view.usable:
-        if scene.missing(control, {}) or (control.value not in ("", "on") and control.editable):
-            continue
-        said = f"{control.name} {control.placeholder}"
-        asked = scene.confirms(control) or scene.belongs_to_entered(control)
-        value = ""
-        if typed and _takes_new_password(control):
-            value = typed[0]
-        elif control.type == "password" and (asked or typed):
-            value = scene.brief.password
-        elif (
-            control.editable and asked and (is_acknowledgement(control) or scene.confirms(control))
-        ):
-            values = scene.brief.public.values()
-            value = next((value for value in values if fit(said, value)), "")
-        elif control.checked is False and asked and is_acknowledgement(control):
-            return Proposal(Step("check", control, why=ACKNOWLEDGING), 0)
-        if value:
-            return Proposal(Step("fill", control, value, why=ACKNOWLEDGING), 0)
-    return None

@@ -5,7 +5,8 @@ from urllib.parse import urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
-from testdriver.realize.entering import affinity, is_search
+from testdriver.realize.dropdowns import as_chooser, chooses_from_a_list, fields_behind
+from testdriver.realize.fields import affinity, is_search
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import MAY_OFFER, Binding, Step, Taken
@@ -54,7 +55,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         local = (
             own
             or control in scene.fresh
-            or ((_chooses(control) or _fields_behind(scene, control)) and promise > 0.6)
+            or ((chooses_from_a_list(control) or fields_behind(scene, control)) and promise > 0.6)
             or (
                 promise > 0.5
                 and not control.navigates
@@ -87,12 +88,6 @@ def _click(scene: Scene, control: Control, why: str) -> Step:
         binds |= {name: Binding("input", binds[name].fit) for name in itself}
     arms = scene.stance(control).names_it or (picks and control not in scene.fresh)
     return Step("click", control, binds=binds, why=why, arms=arms)
-
-
-def _chooses(control: Control) -> bool:
-    classes = set(words(control.hint))
-    widget = classes & {"select", "dropdown", "picker", "combobox", "combo", "selection", "chooser"}
-    return control.role == "combobox" or control.popup or bool(widget and not control.href)
 
 
 def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[float, str]:
@@ -149,7 +144,7 @@ def _reasons(
     scene: Scene, control: Control, said: str, hidden: list[Control]
 ) -> Iterator[tuple[float, str]]:
     stance, aim = scene.stance(control), scene.aim
-    yield from _as_chooser(scene, control)
+    yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
         yield 0.9, "it goes on to the next step"
     if control.submits and _has_fields(scene, control):
@@ -192,44 +187,6 @@ def _is_data(scene: Scene, control: Control) -> bool:
     """Something in a table of things, of which the arguments name another."""
     listed = ">tr>" in control.shape and bool(control.column) and not control.in_navigation
     return (listed or scene.view.is_repeated(control)) and not scene.row_bindings(control)
-
-
-def _as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
-    chooses = _chooses(control)
-    if not chooses and control.role != "clickable":
-        return
-    fields = [control] * chooses + _fields_behind(scene, control)
-    shown = control.text or control.value
-    placed = scene.belongs_to_entered(control) or bool(
-        scene.row_bindings(control) or control.dialog
-    )
-    placed = placed or any(scene.stance(button).plain for button in scene.buttons_of(control))
-    for slot in (s for s in scene.open_slots if s.name not in scene.row_bindings(control)):
-        shows_one = lexicon.value_family(shown) and not lexicon.unknown_words(
-            shown, "values", "topics"
-        )
-        if (slot.family and shows_one) or any(affinity(slot, field) >= 0.7 for field in fields):
-            yield 0.93 if placed else 0.6, f"{MAY_OFFER} {slot.name}"
-        elif (
-            placed
-            and not any(_is_for_another(scene, field) for field in fields)
-            and any(control.form or field.role == "combobox" for field in fields)
-        ):
-            yield 0.7, f"{MAY_OFFER} {slot.name}"
-
-
-def _is_for_another(scene: Scene, field: Control) -> bool:
-    stated = lexicon.means("topics", field.name) & lexicon.properties() - scene.aim.topics
-    return bool(stated) or any(affinity(slot, field) >= SURE for slot in scene.slots.values())
-
-
-def _fields_behind(scene: Scene, box: Control) -> list[Control]:
-    """A dropdown library may show only a box, with the real field out of sight inside it."""
-    return [
-        field
-        for field in scene.view.unseen_choosers
-        if box.number in field.lineage[-5:] and box.tag not in ("tr", "li")
-    ]
 
 
 def _only_rearranges(scene: Scene, control: Control) -> bool:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.entering import affinity, is_search, purpose_of
+from testdriver.realize.fields import affinity, is_search, purpose_of
 from testdriver.realize.model import Answer, Model
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
+from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.aim import Aim
-from testdriver.realize.entering import acknowledgement, suggestion
+from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.memory import Memory

@@ -14,12 +14,13 @@ from testdriver.realize.committing import NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
 from testdriver.realize.memory import Memory, enters
+from testdriver.realize.recalling import MustUse, propose_recalled
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import template
-from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Step, Taken
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
@@ -53,8 +54,7 @@ class Search:
         self._frontier: list[Node] = []
         self._order = count()
         self._seen: set[object] = set()
-        # Remembered controls that are there but out of sight, and the page that each is on.
-        self.must_use: dict[int, tuple[Control, str]] = {}
+        self.must_use: MustUse = {}
         self._moves = 0
         self._behind: View | None = None  # what was on this page is not to be gone back to
         self.committed = False  # the control that should write was used: no other way may be
@@ -210,7 +210,7 @@ class Search:
             walk.scroll_until(shows_one)
 
     def _proposals(self, scene: Scene) -> list[Proposal]:
-        recalled, hidden = self._recalled(scene)
+        recalled, hidden = propose_recalled(scene, self.must_use)
         inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
         inputs = inputs or propose_setting(scene) or propose_pick(scene)
@@ -241,61 +241,6 @@ class Search:
         taken = {p.step.control for p in found if p.cost < 1}
         looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
         return found + [vetted for each in looks if (vetted := self._vetted(scene, each))]
-
-    def _recalled(self, scene: Scene) -> tuple[list[Proposal], list[Control]]:
-        memory, found, hidden = self.memory, [], []
-        done = {taken.step.recalls for taken in scene.trail}
-        for index in memory.pending:
-            recalled = None if index in done else memory.recall(index, scene.view)
-            if recalled is None:
-                continue
-            (step, match), move = recalled, memory.moves[index]
-            control = match.control
-            entered = {n for n, b in scene.progress.bound.items() if b.kind == "input"}
-            if control.state == "covered" or (
-                enters(move) and step.binds and step.binds.keys() <= entered
-            ):
-                continue
-            if step.op == "click" and scene.was_used(control):
-                continue  # what bears the name now only opens the way
-            if index in self.must_use:
-                original, page = self.must_use[index]
-                same_link = control.navigates and control.key == original.key
-                if scene.view.path != page and not same_link:
-                    continue  # its namesake on another page is a way around it
-            if not control.shown:
-                hidden.append(control)
-                if _is_stood_in_for(control, scene):
-                    continue
-                in_place = move.target is not None and move.target.shape == control.shape
-                surely_it = match.exact or match.identified or in_place or control.state != "hidden"
-                if surely_it and not move.only_guards:
-                    self.must_use.setdefault(index, (control, scene.view.path))
-                if control.state == "hidden" and not control.anchor:
-                    continue
-            missing = scene.missing(control, step.binds)
-            if index == memory.writer and missing:
-                continue
-            if (
-                index != memory.writer
-                and control.state
-                and not (index == memory.first and control.shown)
-            ):
-                continue
-            complete = not missing and (
-                index == memory.writer or enters(move) or move.op == "click"
-            )
-            sure = match.exact or match.identified or scene.stance(control).plain
-            permit = nothing if not complete else everything if sure else memory.same_write()
-            permit = scene.at_most(permit, control)
-            decisive = index == memory.writer and sure and control.shown
-            step = step if control.shown else replace(step, rung="relocate")
-            found.append(
-                Proposal(
-                    step, 0.3 * (not control.shown) + 0.05 * (not match.exact), permit, decisive
-                )
-            )
-        return found, hidden
 
     def _vetted(self, scene: Scene, proposal: Proposal) -> Proposal | None:
         step = proposal.step
@@ -336,18 +281,4 @@ def _moved_on(taken: Taken) -> bool:
 def _is_error_page(taken: Taken) -> bool:
     return any(
         sent.is_page and not sent.is_write and (sent.status or 0) >= 400 for sent in taken.sent
-    )
-
-
-def _is_stood_in_for(control: Control, scene: Scene) -> bool:
-    """A dropdown library hides the real field or option, and draws its own around or beside it."""
-    shown = [c for c in scene.view.controls if c.shown]
-    if control.role == "option":
-        return not any(c.role == "option" for c in shown)
-    if control.role == "combobox":
-        around = control.lineage[-5:]
-        return any(c.role == "clickable" and c.number in around for c in shown)
-    beside = (c for c in shown if c.closeness(control) >= len(control.lineage))
-    return control.family == "select" and any(
-        c.role in ("combobox", "clickable") or c.popup for c in beside
     )

@@ -1,7 +1,7 @@
 """Signing in through a form: one page or several, with a one-time code where it is asked for."""
 
 from testdriver.realize import lexicon
-from testdriver.realize.entering import is_search
+from testdriver.realize.fields import is_search
 from testdriver.realize.tab import GLANCE, STARE, Stuck
 from testdriver.realize.text import fit
 from testdriver.realize.totp import one_time_code

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from playwright.sync_api import Dialog, Error
 
-from testdriver.evidence.redaction import HIDDEN
 from testdriver.evidence.surface import Consultation, Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.hands import act
 from testdriver.realize.model import Model
+from testdriver.realize.readback import was_not_kept
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
-from testdriver.realize.text import fit, fold, placeholders
+from testdriver.realize.text import fit, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken
 from testdriver.realize.view import Control, View
@@ -222,7 +222,8 @@ class Walk:
         self.trail.append(taken)
         if taken.writes and after.url.startswith("http"):
             self._entry = after.url
-        self._read_back(taken)
+        if was_not_kept(taken):
+            raise Unreachable(f"the app did not keep what was entered in {control}")
         return taken
 
     def _sparing(self, permit: Permit) -> Permit:
@@ -295,41 +296,10 @@ class Walk:
         answers.append(step.answer or next(iter(unbound or quoted), dialog.default_value))
         dialog.accept(answers[-1])
 
-    def _read_back(self, taken: Taken) -> None:
-        step = taken.step
-        now = step.control and taken.after.again(step.control)
-        if not now or taken.sent or not now.shown:
-            return
-        chosen = [option.label for option in now.options if option.selected]
-        still_offered = step.value in [option.label for option in now.options]
-        reverted = {
-            "select": still_offered and step.value not in chosen and not _grew(taken),
-            "check": now.checked is False,
-            "uncheck": now.checked is True,
-            "fill": _was_cut(step, now) and not _grew(taken),
-        }
-        if reverted.get(step.op):
-            raise Unreachable(f"the app did not keep what was entered in {now}")
-
 
 def _offers_undo(taken: Taken) -> bool:
     fresh = taken.after.fresh_since(taken.before)
     return any("restore" in lexicon.means("acts", control.name) for control in fresh)
-
-
-def _was_cut(step: Step, field: Control) -> bool:
-    """A field may format what it is given, but not drop or ignore it."""
-    typed = step.value
-    if field.type in ("password", "date", "time") or HIDDEN in field.value or len(typed) > 200:
-        return bool(typed) and not field.value
-    kept, given = ("".join(filter(str.isalnum, fold(text))) for text in (field.value, typed))
-    ignored = step.control is not None and step.control.value == field.value and given not in kept
-    return ignored or (kept != given and given.startswith(kept))
-
-
-def _grew(taken: Taken) -> bool:
-    """A picker that empties itself into a list of chips has kept the choice."""
-    return bool(taken.after.fresh_since(taken.before) or taken.after.texts_since(taken.before))
 
 
 def _closes(control: Control) -> bool:

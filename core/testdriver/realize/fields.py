@@ -1,0 +1,65 @@
+"""What a field is for, by its own words and by those of its form."""
+
+from testdriver.realize import lexicon
+from testdriver.realize.brief import Slot
+from testdriver.realize.scene import Scene
+from testdriver.realize.text import words
+from testdriver.realize.view import Control
+
+
+def affinity(slot: Slot, control: Control) -> float:
+    """How much a field's words say that it is for this argument."""
+    label = f"{control.name} {control.beside}"
+    best = 0.0
+    for weight, text in (
+        (1.0, label),
+        (0.9, f"{control.placeholder} {control.column}"),
+        (0.75, f"{control.field} {control.test_id} {control.id} {control.type}"),
+    ):
+        spare = len(lexicon.unknown_words(text, "topics", "steering") - slot.cues)
+        if slot.cues & set(words(text)):
+            best = max(best, weight * (1 - 0.05 * min(spare, 4)))
+        elif slot.topics & lexicon.means("topics", text):
+            best = max(best, weight * (0.85 - 0.05 * min(spare, 4)))
+    if control.tag == "textarea" and "body" in slot.topics:
+        return max(best, 0.6)
+    stated = lexicon.means("topics", label)
+    if stated and slot.topics and not (stated & slot.topics or slot.cues & set(words(label))):
+        return 0  # what a person reads outranks the field's name
+    return best
+
+
+def is_search(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field} {control.id}"
+    return control.role == "searchbox" or control.field == "q" or lexicon.steers(said, "search")
+
+
+def takes_new_password(control: Control) -> bool:
+    said = f"{control.name} {control.placeholder} {control.field}"
+    return control.type == "password" and not lexicon.steers(said, "current")
+
+
+def purpose_of(scene: Scene, control: Control) -> float | None:
+    """What the field's form is for: `None` when for something else, a bonus when for the goal."""
+    vouched = scene.memory.writer_name
+    if scene.levels_by_heading(control) is None:
+        return None
+    if control.family != "press" and control.family != "tick":
+        label = control.name if not is_search(control) else ""
+        if scene.aim.objects_to(label, vouched) or (
+            "message" in lexicon.means("acts", label) - scene.aim.acts
+            and "person" in lexicon.means("topics", label)
+        ):
+            return None
+    stances = [scene.stance(button) for button in scene.buttons_of(control)]
+    together = 0.1 * any(control.form == field.form for field in scene.entered)
+    if any(stance.names_it and not stance.objection for stance in stances):
+        return 0.1 + together
+    opened_in_row = control in scene.fresh and bool(scene.last and scene.last.step.binds)
+    in_row = opened_in_row or (bool(scene.row_bindings(control)) and not control.editable)
+    refusing = [
+        stance for stance in stances if stance.objection and "backs" not in stance.objection
+    ]
+    if not in_row and refusing and not any(not stance.objection for stance in stances):
+        return None
+    return None if scene.aim.objects_to(control.section, vouched) and not in_row else together

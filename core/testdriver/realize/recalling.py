@@ -1,0 +1,78 @@
+"""Proposals for the remembered moves whose controls are on this page."""
+
+from dataclasses import replace
+
+from testdriver.realize.memory import enters
+from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.view import Control
+
+# Remembered controls that are there but out of sight, by move, and the page that each is on.
+MustUse = dict[int, tuple[Control, str]]
+
+
+def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], list[Control]]:
+    """Also returns those that are out of sight, and notes in `must_use` which are owed."""
+    memory, found, hidden = scene.memory, [], []
+    done = {taken.step.recalls for taken in scene.trail}
+    for index in memory.pending:
+        recalled = None if index in done else memory.recall(index, scene.view)
+        if recalled is None:
+            continue
+        (step, match), move = recalled, memory.moves[index]
+        control = match.control
+        entered = {n for n, b in scene.progress.bound.items() if b.kind == "input"}
+        if control.state == "covered" or (
+            enters(move) and step.binds and step.binds.keys() <= entered
+        ):
+            continue
+        if step.op == "click" and scene.was_used(control):
+            continue  # what bears the name now only opens the way
+        if index in must_use:
+            original, page = must_use[index]
+            same_link = control.navigates and control.key == original.key
+            if scene.view.path != page and not same_link:
+                continue  # its namesake on another page is a way around it
+        if not control.shown:
+            hidden.append(control)
+            if _is_stood_in_for(control, scene):
+                continue
+            in_place = move.target is not None and move.target.shape == control.shape
+            surely_it = match.exact or match.identified or in_place or control.state != "hidden"
+            if surely_it and not move.only_guards:
+                must_use.setdefault(index, (control, scene.view.path))
+            if control.state == "hidden" and not control.anchor:
+                continue
+        missing = scene.missing(control, step.binds)
+        if index == memory.writer and missing:
+            continue
+        if (
+            index != memory.writer
+            and control.state
+            and not (index == memory.first and control.shown)
+        ):
+            continue
+        complete = not missing and (index == memory.writer or enters(move) or move.op == "click")
+        sure = match.exact or match.identified or scene.stance(control).plain
+        permit = nothing if not complete else everything if sure else memory.same_write()
+        permit = scene.at_most(permit, control)
+        decisive = index == memory.writer and sure and control.shown
+        step = step if control.shown else replace(step, rung="relocate")
+        found.append(
+            Proposal(step, 0.3 * (not control.shown) + 0.05 * (not match.exact), permit, decisive)
+        )
+    return found, hidden
+
+
+def _is_stood_in_for(control: Control, scene: Scene) -> bool:
+    """A dropdown library hides the real field or option, and draws its own around or beside it."""
+    shown = [c for c in scene.view.controls if c.shown]
+    if control.role == "option":
+        return not any(c.role == "option" for c in shown)
+    if control.role == "combobox":
+        around = control.lineage[-5:]
+        return any(c.role == "clickable" and c.number in around for c in shown)
+    beside = (c for c in shown if c.closeness(control) >= len(control.lineage))
+    return control.family == "select" and any(
+        c.role in ("combobox", "clickable") or c.popup for c in beside
+    )
