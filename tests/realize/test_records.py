@@ -159,3 +159,73 @@ def test_an_option_in_another_language_is_known_by_its_value(stage, people):
     )
     assert stage.do(directory(), PROMOTE).outcome == "done"
     assert stage.writes == PROMOTED
+
+
+@pytest.mark.parametrize("remembered", [False, True])
+def test_icons_that_are_named_only_by_a_tooltip(stage, remembered):
+    def icon(tip, path, drawing):
+        return f"""<button onmouseenter="t.innerText='{tip}'" onmouseleave="t.innerText=''"
+        onclick="send('{path}', {{who: 'WHO'}})"><svg width=9 height=9><path d='{drawing}'/></svg></button>"""
+
+    old = stage.do(rows(post("/suspend", "Suspend")), SUSPEND).path if remembered else None
+    page = rows(icon("Delete", "/a", "M0 0") + icon("Suspend", "/b", "M1 1")) + "<p id=t></p>"
+    found = stage.do(page, SUSPEND, old)
+    assert stage.writes == [["/b", {"who": "bob"}]]
+    assert stage.do(page, SUSPEND, found.path, adapt=False).path == found.path
+
+
+def test_a_component_whose_label_comes_through_a_slot(stage):
+    component = """<script>customElements.define("x-button", class extends HTMLElement {
+    constructor() { super(); this.attachShadow({mode: "open"}).innerHTML = "<button><slot></slot></button>" }})</script>"""
+    stage.do(
+        component + rows("<x-button onclick=\"send('/suspend', {who: 'WHO'})\">Suspend</x-button>"),
+        SUSPEND,
+    )
+    assert stage.writes == SUSPENDED
+
+
+def test_a_row_that_fits_only_some_arguments_is_not_even_tried(stage):
+    brief = Brief("Delete the remark of {signer} on {title}", {"signer": "bob", "title": "Taxi"})
+    page = rows(
+        "<button onclick=\"fetch('/delete')\">Delete</button>",
+        people=("ann<td>Taxi", "cy<td>Train"),
+    )
+    assert stage.do(page, brief).outcome == "unable"
+    assert "/delete" not in [request.path for request in stage.pages.seen]
+
+
+def test_a_decision_that_is_chosen_before_a_plain_button(stage):
+    radios = "".join(
+        f"<label><input type=radio name=do value={verb} {mark}>{verb}</label>"
+        for verb, mark in (("Delete", "checked"), ("Suspend", ""))
+    )
+    stage.do(
+        f"<h1>bob</h1><form method=post action=/decide>{radios}<button>Apply</button></form>",
+        SUSPEND,
+    )
+    assert stage.writes == [["/decide", {"do": "Suspend"}]]
+
+
+def test_a_form_that_now_stands_open_with_its_button_waiting(stage):
+    old = f"<button onclick=d.showModal()>Share</button><dialog id=d>{form()}</dialog>"
+    person = "<label>Person <input name=who oninput=s.disabled=false></label>"
+    stage.after_change(old, form(person, button="<button id=s disabled>Share now</button>"), SHARE)
+    assert stage.writes == SHARED
+
+
+def test_two_lists_with_a_wordless_arrow_between_them(stage):
+    lists = """<label><input type=checkbox onchange=a.disabled=false> bob</label><input type=hidden name=who id=w>
+    <button type=button id=a disabled onclick="w.value='bob';this.disabled=true"><svg width=9 height=9></svg></button>"""
+    stage.do(form(lists, button="<button>Save</button>"), SHARE)
+    assert stage.writes == SHARED
+
+
+def test_rows_that_are_grouped_under_headings(stage):
+    brief = Brief(
+        "Approve the comment by {author} on {title}", {"author": "bob", "title": "Trains"}
+    )
+    page = "".join(
+        f"<h2>{title}</h2>{rows(post('/' + title, 'Approve'))}" for title in ("Boats", "Trains")
+    )
+    stage.do(page, brief)
+    assert stage.writes == [["/Trains", {"who": "bob"}]]

@@ -27,6 +27,17 @@ def propose_setting(scene: Scene) -> list[Proposal]:
     return [Proposal(step, 0.02, nothing if scene.missing(control, binds) else everything)]
 
 
+def propose_decision(scene: Scene) -> list[Proposal]:
+    """The goal's verb may be one of several to choose from, before a plain "Apply"."""
+    radios = [c for c in scene.view.usable if c.role == "radio" and not scene.is_anothers(c)]
+    named = [c for c in radios if scene.stance(c).names_it and scene.stance(c).plain]
+    if len(named) != 1 or named[0].checked or lexicon.value_family(named[0].name):
+        return []
+    binds = {**scene.row_bindings(named[0]), _SETTING: Binding("input")}
+    step = Step("check", named[0], binds=binds, why="it is the goal's decision", arms=True)
+    return [] if scene.missing(named[0], binds) else [Proposal(step, 0, everything)]
+
+
 def propose_pick(scene: Scene) -> list[Proposal]:
     """In "Switch to {workspace}", pressing the argument itself may be the whole action."""
     if not lexicon.steers(scene.aim.verb, "pick") or len(scene.open_slots) != 1:

@@ -23,6 +23,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
     )
     only_opened = only_opened and bool(scene.fresh) and not scene.progress.inputs
     yield from as_chip(scene)
+    yield from _as_transfer(scene)
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
             continue
@@ -78,6 +79,17 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
         yield Proposal(
             Step("press", field, "Enter", why="the value may need Enter to be taken"), -0.1
         )
+
+
+def _as_transfer(scene: Scene) -> Iterator[Proposal]:
+    """Between two lists, a tick wakes the one arrow that carries it across."""
+    last = scene.last
+    if not (last and last.step.op == "check" and last.step.binds):
+        return
+    asleep = {c.number for c in last.before.controls if c.state == "disabled"}
+    woken = [c for c in scene.view.usable if c.number in asleep and not scene.aim.has_words(c)]
+    if len(woken) == 1 and not (woken[0].submits or scene.stance(woken[0]).dangerous):
+        yield Proposal(Step("click", woken[0], why="the tick made it usable"), -0.1)
 
 
 def _click(scene: Scene, control: Control, why: str) -> Step:
@@ -137,7 +149,7 @@ def _may_ask(scene: Scene, control: Control) -> bool:
     left = [scene.slots[name] for name in scene.missing(control, scene.row_bindings(control))]
     if control.navigates:  # some links write, and that cannot be held back
         return bool(left) and all("body" in slot.topics for slot in left)
-    return bool(left) and not any(slot.topics & {"item", "person", "group"} for slot in left)
+    return bool(left) and all(slot.describes or "body" in slot.topics for slot in left)
 
 
 def _reasons(

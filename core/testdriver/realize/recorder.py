@@ -130,7 +130,7 @@ class Recorder:
         if op == "fill" and found[0]["type"] == "password":
             self.password = value
         view = View(message["url"])
-        view.add_frame(message["page"], frame, frame_path(frame))
+        view.add_frame(message["page"], frame, frame_path(frame), {})
         view.at_rest &= not self._tab.traffic.busy and len(source["page"].frames) == 1
         control = next(c for c in view.controls if c.number == message["number"])
         if op == "select":

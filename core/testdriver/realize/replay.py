@@ -67,6 +67,8 @@ class Ladder:
             walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
             return index + 1
         recalled = self._await(memory, index)
+        if not (recalled and recalled[1].exact) and walk.read_tooltips():
+            recalled = memory.recall(index, walk.view)
         if recalled is None and move.binds and move.op == "click":
             walk.scroll_until(lambda: memory.recall(index, walk.view))
             recalled = memory.recall(index, walk.view)
@@ -76,6 +78,8 @@ class Ladder:
         if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):
             walk.take(asked.step, nothing)
             return index
+        if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
+            return self._repair(memory)
         try:
             taken = walk.take(
                 step, self._permit(memory, step, match), GLANCE if match.exact else LOOK
@@ -85,6 +89,11 @@ class Ladder:
                 return self._repair(memory)  # perhaps a menu, a tab or a drawer now holds it
             raise
         return self._after(memory, taken, match)
+
+    def _is_now_the_writer(self, memory: Memory, match: Match) -> bool:
+        """A form that stands open has no opener, and its own button may wait for input."""
+        later = memory.first != memory.writer and memory.recall(memory.writer, self._walk.view)
+        return bool(later and later[1].control is match.control)
 
     def _await(self, memory: Memory, index: int) -> tuple[Step, Match] | None:
         """Look for the known control for as long as the page is still loading, and no longer."""

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
-from testdriver.realize.brief import Brief, Slot
+from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.memory import Memory
 from testdriver.realize.targets import IN_ROW, fit_by_row, row_slots
 from testdriver.realize.traffic import Permit, everything, nothing
@@ -101,6 +101,9 @@ class Scene:
             fit = self._fit(control, slot)
             if fit > IN_ROW and fit >= self._best_fits.get((name, control.shape), 0) - 0.01:
                 found[name] = Binding("row", fit)
+        for name, slot in self.brief.slots.items() if found and control.anchor else ():
+            if name not in found and not slot.describes and slot.named_by(control.section) >= SURE:
+                found[name] = Binding("row", SURE)  # rows that are grouped under headings
         return found
 
     def levels_by_heading(self, control: Control) -> dict[str, Binding] | None:
@@ -206,6 +209,8 @@ class Scene:
             return 0  # a cell that shows the value
         in_row = fit_by_row(control, slot)
         explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))
+        if in_row and control.rows and not slot.describes:
+            explained = max(explained, *(slot.named_by(piece) - 0.12 for piece in control.rows[0]))
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 
     @cached_property

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from testdriver.realize.choosing import propose_pick, propose_setting
+from testdriver.realize.choosing import propose_decision, propose_pick, propose_setting
 from testdriver.realize.committing import NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
@@ -56,7 +56,7 @@ class Search:
         self._seen: set[object] = set()
         self.must_use: MustUse = {}
         self._moves = 0
-        self._behind: View | None = None  # what was on this page is not to be gone back to
+        self._behind: list[View] = []  # what these showed is not to be gone back to
         self.committed = False  # the control that should write was used: no other way may be
         self.pages: list[str] = []
         self.notes: list[str] = []
@@ -68,7 +68,8 @@ class Search:
         steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
         if not steps and walk.view.is_shut:
             self._clear_popup()
-        self._behind = walk.trail[-1].before if forward_only and walk.trail else None
+        asked = walk.trail[walk.fixed :] or walk.trail[-1:]
+        self._behind = [taken.before for taken in asked] if forward_only else []
         self._expand(steps, 0)
         for kept in range(0 if forward_only else len(steps)):
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
@@ -181,6 +182,7 @@ class Search:
     def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
         self._scroll_for_rows()
+        walk.read_tooltips()
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
@@ -192,7 +194,7 @@ class Search:
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
         for proposal in self._proposals(scene):
-            if self._behind and proposal.step.control not in scene.view.fresh_since(self._behind):
+            if any(proposal.step.control not in scene.view.fresh_since(v) for v in self._behind):
                 continue
             # What a page offers says more than how it was reached, so old costs fade.
             self._push(cost * _FADE + proposal.cost + _STEP, steps, proposal)
@@ -213,7 +215,7 @@ class Search:
         recalled, hidden = propose_recalled(scene, self.must_use)
         inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
-        inputs = inputs or propose_setting(scene) or propose_pick(scene)
+        inputs = inputs or propose_setting(scene) or propose_decision(scene) or propose_pick(scene)
         if any(p.step.binds and not p.cost for p in inputs) or any(
             not p.step.binds for p in inputs
         ):
@@ -270,9 +272,9 @@ class Search:
 
 def _moved_on(taken: Taken) -> bool:
     """A click that tried to write and also opened something may only have been counting views."""
-    opened = [
-        c for c in taken.after.fresh_since(taken.before) if c.role != "text" and not c.passing
-    ]
+    uncovered = {c.key for c in taken.before.controls if c.state == "covered"}
+    fresh = (c for c in taken.after.fresh_since(taken.before) if c.key not in uncovered)
+    opened = [c for c in fresh if c.role != "text" and not c.passing]
     return (taken.step.op == "click" and not taken.step.arms and bool(opened)) or (
         len(opened) > 1 and not taken.step.binds
     )

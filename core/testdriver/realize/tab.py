@@ -13,7 +13,7 @@ from testdriver.realize.hands import element_of
 from testdriver.realize.site import Site
 from testdriver.realize.text import route
 from testdriver.realize.traffic import Traffic
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import Control, Tooltips, View
 
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500
@@ -33,6 +33,7 @@ class Tab:
         self.traffic = Traffic(self.context, site, headers)
         self.dialogs: list[tuple[str, str]] = []
         self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
+        self.tooltips: Tooltips = {}
         self._guarded = False
         self._restless: set[str] = set()
         self.context.on("dialog", self._answer)
@@ -127,9 +128,9 @@ class Tab:
             return bool(self.page.evaluate("() => window.__testdriver?.scrollOn()"))
         return False
 
-    def hover_around(self, control: Control) -> bool:
+    def hover(self, control: Control, finder: str = "element") -> bool:
         with suppress(Error):
-            if host := element_of(control, "hostOf"):
+            if host := element_of(control, finder):
                 host.hover(timeout=500)
                 self.settle(LOOK)
                 return True
@@ -164,7 +165,7 @@ class Tab:
             state = frame.frame_element().evaluate("frame => __testdriver.stateOfFrame(frame)")
             for control in data["controls"]:
                 control["state"] = control["state"] or state
-        view.add_frame(data, frame, frame_path(frame))
+        view.add_frame(data, frame, frame_path(frame), self.tooltips)
 
     def _answer(self, dialog: Dialog) -> None:
         self.dialogs.append((dialog.type, scrub(dialog.message)))

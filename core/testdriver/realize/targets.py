@@ -209,6 +209,8 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
         return False
     if target.role == "option" and control.role == "text" and not control.in_menu:
         return False  # it only shows the value
+    if target.role == "option" and control.tag == "tr":
+        return False
     if target.row or placeholders(target.name):
         return _row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.

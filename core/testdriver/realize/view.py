@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -27,6 +27,9 @@ _READ_ALOUD = (
     "dialog",
     "beside",
 )
+
+
+Tooltips = dict[tuple[str, ...], str]  # by the key of a control that has no name
 
 
 class Option(NamedTuple):
@@ -55,6 +58,7 @@ class Control:
     autocomplete: str
     href: str
     hint: str
+    drawing: str
     value: str
     checked: bool | None
     options: list[Option]
@@ -81,6 +85,7 @@ class Control:
     state: str
     frame: "Frame"
     frame_path: str
+    tipped: bool = False  # its name shows only under the pointer
 
     def __str__(self) -> str:
         row = f' by "{self.anchor}"' if self.anchor not in ("", self.section) else ""
@@ -118,7 +123,7 @@ class Control:
         anchor = re.sub(r"\d+", "#", self.anchor)
         return (
             self.role,
-            self.label,
+            self.label if self.name else self.label + self.drawing,
             anchor,
             self.section,
             self.field,
@@ -162,7 +167,9 @@ class View:
     sealed: bool = False  # it has a closed shadow root, which cannot be read
     _fresh: dict["View", Collection[Control]] = field(default_factory=dict, repr=False)
 
-    def add_frame(self, data: dict[str, Any], frame: "Frame", frame_path: str) -> None:
+    def add_frame(
+        self, data: dict[str, Any], frame: "Frame", frame_path: str, tooltips: Tooltips
+    ) -> None:
         rows = [[scrub(piece) for piece in row] for row in data["rows"]]
         for raw in data["controls"]:
             raw |= {name: scrub(raw[name]) for name in _READ_ALOUD if raw[name]}
@@ -171,7 +178,10 @@ class View:
             raw["rows"] = [row for row in around if row]
             raw["line"] = [p for p in rows[raw["line"]] if p not in own] if raw["line"] >= 0 else []
             raw["options"] = [Option(scrub(label), *rest) for label, *rest in raw["options"]]
-            self.controls.append(Control(**raw, frame=frame, frame_path=frame_path))
+            control = Control(**raw, frame=frame, frame_path=frame_path)
+            if not control.name and (tip := tooltips.get(control.key)):
+                control = replace(control, name=tip, tipped=True)
+            self.controls.append(control)
         self.headings += map(scrub, data["headings"])
         self.texts += map(scrub, data["texts"])
         self.sealed = self.sealed or data["sealed"]
@@ -274,4 +284,4 @@ class View:
 
 def _wording(control: Control) -> str:
     is_data = control.role in ("link", "clickable") and not control.in_navigation
-    return "" if is_data or control.popup else fold(control.name)
+    return "" if is_data or control.popup or control.tipped else fold(control.name)

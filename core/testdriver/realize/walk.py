@@ -14,6 +14,7 @@ from testdriver.realize.model import Model
 from testdriver.realize.readback import was_not_kept
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
+from testdriver.realize.targets import row_slots
 from testdriver.realize.text import fit, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken
@@ -21,6 +22,7 @@ from testdriver.realize.view import Control, View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
 _MOST_SCROLLS = 20
+_MOST_TOOLTIPS = 6
 _UNDO_WINDOW = 8000  # milliseconds for which an app may keep a write back
 
 
@@ -174,8 +176,26 @@ class Walk:
                 return True
         return False
 
+    def read_tooltips(self) -> bool:
+        """Rest the pointer on each icon that says nothing, in the arguments' rows or in none."""
+        view, tips = self.view, self.tab.tooltips
+        mute = [c for c in view.usable if _is_mute(c) or c.tipped]
+        most = max((len(row_slots(c, self.brief)) for c in mute), default=0)
+        mute = [c for c in mute if len(row_slots(c, self.brief)) == most and (most or not c.anchor)]
+        mute = [c for c in mute[:_MOST_TOOLTIPS] if not c.tipped and c.key not in tips]
+        for icon in mute:
+            before, tips[icon.key] = self.view, ""
+            if self.tab.hover(icon):
+                shown = self.look(LOOK)
+                self.tab.page.mouse.move(0, 0)  # or its tooltip could be taken for the next one's
+                said = shown.texts_since(before)
+                opened = any(c.role != "text" and not c.tipped for c in shown.fresh_since(before))
+                tips[icon.key] = "" if opened or len(said) > 60 else said
+                self.look(LOOK)
+        return any(tips.get(icon.key) for icon in mute)
+
     def reveal_by_hover(self, control: Control) -> Control | None:
-        if not self.tab.hover_around(control):
+        if not self.tab.hover(control, "hostOf"):
             return None
         again = self.look().again(control)
         return again if again and again.shown else None
@@ -300,6 +320,11 @@ class Walk:
 def _offers_undo(taken: Taken) -> bool:
     fresh = taken.after.fresh_since(taken.before)
     return any("restore" in lexicon.means("acts", control.name) for control in fresh)
+
+
+def _is_mute(control: Control) -> bool:
+    speaks = control.name or any(lexicon.means(t, control.hint) for t in ("acts", "steering"))
+    return control.role == "button" and not (speaks or control.popup or control.in_navigation)
 
 
 def _closes(control: Control) -> bool:

@@ -24,7 +24,7 @@ window.clearTimeout = (id) => {
   timers.delete(id);
   cancel(id);
 };
-for (const type of ["pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
+for (const type of ["pointerover", "pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
 
 // A request takes a moment to show outside the page. Until then, only the page knows of it.
 const departures = new Map();

@@ -73,6 +73,7 @@ function describe(element, role, within, rows, shutter) {
     autocomplete: attribute(element, "autocomplete"),
     href: role === "link" && typeof element.href === "string" ? element.href : "",
     hint: hintOf(element),
+    drawing: role === "button" ? element.querySelector("path")?.getAttribute("d")?.slice(0, 80) ?? "" : "",
     value: password ? "*".repeat(Math.min(typed.length, 1)) : tidy(typed || meant),
     checked: input && /checkbox|radio/.test(element.type) ? element.checked : marked ? marked === "true" : null,
     options: role === "select"

@@ -97,7 +97,8 @@ function coverOf(element) {
   if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) return null;
   const top = elementAt(x, y);
   if (!top || holds(element, top) || top.closest("label")?.control === element) return null;
-  return top;
+  // Over text that a component shows through a slot, the browser names the component itself.
+  return top.shadowRoot && holds(top, element) && element.querySelector("slot") ? null : top;
 }
 
 // The dialog, banner or backdrop that an element is part of.
