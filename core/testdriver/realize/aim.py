@@ -100,7 +100,8 @@ class Aim:
     def said_by(self, control: Control) -> str:
         """Its words without the arguments. An icon speaks through its class names."""
         if self.has_words(control) or (control.name and lexicon.is_mark(control.name)):
-            if lexicon.is_close_mark(control.name) and self._bound_to_a_row(control):
+            drawn = control.rows and not control.text and words(control.name)[:1] == words("close")
+            if (drawn or lexicon.is_close_mark(control.name)) and self._bound_to_a_row(control):
                 return "remove"  # a cross on a chip or in a row
             return self._without_values(control.name)
         said = f"{control.hint} {control.test_id} {control.id}"

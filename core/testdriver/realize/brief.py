@@ -57,7 +57,8 @@ class Slot:
             return 0
         best = max(fit(text, spelling) for spelling in (self.value, *self.spellings))
         if _SEEN < best < SURE:
-            spare = lexicon.unknown_words(text, "acts", "steering", "topics") - self.company
+            spare = lexicon.unknown_words(text, "acts", "steering", "topics")
+            spare = (spare | set(filter(lexicon.may_rename, words(text)))) - self.company
             if not spare - {word for s in (self.value, *self.spellings) for word in words(s)}:
                 return SURE
         return best

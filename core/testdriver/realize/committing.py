@@ -1,7 +1,7 @@
 """Proposals that should finish the action. Only these, and a form that saves itself, may write."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from testdriver.realize import lexicon
 from testdriver.realize.scene import Proposal, Scene
@@ -11,6 +11,7 @@ from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
 NAMES_THE_GOAL = "it names the goal"
+GOES_ON = "it goes on to the next step"
 _AS_BEFORE = "it sends the same request as before"
 _MARGIN = 0.03
 _LAST_RESORT = 0.3  # added to a write that leaves an argument for later, so whole plans go first
@@ -162,7 +163,7 @@ def _judge(
     if ready and stance.commits and not stance.spare and not control.in_navigation:
         return 0.75, "it confirms" if confirming else "it saves the form", everything
     if ready and stance.advances and (own or confirming):
-        return 0.6, "it goes on to the next step", everything
+        return 0.6, GOES_ON, everything
     if ready and (own or confirming) and _stands_alone(scene, control, confirming):
         return 0.55, "it is the only way to send the form", everything
     # Words that we do not know prove nothing either way: then the request has to be the old one.
@@ -215,10 +216,11 @@ def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Fi
         if (
             fitting
             and not lexicon.steers(option.label, "bulk")
-            and option.value
+            and (option.value or fold(said) == "no access")
             and not option.selected
         ):
             if not any(slot.meant_by(option.label) for slot in scene.slots.values()):
+                binds = {name: replace(b, kind="input") for name, b in binds.items()}
                 binds = binds if scene.progress.inputs else {**binds, "#option": Binding("input")}
                 return _Finish(
                     control, 0.85, "its option names the goal", everything, binds, option.label

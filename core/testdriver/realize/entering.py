@@ -42,6 +42,10 @@ def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     for offer in sorted(offers, key=lambda offer: -offer.score):
         by_form.setdefault(offer.control.form, []).append(offer)
     chosen = [best for group in by_form.values() if (best := _first_clear(scene, group, bold))]
+    # Plain text may do nothing when pressed, and then must not have kept a real field waiting.
+    for form in [offer.control.form for offer, _ in chosen if offer.control.role == "text"]:
+        real = [offer for offer in by_form[form] if offer.control.family != "press"]
+        chosen += filter(None, [_first_clear(scene, real, bold)])
     return [_proposal(scene, offer, runner_up) for offer, runner_up in chosen]
 
 
@@ -92,9 +96,18 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
             affinity(slot, control) >= SURE and control.family in ("select", "field")
         ):
             continue
+        if op == "select" and not scene.row_bindings(control) and _has_a_row(scene, slot, control):
+            continue
         purpose = purpose_of(scene, control)
         if purpose is not None:
             yield _Offer(slot, control, op, value, value_fit, score + purpose)
+
+
+def _has_a_row(scene: Scene, slot: Slot, field: Control) -> bool:
+    """Who is to be taken off a list is found in it, and not in the form that adds to it."""
+    if not scene.aim.takes_away or any(scene.stance(b).names_it for b in scene.buttons_of(field)):
+        return False
+    return any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
 
 
 def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -173,7 +186,8 @@ def _typing(
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
     by_value = fold(control.value) == fold(slot.value) and not slot.contradicts(control.name)
-    value_fit = max(slot.meant_by(control.name), slot.meant_by(control.column), SURE * by_value)
+    said = control.title if slot.family else control.name
+    value_fit = max(slot.meant_by(said), slot.meant_by(control.column), SURE * by_value)
     if not value_fit and slot.name in scene.row_bindings(control):
         said = f"{scene.aim.said_by(control) if control.name else ''} {control.column}"
         labelled = fit(control.name, control.anchor) or not lexicon.unknown_words(said, "topics")
@@ -199,7 +213,7 @@ def _withholds_more(scene: Scene, slot: Slot, control: Control) -> bool:
         if c.family != "press"
         for text in (c.name, *(o.label for o in c.options))
     ]
-    plain = not lexicon.unknown_words(control.name, "values", "acts", "topics")
+    plain = not lexicon.unknown_words(lexicon.gist(control.name), "values", "acts", "topics")
     is_box = control.role in ("checkbox", "switch") and not scene.view.is_repeated(control)
     higher = slot.family == "read" and slot.contradicts(control.name)
     return is_box and higher and plain and not any(map(slot.meant_by, labels))
@@ -211,7 +225,7 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     goes = control.navigates and not control.in_menu
     if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
         return None
-    if not slot.meant_by(control.name):
+    if not slot.meant_by(control.title if slot.family else control.name):
         return ("click", "", SURE, 0.7) if _is_translated(scene, slot, control) else None
     if any(c.frame is control.frame and control.number in c.lineage for c in scene.fresh):
         return None  # a dropdown that shows its value, not the entry inside it
@@ -221,7 +235,7 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     if slot.family:
         neighbours = [c for c in scene.presses if c.closeness(control) >= len(control.lineage) - 1]
         segmented = any(c.shown and slot.contradicts(c.name) for c in neighbours)
-        value_fit = slot.meant_by(control.name)
+        value_fit = slot.meant_by(control.title)
         if not (value_fit and (segmented or control.role in _PICKED) and (offered or control.form)):
             return None
     elif (
@@ -264,10 +278,11 @@ def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer
 
 def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Proposal:
     by_row = {n: replace(b, kind="input") for n, b in scene.row_bindings(offer.control).items()}
+    also = by_row.get(offer.slot.name)
     binds = {
         **by_row,
         **(scene.levels_by_heading(offer.control) or {}),
-        offer.slot.name: Binding("input", offer.fit),
+        offer.slot.name: Binding("input", max(offer.fit, also.fit if also else 0)),
     }
     named = offer.op == "click" and scene.stance(offer.control).names_it
     step = Step(

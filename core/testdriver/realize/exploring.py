@@ -5,6 +5,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
+from testdriver.realize.committing import GOES_ON
 from testdriver.realize.dropdowns import as_chooser, chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
 from testdriver.realize.scene import Proposal, Scene
@@ -29,6 +30,8 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue
         if control.role == "button" and not control.popup and ">a>" in control.shape:
             continue  # the link around it is offered
+        if control.role == "clickable" and control.tag == "th":
+            continue  # it only sorts
         if control in scene.view.unseen_choosers:
             continue  # the box around it is offered
         if control.role == "clickable" and (control.number, control.label) in scene.view.wrappers:
@@ -88,7 +91,9 @@ def _as_transfer(scene: Scene) -> Iterator[Proposal]:
         return
     asleep = {c.number for c in last.before.controls if c.state == "disabled"}
     woken = [c for c in scene.view.usable if c.number in asleep and not scene.aim.has_words(c)]
-    if len(woken) == 1 and not (woken[0].submits or scene.stance(woken[0]).dangerous):
+    if len(woken) == 1 and not (
+        woken[0].submits or "delete" in lexicon.means("acts", woken[0].hint)
+    ):
         yield Proposal(Step("click", woken[0], why="the tick made it usable"), -0.1)
 
 
@@ -120,13 +125,23 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
         return 0, ""
     unbound = {name: b for name, b in binds.items() if name not in scene.progress.bound}
     named = max((scene.slots[name].named_by(control.name) for name in unbound), default=0)
+    if 0 < named < min((b.fit for b in unbound.values()), default=0) and control.role != "text":
+        named = 0  # "Options for Bob Stone", in a row that says more
     if named and not scene.progress.written:
         promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
         promise = 0.5 if control.role == "text" and control.anchor else promise
         return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
-    listed = scene.last and scene.last.step.why.startswith(MAY_OFFER) and control in scene.fresh
-    is_option = control.role == "option" or (
-        listed and control.role == "clickable" and not control.popup
+    opener = scene.last and scene.last.step
+    listing = (
+        opener
+        and opener.control
+        and (opener.control.role == "combobox" or opener.why.startswith(MAY_OFFER))
+    )
+    is_option = (
+        listing
+        and control in scene.fresh
+        and control.role in ("option", "clickable")
+        and not control.popup
     )
     if control.role == "text" or named or (is_option and not stance.names_it):
         return 0, ""
@@ -158,7 +173,7 @@ def _reasons(
     stance, aim = scene.stance(control), scene.aim
     yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
-        yield 0.9, "it goes on to the next step"
+        yield 0.9, GOES_ON
     if control.submits and _has_fields(scene, control):
         return  # sending a form is never just looking
     cues = aim.words.union(*(slot.cues for slot in scene.open_slots))

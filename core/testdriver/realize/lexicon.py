@@ -88,9 +88,20 @@ def steers(text: str, *meanings: str) -> bool:
     return not means("steering", text).isdisjoint(meanings)
 
 
+def may_rename(word: str) -> bool:
+    """ "Old Plan" and "Copy of Plan" are other things than "Plan". "Share Plan" is not."""
+    meanings = means("acts", word) | means("steering", word)
+    return bool(meanings) and meanings <= set(_data()["renaming"])
+
+
+def gist(text: str) -> str:
+    """A label without the explanation that follows it."""
+    return _EXPLANATION.split(text)[0] or text
+
+
 def value_family(text: str) -> str | None:
     """ "read" for "Can view". A label with several takes the strongest: "View & edit" writes."""
-    found = means("values", _EXPLANATION.split(text)[0] or text)
+    found = means("values", gist(text))
     return next((family for family in reversed(_data()["values"]) if family in found), None)
 
 

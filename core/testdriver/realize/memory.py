@@ -88,6 +88,11 @@ class Memory:
         typed = any(slot.name in placeholders(m.value) and not filters(m) for m in uses)
         return bool(uses) and not typed and not self.chose(slot)
 
+    def met_exactly(self, name: str) -> bool:
+        """Whether a link bore the argument and nothing more."""
+        targets = (move.target for move in self.moves)
+        return any(t and t.role == "link" and t.name == f"{{{name}}}" for t in targets)
+
     def chose(self, slot: Slot) -> bool:
         """Whether it was taken from a list, and never typed."""
         uses = [move for move in self.moves if slot.name in move.binds and enters(move)]

@@ -9,7 +9,7 @@ from testdriver.realize.view import Control
 def was_not_kept(taken: Taken) -> bool:
     step = taken.step
     now = step.control and taken.after.again(step.control)
-    if not now or taken.sent or not now.shown:
+    if not now or taken.sent or not now.shown or now.state == "covered":  # it may ask first
         return False
     chosen = [option.label for option in now.options if option.selected]
     still_offered = step.value in [option.label for option in now.options]

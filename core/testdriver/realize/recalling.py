@@ -43,6 +43,9 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
                 must_use.setdefault(index, (control, scene.view.path))
             if control.state == "hidden" and not control.anchor:
                 continue
+        if enters(move) and not match.exact:  # it may now stand in somebody's row
+            rows = {n: replace(b, kind="input") for n, b in scene.row_bindings(control).items()}
+            step = replace(step, binds={**rows, **step.binds})
         missing = scene.missing(control, step.binds)
         if index == memory.writer and missing:
             continue
@@ -54,6 +57,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             continue
         complete = not missing and (index == memory.writer or enters(move) or move.op == "click")
         sure = match.exact or match.identified or scene.stance(control).plain
+        sure = sure or scene.is_asked_again(control)
         permit = nothing if not complete else everything if sure else memory.same_write()
         permit = scene.at_most(permit, control)
         decisive = index == memory.writer and sure and control.shown

@@ -118,6 +118,7 @@ class Ladder:
             or match.identified
             or step.op != "click"
             or scene.stance(match.control).plain
+            or scene.is_asked_again(match.control)
         ):
             return scene.at_most(everything, match.control)
         return (
@@ -174,7 +175,8 @@ class Ladder:
         if any(s.is_page and (s.status or 0) >= 400 for s in taken.sent) and not move.writes:
             if move is not self._moves[-1]:
                 raise Unreachable(f"{control} now leads to an error page")
-        already = control.current or control.expanded or control.checked
+        inside = (c for c in taken.before.controls if control.number in c.lineage[-3:])
+        already = any(c.current or c.expanded or c.checked for c in (control, *inside))
         if taken.inert and move.op == "click" and not (move.inert or move.writes or already):
             if move is not self._moves[-1]:
                 raise Unreachable(f"{control} is dead: pressing it did nothing")

@@ -13,6 +13,8 @@ from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
 from testdriver.realize.view import Control, View
 
+_DOUBTFUL = 0.72
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -77,6 +79,14 @@ class Scene:
     def confirms(self, control: Control) -> bool:
         return confirms(control, self.view, self.trail, self.aim)
 
+    def is_asked_again(self, control: Control) -> bool:
+        stance = self.stance(control)
+        return (
+            self.progress.armed
+            and self.confirms(control)
+            and not (stance.objection or stance.spare)
+        )
+
     def at_most(self, permit: Permit, control: Control) -> Permit:
         """A confirmation is no surer than the click that it confirms."""
         asker = self.last and self.last.step
@@ -99,7 +109,8 @@ class Scene:
         found = {}
         for name, slot in self.brief.slots.items():
             fit = self._fit(control, slot)
-            if fit > IN_ROW and fit >= self._best_fits.get((name, control.shape), 0) - 0.01:
+            best = self._best_fits.get((name, control.shape), {}).get(control.role == "text", 0)
+            if fit > IN_ROW and fit >= best - 0.01:
                 found[name] = Binding("row", fit)
         for name, slot in self.brief.slots.items() if found and control.anchor else ():
             if name not in found and not slot.describes and slot.named_by(control.section) >= SURE:
@@ -126,9 +137,7 @@ class Scene:
         """Whether it belongs to a row that is not the one that the arguments name."""
         if own := self.row_bindings(control).keys():
             # Two people's rows may have the same title: the one that fits more arguments is meant.
-            return any(
-                own < other for other in self._bound_kinds.get((control.label, control.shape), ())
-            )
+            return any(own < other for other in self._bound_kinds.get(control.kind, ()))
         if row_slots(control, self.brief):
             return True  # it nearly names an argument, and another row does so better
         listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
@@ -138,26 +147,35 @@ class Scene:
                 shows_its_value or (bool(control.name) and control.name == control.anchor)
             )
         if listed:
-            bound = (control.label, control.shape) in self._bound_kinds
+            bound = control.kind in self._bound_kinds
             return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
         return control.family == "press" and control.anchor != control.section and not in_form
 
     @cached_property
-    def _bound_kinds(self) -> dict[tuple[str, str], set[frozenset[str]]]:
+    def _bound_kinds(self) -> dict[tuple[str, ...], set[frozenset[str]]]:
         """For each kind of control, the sets of arguments that its rows stand for."""
-        kinds: dict[tuple[str, str], set[frozenset[str]]] = {}
+        kinds: dict[tuple[str, ...], set[frozenset[str]]] = {}
         for control in self.view.controls:
             if bound := self.row_bindings(control):
-                kinds.setdefault((control.label, control.shape), set()).add(frozenset(bound))
+                kinds.setdefault(control.kind, set()).add(frozenset(bound))
         return kinds
 
     def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
         """What would not have reached the app if this control wrote now."""
         return {
-            name for name in self.needed if name not in binds and not self._holds(name, control)
+            name
+            for name in self.needed
+            if (name not in binds and not self._holds(name, control))
+            or self._is_mistaken(name, binds)
         }
+
+    def _is_mistaken(self, name: str, binds: Mapping[str, Binding]) -> bool:
+        """ "Bob Stone" may be bob, but "Old Plan" does not stand in for "Plan"."""
+        fits = [each[name].fit for each in (self.progress.bound, binds) if name in each]
+        is_thing = "item" in self.slots[name].topics if name in self.slots else False
+        return max(fits, default=1) < _DOUBTFUL and (is_thing or self.memory.met_exactly(name))
 
     def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
         """A value that only nearly matched makes a write wait for better plans to be tried."""
@@ -167,7 +185,7 @@ class Scene:
             for name in self.needed
             if any(name in each for each in both)
         ]
-        return 1.0 if min(fits, default=1) < 0.72 else 0.0
+        return 1.0 if min(fits, default=1) < _DOUBTFUL else 0.0
 
     def _buttons_of(self, control: Control) -> list[Control]:
         """The buttons of its form. Without a form element, those nearest to it."""
@@ -214,12 +232,14 @@ class Scene:
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 
     @cached_property
-    def _best_fits(self) -> dict[tuple[str, str], float]:
-        best: dict[tuple[str, str], float] = {}
+    def _best_fits(self) -> dict[tuple[str, str], dict[bool, float]]:
+        """By argument and shape. Plain text is ranked apart, since it is the row and not in it."""
+        best: dict[tuple[str, str], dict[bool, float]] = {}
         for name, slot in self.brief.slots.items():
             for control in self.view.controls:
                 if control.shown and (fit := self._fit(control, slot)):
-                    best[name, control.shape] = max(best.get((name, control.shape), 0), fit)
+                    fits, plain = best.setdefault((name, control.shape), {}), control.role == "text"
+                    fits[plain] = max(fits.get(plain, 0), fit)
         return best
 
 

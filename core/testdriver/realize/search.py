@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from testdriver.realize.choosing import propose_decision, propose_pick, propose_setting
-from testdriver.realize.committing import NAMES_THE_GOAL, propose_commits
+from testdriver.realize.committing import GOES_ON, NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
 from testdriver.realize.memory import Memory, enters
@@ -240,7 +240,7 @@ class Search:
             *(replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in [*known, *commits]),
         ]
         found = [vetted for each in found if (vetted := self._vetted(scene, each))]
-        taken = {p.step.control for p in found if p.cost < 1}
+        taken = {p.step.control for p in found if p.cost < 1 and p.step.why != GOES_ON}
         looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
         return found + [vetted for each in looks if (vetted := self._vetted(scene, each))]
 

@@ -45,7 +45,9 @@ class SurveyingSearch(Search):
             return False
         if proposal.step.recalls is not None or proposal.step.works_a_field:
             return False
-        if control.column and not proposal.step.binds:
+        if (
+            control.column or (control.anchor and control.role == "clickable")
+        ) and not proposal.step.binds:
             return False  # the row of something else
         if not (control.shown or proposal.step.binds):
             return False

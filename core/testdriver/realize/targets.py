@@ -123,7 +123,7 @@ class Strangers:
 
     def __init__(self, target: Target, view: View) -> None:
         self._entries = set(target.others)
-        was = Counter(entry.partition(" § ")[0] for entry in target.others)
+        was = Counter(entry.partition(" § ")[0] for entry in target.others if " § " in entry)
         still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self.by_place(c))
         self._moved = set(was - still)
 
@@ -209,8 +209,12 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
         return False
     if target.role == "option" and control.role == "text" and not control.in_menu:
         return False  # it only shows the value
-    if target.role == "option" and control.tag == "tr":
-        return False
+    if control.tag in ("tr", "th") and not target.shape.endswith(f">{control.tag}"):
+        return (
+            bool(placeholders(target.name))
+            and target.role != "option"
+            and _row_fit(control, target, brief) > IN_ROW
+        )
     if target.row or placeholders(target.name):
         return _row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.

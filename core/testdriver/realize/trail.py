@@ -203,7 +203,10 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
     """Whether `control` only asks again for what the click before it already asked."""
     for asking in reversed(earlier):
         asker = asking.step.control
-        if asker is None or asking.step.op in ("click", "dblclick", "press"):
+        chosen = asking.step.op == "select" and lexicon.means("acts", asking.step.value) & aim.acts
+        commanded = bool(chosen) and not lexicon.value_family(asking.step.value)
+        commanded = commanded or (asking.step.op == "uncheck" and asking.step.arms)
+        if asker is None or commanded or asking.step.op in ("click", "dblclick", "press"):
             break
         if not (
             asker.type == "password"
@@ -217,6 +220,8 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
         return False
     if not view.is_fresh(control, asking.before):
         return False
+    if commanded:
+        return bool(control.dialog) and not control.form == asker.form != 0
     stance = aim.stance(asker)
     if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):
         return True

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
-from testdriver.realize.text import fit, fold
+from testdriver.realize.text import fit, fold, words
 
 if TYPE_CHECKING:
     from playwright.sync_api import Frame
@@ -117,6 +117,20 @@ class Control:
         """What tells it from its neighbours, for an icon too."""
         return fold(self.name) or f"~{self.hint}"
 
+    @property
+    def title(self) -> str:
+        """Its name without the description that a card or an option may have under it."""
+        first = next(iter(self.rows[0] if self.rows and not self.line else self.line), "")
+        return first if first and self.name.startswith(f"{first} ") else self.name
+
+    @cached_property
+    def kind(self) -> tuple[str, str, str]:
+        """The same in every row: "Options for Bob" and "Options for Ann" are of one kind."""
+        own = set(words(self.anchor))
+        rest = " ".join(word for word in words(self.name) if word not in own)
+        personal = rest and own & set(words(self.name))
+        return self.role, f"{rest} …" if personal else self.label, self.shape
+
     @cached_property
     def key(self) -> tuple[str, ...]:
         """The same for this control after the page is loaded or drawn again."""
@@ -129,6 +143,7 @@ class Control:
             self.field,
             self.shape,
             self.frame_path,
+            "opens" * self.popup,
         )
 
     def row_fit(self, value: str, *, heads: bool = False) -> float:
@@ -241,8 +256,7 @@ class View:
 
     @cached_property
     def _namesakes(self) -> Counter[tuple[str, str, str]]:
-        rows = {(c.role, c.label, c.shape, c.anchor) for c in self.controls if c.anchor}
-        return Counter(row[:3] for row in rows)
+        return Counter(kind for kind, _ in {(c.kind, c.anchor) for c in self.controls if c.anchor})
 
     @cached_property
     def _by_key(self) -> dict[tuple[str, ...], list[Control]]:
@@ -253,11 +267,12 @@ class View:
 
     def is_repeated(self, control: Control) -> bool:
         """Whether other rows have the same control, so that its row is what tells it apart."""
-        return self._namesakes[control.role, control.label, control.shape] > 1
+        return self._namesakes[control.kind] > 1
 
     def again(self, control: Control) -> Control | None:
         """A control of an earlier view, in this one."""
         same = self._by_key.get(control.key, [])
+        same = [c for c in same if c.rows[:1] == control.rows[:1]] or same
         kept = [c for c in same if c.number == control.number]
         usable = [c for c in same if not c.state]
         return next(iter(kept or usable or same), None)

@@ -47,6 +47,8 @@ class Rows {
       }
     };
     gather(row);
+    const initials = (text = "") => text.split(" ").map((word) => word[0]).join("").toUpperCase();
+    if (pieces[0]?.length <= 3 && pieces[0] === initials(pieces[1])) pieces.shift(); // an avatar
     return [...pieces, ...pictured];
   }
 
@@ -73,7 +75,9 @@ class Rows {
       if (pieces.some((piece) => !control.textContent.includes(piece))) line = node;
     }
     const listing = line?.querySelector("table, ul:not([role=menu]) > li + li, h1");
-    return line && !listing ? this.index(line, null) : -1;
+    const choices = !control.matches("input") && line?.querySelectorAll("[type=radio], [type=checkbox]").length > 1;
+    const stacked = choices && line.offsetHeight > control.offsetHeight * 2;
+    return line && !listing && !stacked ? this.index(line, null) : -1;
   }
 }
 
