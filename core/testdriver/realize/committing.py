@@ -157,7 +157,11 @@ def _judge(
         return 0.65 if said else 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
     if _refines(scene, control):
         return 0.85, "it names the level", everything
-    if aim.objects_to(control.section, scene.memory.writer_name) and not (in_row or confirming):
+    # Someone may be taken off the list in a dialog that is called "Share".
+    told = scene.progress.armed and any(f.section == control.section for f in scene.entered)
+    if aim.objects_to(control.section, scene.memory.writer_name) and not (
+        in_row or confirming or told
+    ):
         return None
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
     if ready and stance.commits and not stance.spare and not control.in_navigation:

@@ -89,9 +89,12 @@ class Memory:
         return bool(uses) and not typed and not self.chose(slot)
 
     def met_exactly(self, name: str) -> bool:
-        """Whether a link bore the argument and nothing more."""
+        """Whether a link bore the argument and no more. People may gain a surname."""
         targets = (move.target for move in self.moves)
-        return any(t and t.role == "link" and t.name == f"{{{name}}}" for t in targets)
+        is_person = name in self.brief.slots and "person" in self.brief.slots[name].topics
+        return not is_person and any(
+            t and t.role == "link" and t.name == f"{{{name}}}" for t in targets
+        )
 
     def chose(self, slot: Slot) -> bool:
         """Whether it was taken from a list, and never typed."""

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
-from testdriver.realize.brief import Brief, Slot
+from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.text import (
     fit,
     fold,
@@ -215,6 +215,9 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
             and target.role != "option"
             and _row_fit(control, target, brief) > IN_ROW
         )
+    whole = brief.slots.get(target.name[1:-1]) if target.role == "link" else None
+    if whole and "person" not in whole.topics and whole.named_by(control.title) < SURE:
+        return False  # "Plan B" is not what "Plan" has become
     if target.row or placeholders(target.name):
         return _row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.
