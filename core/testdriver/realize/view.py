@@ -128,7 +128,7 @@ class Control:
         """The same in every row: "Options for Bob" and "Options for Ann" are of one kind."""
         own = set(words(self.anchor))
         rest = " ".join(word for word in words(self.name) if word not in own)
-        personal = rest and own & set(words(self.name))
+        personal = rest and own & set(words(self.name)) and not self.name.startswith(self.anchor)
         return self.role, f"{rest} …" if personal else self.label, self.shape
 
     @cached_property
