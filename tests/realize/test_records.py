@@ -229,3 +229,15 @@ def test_rows_that_are_grouped_under_headings(stage):
     )
     stage.do(page, brief)
     assert stage.writes == [["/Trains", {"who": "bob"}]]
+
+
+def test_a_request_that_our_own_leaving_cuts_off_is_no_error_of_the_app(stage):
+    def leave(session):
+        session.tab.open(stage.pages.url)
+        session.tab.open(stage.pages.url + "/next")
+        session.tab.settle()
+        return session.take_errors()
+
+    stage.pages["/next"] = "<script>throw new TypeError('its own trouble')</script>"
+    page = "<script>onbeforeunload = () => reportError(new TypeError('Failed to fetch'))</script>"
+    assert stage.act(page, leave) == ("uncaught page error: its own trouble",)

@@ -51,8 +51,12 @@ class Tab:
         if "#" in url and page.url.partition("#")[0] == url.partition("#")[0]:
             page.goto("about:blank")  # or the page would keep its state
         self.traffic.forget_open_requests()
-        self.traffic.spoiled = False
-        response = page.goto(url, wait_until="domcontentloaded", timeout=30_000)
+        self.traffic.spoiled, self.traffic.leaving = False, page.url.startswith("http")
+        try:
+            response = page.goto(url, wait_until="commit", timeout=30_000)
+        finally:
+            self.traffic.leaving = False
+        page.wait_for_load_state("domcontentloaded", timeout=30_000)
         return response.status if response else None
 
     def look(self, horizon: int, words: Sequence[str]) -> View:

@@ -57,6 +57,7 @@ class Traffic:
         self.authorization = ""
         self.events = 0  # grows whenever a request starts or ends
         self.spoiled = False  # something was held back, so the page's errors are our doing
+        self.leaving = False  # we are opening another page, which cuts this one's requests off
         self._site = site
         self._headers = headers
         self._open: dict[Request, float] = {}
@@ -179,7 +180,8 @@ class Traffic:
 
     def _crashed(self, crash: WebError) -> None:
         message = scrub(crash.error.message).partition("\n")[0][:160]
-        ours = self.spoiled or (self.refused_origins and re.search("fetch|network", message, re.I))
+        cut_off = self.refused_origins or self.leaving
+        ours = self.spoiled or (cut_off and re.search("fetch|network", message, re.I))
         if not ours:
             self.errors.append("uncaught page error: " + re.sub(r"\d+", "#", message))
 
