@@ -45,7 +45,8 @@ def test_the_tutorial_in_an_empty_folder_with_the_built_wheel(project):
 
 
 def test_the_readme_and_contract_examples_load(lab):
-    names = {**vars(testdriver), "alice": testdriver.Actor("alice"), "bob": testdriver.Actor("bob")}
+    names = {name: getattr(testdriver, name) for name in testdriver.__all__}
+    names |= {"alice": testdriver.Actor("alice"), "bob": testdriver.Actor("bob")}
     names["sharing"] = testdriver.UseCase("Sharing", provenance="spec")
     names["can_read"] = names["sharing"].claim(lambda state, who: True)
     for name in "docs/contract.md", "README.md":

@@ -213,7 +213,7 @@ def _reasons(
 def _is_data(scene: Scene, control: Control) -> bool:
     """Something in a table of things, of which the arguments name another."""
     listed = ">tr>" in control.shape and bool(control.column) and not control.in_navigation
-    return (listed or scene.view.is_repeated(control)) and not scene.row_bindings(control)
+    return (listed or scene.view.is_in_every_row(control)) and not scene.row_bindings(control)
 
 
 def _only_rearranges(scene: Scene, control: Control) -> bool:

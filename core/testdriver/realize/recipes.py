@@ -85,8 +85,7 @@ class _Finder:
         values = [value for value in values if not fit(control.name, value)]
         pieces = [piece for row in (control.rows or [control.line]) for piece in row]
         self._row = [max(pieces, key=lambda p: fit(p, value)) for value in values if pieces]
-        named = any(fit(control.name, value) for value in brief.public.values())
-        self._needs_row = bool(self._row) or (view.is_repeated(control) and not named)
+        self._needs_row = bool(self._row) or view.is_repeated(control)
         self._row = self._row or pieces[:1]
 
     def pin(

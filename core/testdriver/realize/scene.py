@@ -141,7 +141,7 @@ class Scene:
         if row_slots(control, self.brief):
             return True  # it nearly names an argument, and another row does so better
         listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
-        if not self.view.is_repeated(control):
+        if not self.view.is_in_every_row(control):
             shows_its_value = control.popup and bool(control.anchor and control.column)
             return listed and (
                 shows_its_value or (bool(control.name) and control.name == control.anchor)

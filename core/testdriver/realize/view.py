@@ -256,6 +256,11 @@ class View:
 
     @cached_property
     def _namesakes(self) -> Counter[tuple[str, str, str]]:
+        rows = {(c.role, c.label, c.shape, c.anchor) for c in self.controls if c.anchor}
+        return Counter(row[:3] for row in rows)
+
+    @cached_property
+    def _kinds(self) -> Counter[tuple[str, str, str]]:
         return Counter(kind for kind, _ in {(c.kind, c.anchor) for c in self.controls if c.anchor})
 
     @cached_property
@@ -267,7 +272,11 @@ class View:
 
     def is_repeated(self, control: Control) -> bool:
         """Whether other rows have the same control, so that its row is what tells it apart."""
-        return self._namesakes[control.kind] > 1
+        return self._namesakes[control.role, control.label, control.shape] > 1
+
+    def is_in_every_row(self, control: Control) -> bool:
+        """As `is_repeated`, but its name may say whose it is."""
+        return self._kinds[control.kind] > 1 or self.is_repeated(control)
 
     def again(self, control: Control) -> Control | None:
         """A control of an earlier view, in this one."""
