@@ -51,7 +51,11 @@ class SurveyingSearch(Search):
             return False  # the row of something else
         if not (control.shown or proposal.step.binds):
             return False
-        looks = proposal.permit is nothing and not control.submits and control.role != "text"
+        looks = (
+            proposal.permit is nothing
+            and not control.submits
+            and control.role not in ("text", "combobox")
+        )
         return (
             looks
             and not control.in_navigation
