@@ -241,3 +241,9 @@ def test_a_request_that_our_own_leaving_cuts_off_is_no_error_of_the_app(stage):
     stage.pages["/next"] = "<script>throw new TypeError('its own trouble')</script>"
     page = "<script>onbeforeunload = () => reportError(new TypeError('Failed to fetch'))</script>"
     assert stage.act(page, leave) == ("uncaught page error: its own trouble",)
+
+
+def test_the_name_of_a_button_to_press_is_not_typed(stage):
+    page = f"<p>No</p><input>{post('/yes', 'Yes')}{post('/no', 'No')}"
+    stage.do(page, Brief("Click the button {button}", {"button": "No"}))
+    assert [path for path, _ in stage.writes] == ["/no"]

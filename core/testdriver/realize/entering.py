@@ -165,6 +165,10 @@ def _typing(
         return "fill", slot.value, 1, liking * 0.9
     if scene.memory.chose(slot) and slot.describes and control.role != "combobox":
         return None
+    if lexicon.steers(scene.aim.verb, "pick") and any(
+        slot.named_by(c.name) == 1 for c in scene.presses
+    ):
+        return None
     # By elimination: one empty field in the form, and one argument that nothing else takes.
     empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
     empty = [
