@@ -1,6 +1,7 @@
 """The app: four views over one store, and the loop that keeps it fresh."""
 
 import asyncio
+import gc
 import os
 import signal
 import subprocess
@@ -90,6 +91,7 @@ class TestdriverApp(App[int]):
         self._switcher = ContentSwitcher(self.runs, initial=self.runs.id)
 
     def run_to_the_end(self) -> int:
+        gc.freeze()  # or each full collection walks all that was imported, between two keys
         try:
             self.run()
         finally:
