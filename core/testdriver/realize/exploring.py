@@ -8,7 +8,7 @@ from testdriver.realize.brief import SURE
 from testdriver.realize.committing import GOES_ON
 from testdriver.realize.dropdowns import as_chooser, chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
-from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.scene import DOUBTFUL, Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import MAY_OFFER, Binding, Step, Taken
 from testdriver.realize.view import Control
@@ -147,7 +147,7 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
         return 0, ""
     options = [*_reasons(scene, control, said, hidden)]
     if unbound:
-        weak = min(binding.fit for binding in unbound.values()) < 0.72
+        weak = min(binding.fit for binding in unbound.values()) < DOUBTFUL
         general, reason = max(options, default=(0.2, ""))
         reason = (
             reason if reason.startswith(MAY_OFFER) else f"it is in the row of {', '.join(unbound)}"

@@ -13,7 +13,7 @@ from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
 from testdriver.realize.view import Control, View
 
-_DOUBTFUL = 0.72
+DOUBTFUL = 0.72
 
 
 @dataclass(frozen=True)
@@ -172,20 +172,17 @@ class Scene:
         }
 
     def _is_mistaken(self, name: str, binds: Mapping[str, Binding]) -> bool:
-        """ "Bob Stone" may be bob, but "Old Plan" does not stand in for "Plan"."""
-        fits = [each[name].fit for each in (self.progress.bound, binds) if name in each]
-        is_thing = "item" in self.slots[name].topics if name in self.slots else False
-        return max(fits, default=1) < _DOUBTFUL and (is_thing or self.memory.met_exactly(name))
+        """A person's name may gain a surname, but "Old Plan" does not stand in for "Plan"."""
+        is_thing = name in self.slots and "item" in self.slots[name].topics
+        return self._is_doubtful(name, binds) and (is_thing or self.memory.met_exactly(name))
+
+    def _is_doubtful(self, name: str, binds: Mapping[str, Binding]) -> bool:
+        fits = (each[name].fit for each in (self.progress.bound, binds) if name in each)
+        return max(fits, default=1) < DOUBTFUL
 
     def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
         """A value that only nearly matched makes a write wait for better plans to be tried."""
-        both = self.progress.bound, binds
-        fits = [
-            max(each[name].fit for each in both if name in each)
-            for name in self.needed
-            if any(name in each for each in both)
-        ]
-        return 1.0 if min(fits, default=1) < _DOUBTFUL else 0.0
+        return float(any(self._is_doubtful(name, binds) for name in self.needed))
 
     def _buttons_of(self, control: Control) -> list[Control]:
         """The buttons of its form. Without a form element, those nearest to it."""
