@@ -2,8 +2,9 @@
 
 from testdriver.realize.fields import takes_new_password
 from testdriver.realize.scene import Proposal, Scene
-from testdriver.realize.text import fit
+from testdriver.realize.text import fit, words
 from testdriver.realize.trail import ACKNOWLEDGING, Step, is_acknowledgement
+from testdriver.realize.view import Control
 
 
 def acknowledgement(scene: Scene) -> Proposal | None:
@@ -23,8 +24,9 @@ def acknowledgement(scene: Scene) -> Proposal | None:
         value = ""
         if typed and takes_new_password(control):
             value = typed[0]
-        elif control.type == "password" and (asked or typed):
-            value = scene.brief.password
+        elif control.type == "password":
+            own = (asked or typed) and _asks_for_own_password(scene, control)
+            value = scene.brief.password if own else ""
         elif (
             control.editable and asked and (is_acknowledgement(control) or scene.confirms(control))
         ):
@@ -35,3 +37,15 @@ def acknowledgement(scene: Scene) -> Proposal | None:
         if value:
             return Proposal(Step("fill", control, value, why=ACKNOWLEDGING), 0)
     return None
+
+
+def _asks_for_own_password(scene: Scene, control: Control) -> bool:
+    """On a form that edits a user, an optional password, or a pair of them, would set a new one."""
+    if not takes_new_password(control):
+        return True
+    fields = [c for c in scene.view.controls if c.form == control.form and c.shown]
+    if sum(map(takes_new_password, fields)) > 1 or control.autocomplete == "new-password":
+        return False
+    said = f"{control.name} {control.placeholder}"
+    meant = control.required or is_acknowledgement(control) or "your" in words(said)
+    return meant or scene.confirms(control) or control.autocomplete == "current-password"

@@ -28,14 +28,18 @@ class Stance:
 class Aim:
     def __init__(self, brief: Brief) -> None:
         self._brief = brief
-        self.text = without_placeholders(brief.goal)
-        self.words = frozenset(words(self.text)) - lexicon.FILLER
+        self.text = without_placeholders(brief.command)
+        self.words = frozenset(words(without_placeholders(brief.goal))) - lexicon.FILLER
         self.verb = next(iter(words(self.text)), "")
         self.acts = self._acts()
         self.takes_away = lexicon.is_destructive(self.acts)
-        self.topics = lexicon.means("topics", self.text).union(
-            *(slot.topics for slot in brief.slots.values()),
-            {"access", "person"} if self.acts & {"grant", "revoke"} else (),
+        self.outcome = self._outcome()
+        self.creation = self._creation()
+        self._own_topics = lexicon.means("topics", self.text).union(
+            *(slot.topics for slot in brief.slots.values())
+        )
+        self.topics = self._own_topics.union(
+            {"access", "person"} if self.acts & {"grant", "revoke"} else ()
         )
         known = [key for key in brief.vocabulary if set(words(key)) <= set(words(self.text))]
         verbs = [key for key in known if self.verb in words(key)]
@@ -56,6 +60,7 @@ class Aim:
                 and not any(p & lexicon.opposites(self.acts) for p in phrases)
             )
             or any(fit(said, spelling) for spelling in self._verb_spellings)
+            or self._is_paraphrased(said)
         )
         foreign = self._foreign(said, vouched, confirming)
         spare = self._spare(said, vouched) if self.has_words(control) else 0
@@ -84,13 +89,25 @@ class Aim:
 
     def objects_to(self, text: str, remembered: str = "") -> bool:
         """Whether a heading or a label says that its form is for something else."""
-        said = self._without_values(text)
+        said = self.without_values(text)
         phrases = lexicon.read("acts", said).phrases
         harmful = lexicon.opposites(self.acts) | {"transfer", "block", "request", "copy", "move"}
         foreign = self._foreign(said, remembered, False)
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def is_noun_in(self, said: str) -> bool:
+        """ "Shipment" and "Shipping" are nouns of "Ship"."""
+        return bool(self._nouns_in(said))
+
+    def _nouns_in(self, said: str) -> set[str]:
+        made = re.compile(rf"{re.escape(self.verb)}e?(.|ment|a?tion|ion|al|anc)")
+        return {word for word in words(said) if len(self.verb) > 3 and made.fullmatch(word)}
+
+    def _is_paraphrased(self, said: str) -> bool:
+        """To "create a shipment" is to ship."""
+        return self.is_noun_in(said) and "create" in lexicon.means("acts", said)
 
     def is_named_by(self, path: str) -> bool:
         """Whether a request's address ends in the goal's verb and says nothing more."""
@@ -103,7 +120,9 @@ class Aim:
             drawn = control.rows and not control.text and words(control.name)[:1] == words("close")
             if (drawn or lexicon.is_close_mark(control.name)) and self._bound_to_a_row(control):
                 return "remove"  # a cross on a chip or in a row
-            return self._without_values(control.name)
+            return self.without_values(control.name)
+        if control.role == "combobox":
+            return ""  # its class names are those of the chips in it
         said = f"{control.hint} {control.test_id} {control.id}"
         crossed = {"close", "time", "x", "xmark"} & set(words(said))
         return "remove" if crossed and self._bound_to_a_row(control) else said
@@ -115,7 +134,7 @@ class Aim:
     def _bound_to_a_row(self, control: Control) -> bool:
         return any(control.row_fit(value) > 0.8 for value in self._brief.public.values())
 
-    def _without_values(self, text: str) -> str:
+    def without_values(self, text: str) -> str:
         addressless = re.sub(r"\S+@\S+", " ", text)  # nothing in "ann@pay.test" is a verb
         return without_placeholders(template(addressless, self._brief.public))
 
@@ -125,19 +144,38 @@ class Aim:
         acts = phrases[0] if phrases else frozenset()
         about_access = "access" in lexicon.means("topics", self.text)
         if acts >= {"grant", "create"} and (
-            about_access or re.match(r"\w+ \{\w+\} (to|as)\b", self._brief.goal)
+            about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)
         ):
             return acts - {"create"}  # something that exists is put on a list
+        is_new = re.match(r"\w+ (an?|new)\b", self.text)
+        if acts >= {"grant", "create"} and is_new and not lexicon.means("topics", self.text):
+            return acts - {"grant"}
         if acts >= {"revoke", "delete"} and (about_access or "from" in words(self.text)):
             return acts - {"delete"}  # taking someone off a list must never delete them
         return acts | {"revoke"} if "delete" in acts and about_access else acts
+
+    def _creation(self) -> str:
+        """The word for the kind of thing that is to be made: "tag" in "Create a new tag named"."""
+        ends = r"\s*($|[{\"“',]|\b(named|called|titled|with|from|for|to|in|on|at|of|as)\b)"
+        made = re.match(rf"\w+ (?:an?|new) ([\w -]+?){ends}", self._brief.command)
+        return words(made[1])[-1] if made and "create" in self.acts else ""
+
+    def _outcome(self) -> frozenset[str]:
+        """The act that the goal comes to: "mark it as published" comes to publishing."""
+        if self.acts - {"edit", "create", "grant"} and self.verb != "mak":
+            return self.acts
+        said = lexicon.means("states", self.text)
+        denied = re.search(r"\b(no longer|not)\b", self.text)
+        return lexicon.opposites(said) if denied else said
 
     def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
         later = lexicon.read("acts", self.text).phrases[bool(self.acts) :]
         allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
         if vouched:
-            allowed |= lexicon.kindred(self.acts)
+            allowed |= self._kindred
+        if self._is_paraphrased(said):
+            allowed |= {"create"}
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if confirming:
@@ -153,11 +191,19 @@ class Aim:
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
+        spare -= self._nouns_in(said)
         specific = lexicon.means("topics", said) & {"group", "body", "task", *lexicon.properties()}
         other = specific - self.topics - lexicon.means("topics", vouched)
-        kin = lexicon.means("acts", said) & lexicon.kindred(self.acts)
+        kin = lexicon.means("acts", said) & self._kindred
         ours = lexicon.means("acts", said) & (self.acts | lexicon.means("acts", vouched))
         return len(spare) + bool(other) + bool(kin and not ours)
+
+    @property
+    def _kindred(self) -> frozenset[str]:
+        """A key that is revoked is gone. A person whose access is revoked is not."""
+        alone = len(self._brief.slots) == 1 and not self._own_topics & {"person", "access"}
+        same = {"delete"} if self.acts == {"revoke"} and alone else set()
+        return lexicon.kindred(self.acts) | same
 
     @property
     def _is_about_a_person(self) -> bool:
@@ -181,6 +227,8 @@ class Aim:
 
 def _backs_out(said: str, names_it: bool) -> bool:
     steering = lexicon.read("steering", said).phrases
+    if names_it and words(said)[:2] == words("no access"):
+        return False
     if not steering or "cancel" not in steering[0]:
         return False
-    return not names_it or words(said)[:1] in (("dont",), ("do",), ("keep",))
+    return not names_it or words(said)[:1] in (("dont",), ("do",), ("keep",), ("no",))

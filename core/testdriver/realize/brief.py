@@ -27,6 +27,7 @@ class Slot:
     spellings: tuple[str, ...] = ()
     company: frozenset[str] = frozenset()  # the words of the goal and the other arguments
     is_new: bool = False  # the goal gives it to something: "change … to {it}", "create a … {it}"
+    exists: bool = False  # the goal refers to it: "the page {it}"
 
     @cached_property
     def describes(self) -> bool:
@@ -79,6 +80,11 @@ class Brief:
     password: str = ""  # the actor's own, for a step that asks for it again
 
     @cached_property
+    def command(self) -> str:
+        """The goal without a place that opens it, as in "Under Security, create a role"."""
+        return re.sub(r"(?i)^(in|on|under|from|at|as|within)\b[^,]*,\s*", "", self.goal)
+
+    @cached_property
     def slots(self) -> dict[str, Slot]:
         single = spread(self.arguments)
         company = frozenset(words(f"{self.goal} {' '.join(map(str, single.values()))}"))
@@ -117,12 +123,25 @@ class Brief:
             neighbours = neighbours[1:] if beside[1] else neighbours
         cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
         spellings = self.spellings(str(value))
+        is_new = self._is_new(base)
+        exists = not is_new and self._is_referred_to(base)
         return Slot(
-            name, str(value), kind, cues - lexicon.FILLER, spellings, company, self._is_new(base)
+            name, str(value), kind, cues - lexicon.FILLER, spellings, company, is_new, exists
         )
 
+    def _is_referred_to(self, name: str) -> bool:
+        found = re.search(rf"\bthe (\w+(?: \w+)?) \W?\{{{re.escape(name)}\}}", self.command)
+        if not found or lexicon.means("topics", found[1]) & {
+            "title",
+            "body",
+            *lexicon.properties(),
+        }:
+            return False
+        is_object = " " not in self.command[: found.start()].strip()
+        return not (is_object and "create" in lexicon.means("acts", self.command.split()[0]))
+
     def _is_new(self, name: str) -> bool:
-        verb, _, rest = self.goal.partition(" ")
+        verb, _, rest = self.command.partition(" ")
         acts = lexicon.means("acts", verb)
         if "create" in acts:
             return bool(re.match(r"(an?|new)\b", rest))

@@ -1,9 +1,11 @@
 """Proposals for what the goal says in its own words: a setting to switch, or a thing to pick."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
+from testdriver.realize.fields import is_search
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.traffic import everything, nothing
@@ -13,7 +15,11 @@ from testdriver.realize.view import Control
 _SETTING = "#setting"
 
 
-def propose_setting(scene: Scene) -> list[Proposal]:
+def propose_choice(scene: Scene) -> list[Proposal]:
+    return _by_setting(scene) or _by_decision(scene) or _by_state(scene) or _by_pick(scene)
+
+
+def _by_setting(scene: Scene) -> list[Proposal]:
     """ "Enable email notifications" has no argument, and names one box."""
     subject = _subject(scene)
     if not subject or _SETTING in scene.progress.bound:
@@ -27,7 +33,48 @@ def propose_setting(scene: Scene) -> list[Proposal]:
     return [Proposal(step, 0.02, nothing if scene.missing(control, binds) else everything)]
 
 
-def propose_decision(scene: Scene) -> list[Proposal]:
+def _by_state(scene: Scene) -> list[Proposal]:
+    """To deactivate something is to untick its "Active", or to choose "Inactive" for it."""
+    if not scene.aim.outcome or _SETTING in scene.progress.bound:
+        return []
+    found = [
+        (op, control, value)
+        for op, control, value in _states(scene)
+        if not scene.missing(control, scene.row_bindings(control))
+        and not (scene.is_anothers(control) or scene.memory.strangers(scene.view, control))
+    ]
+    if len(found) != 1:
+        return []
+    ((op, control, value),) = found
+    rows = {name: replace(b, kind="input") for name, b in scene.row_bindings(control).items()}
+    binds = {**rows, _SETTING: Binding("input")}
+    step = Step(op, control, value, binds, why="it is the goal's outcome", arms=True)
+    return [Proposal(step, 0.03, everything)]
+
+
+def _states(scene: Scene) -> Iterator[tuple[Op, Control, str]]:
+    wanted = scene.aim.outcome
+
+    def state_in(text: str) -> frozenset[str]:
+        said = scene.aim.without_values(text)
+        more = lexicon.unknown_words(said, "states") - scene.aim.words
+        return frozenset() if more else lexicon.means("states", said)
+
+    for control in scene.view.usable:
+        if is_search(control):
+            continue
+        for option in control.options:
+            if state_in(option.label) & wanted and not (option.selected or option.disabled):
+                yield "select", control, option.label
+        if control.family == "tick":
+            state = state_in(control.name) or state_in(control.column)
+            if state & wanted and not control.checked:
+                yield "check", control, ""
+            elif state & lexicon.opposites(wanted) and control.checked and control.role != "radio":
+                yield "uncheck", control, ""
+
+
+def _by_decision(scene: Scene) -> list[Proposal]:
     """The goal's verb may be one of several to choose from, before a plain "Apply"."""
     radios = [c for c in scene.view.usable if c.role == "radio" and not scene.is_anothers(c)]
     named = [c for c in radios if scene.stance(c).names_it and scene.stance(c).plain]
@@ -38,7 +85,7 @@ def propose_decision(scene: Scene) -> list[Proposal]:
     return [] if scene.missing(named[0], binds) else [Proposal(step, 0, everything)]
 
 
-def propose_pick(scene: Scene) -> list[Proposal]:
+def _by_pick(scene: Scene) -> list[Proposal]:
     """In "Switch to {workspace}", pressing the argument itself may be the whole action."""
     if not lexicon.steers(scene.aim.verb, "pick") or len(scene.open_slots) != 1:
         return []

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from testdriver.realize import lexicon
+from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything
@@ -30,7 +31,9 @@ class _Finish:
 
 def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     """At most one, unless `bold`. The text says why there is none, where two were too alike."""
-    controls = [c for c in scene.view.controls if c.state not in ("hidden", "covered")]
+    # Where a path is remembered, a button that nobody could see is tried, and so reported.
+    unseen = ("hidden", "covered") if scene.memory.moves else ("hidden", "covered", "invisible")
+    controls = [c for c in scene.view.controls if c.state not in unseen]
     found = [finish for control in controls if (finish := _finish(scene, control))]
     found.sort(key=lambda finish: finish.delay - finish.score)
     if not found:
@@ -84,7 +87,7 @@ def _same(a: Control, b: Control) -> bool:
 def _finish(scene: Scene, control: Control) -> _Finish | None:
     if control.family not in ("press", "select") or control.role in ("text", "tab", "combobox"):
         return None
-    if scene.was_used(control):
+    if scene.was_used(control) or is_wrong_place(scene, control):
         return None
     if scene.is_anothers(control) or (control.popup and control.expanded is not None):
         return None
@@ -96,7 +99,8 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
         return None
     if stance.objection:
         return _in_other_words(scene, control, binds)
-    if stance.names_it or _refines(scene, control):
+    # Where the goal is to change a level, "Edit" is its verb and no level.
+    if (stance.names_it and "edit" not in scene.aim.acts) or _refines(scene, control):
         levels = [slot for slot in scene.open_slots if slot.family and slot.meant_by(control.name)]
         binds |= {slot.name: Binding("input") for slot in levels}
     own = scene.belongs_to_entered(control)
@@ -118,15 +122,16 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
 
 
 def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
-    """What used to write now asks first, and "Move" may be its word for setting a status."""
+    """ "Move" may be the app's word for setting a status, if it is the one way on."""
     last, acts = scene.last, lexicon.means("acts", control.name)
-    if not (last and last.step.recalls == scene.memory.writer and control.dialog and acts):
-        return None
     harmful = scene.stance(control).dangerous or acts & lexicon.opposites(scene.aim.acts)
-    offered = [
-        c for c in scene.fresh if c.role == "button" and not lexicon.steers(c.name, "cancel")
-    ]
-    if harmful or offered != [control] or scene.missing(control, binds):
+    if not (last and acts and scene.memory.moves) or harmful or scene.missing(control, binds):
+        return None
+    if last.step.recalls == scene.memory.writer and control.dialog:  # what wrote now asks first
+        offered = [c for c in scene.fresh if c.role == "button"]
+    else:
+        offered = [c for field in scene.entered for c in scene.buttons_of(field)]
+    if {c for c in offered if not lexicon.steers(c.name, "cancel")} != {control}:
         return None
     return _Finish(control, 0.6, _AS_BEFORE, scene.memory.same_write(), binds)
 
@@ -148,7 +153,7 @@ def _judge(
         and (control.navigates or not (beside or in_row or stance.commits))
     ):
         return None  # a link away from the form, or a button of some other field
-    if stance.names_it and not stance.spare:
+    if stance.names_it and not stance.spare and not (stance.commits and stance.advances):
         said = (
             scene.progress.armed
             and entered
@@ -175,6 +180,7 @@ def _judge(
     wordless = not aim.has_words(control) and not lexicon.steers(aim.said_by(control), "menu")
     stands_in = scene.memory.stands_in(scene.view, control)
     placed = own or in_row or control in scene.fresh or stands_in
+    placed = placed or (stance.names_it and not entered and scene.is_on_its_page)
     if (unknown or wordless) and placed and not control.href:
         score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
         if scene.memory.moves:
@@ -198,6 +204,8 @@ def _stands_alone(scene: Scene, control: Control, confirming: bool) -> bool:
     buttons = [c for c in buttons if c.role != "text" and not c.popup and c.checked is None]
     buttons = [c for c in buttons if not scene.stance(c).objection]
     buttons = [c for c in buttons if c.submits] or buttons
+    if not any(scene.stance(c).plain for c in buttons):  # "Submit for approval", or "Save draft"
+        buttons = [c for c in buttons if c.submits and scene.stance(c).names_it] or buttons
     known_as_other = lexicon.steers(control.name, "menu", "settings", "search", "elsewhere")
     stance = scene.stance(control)
     qualified = stance.names_it and stance.spare and not control.submits  # "Share on a network"

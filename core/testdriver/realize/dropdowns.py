@@ -1,5 +1,6 @@
 """Which controls open a list, and which argument that list may offer."""
 
+import re
 from collections.abc import Iterator
 
 from testdriver.realize import lexicon
@@ -10,11 +11,14 @@ from testdriver.realize.text import words
 from testdriver.realize.trail import MAY_OFFER
 from testdriver.realize.view import Control
 
+_WIDGETS = frozenset(words("select dropdown picker combobox combo selection chooser"))
+_CROSSES = frozenset(words("close remove clear delete"))  # these would drop what is chosen
+
 
 def chooses_from_a_list(control: Control) -> bool:
-    classes = set(words(control.hint))
-    widget = classes & {"select", "dropdown", "picker", "combobox", "combo", "selection", "chooser"}
-    return control.role == "combobox" or control.popup or bool(widget and not control.href)
+    classes = set(words(re.sub(r"\d", " ", control.hint)))
+    widget = classes & _WIDGETS and not classes & _CROSSES
+    return control.role == "combobox" or control.popup or bool(widget and not control.navigates)
 
 
 def as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:

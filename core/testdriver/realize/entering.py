@@ -9,6 +9,7 @@ from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.fields import affinity, is_search, purpose_of, takes_new_password
 from testdriver.realize.memory import best_option
+from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
@@ -88,6 +89,7 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
         if (
             found is None
             or scene.is_anothers(control)
+            or is_wrong_place(scene, control)
             or scene.memory.strangers(scene.view, control)
         ):
             continue
@@ -97,6 +99,8 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
         ):
             continue
         if op == "select" and not scene.row_bindings(control) and _has_a_row(scene, slot, control):
+            continue
+        if op == "check" and _has_its_own_button(scene, slot, control):
             continue
         purpose = purpose_of(scene, control)
         if purpose is not None:
@@ -108,6 +112,17 @@ def _has_a_row(scene: Scene, slot: Slot, field: Control) -> bool:
     if not scene.aim.takes_away or any(scene.stance(b).names_it for b in scene.buttons_of(field)):
         return False
     return any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
+
+
+def _has_its_own_button(scene: Scene, slot: Slot, box: Control) -> bool:
+    """A row need not be selected to be deleted, if it has a Delete."""
+    if scene.memory.moves or not scene.aim.takes_away or slot.name not in scene.row_bindings(box):
+        return False
+    own = (c for c in scene.presses if not c.state and c.role == "button" and c.anchor)
+    return any(
+        slot.name in scene.row_bindings(c) and scene.stance(c).names_it and scene.stance(c).plain
+        for c in own
+    )
 
 
 def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -158,6 +173,11 @@ def _typing(
     picks = scene.memory.only_picks(slot)
     if picks and scene.memory.moves and not named and control.role != "combobox":
         return None
+    names_a_thing = (
+        lexicon.means("topics", control.name) == {"title"} and control.role != "combobox"
+    )
+    if picks and names_a_thing and not (scene.memory.moves or named):
+        return None
     rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
     if control.value and (picks or not rewrites) and fold(control.value) != fold(slot.value):
         return None  # what is already there is somebody's data: another person's name, perhaps
@@ -168,6 +188,9 @@ def _typing(
     if lexicon.steers(scene.aim.verb, "pick") and any(
         slot.named_by(c.name) == 1 for c in scene.presses
     ):
+        return None
+    listed = any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
+    if listed and not (slot.describes or named or scene.aim.acts & {"create", "grant"}):
         return None
     # By elimination: one empty field in the form, and one argument that nothing else takes.
     empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
@@ -183,6 +206,9 @@ def _typing(
         if not any(_offer(scene, other, taker) for taker in takers)
     ]
     stated = lexicon.means("topics", control.name)
+    if "title" in slot.topics and control.tag == "input" and stated <= {"body"}:
+        # What a thing is called may go by "Description", if that is the form's one short text.
+        empty, stated = [c for c in empty if c.tag == "input"], frozenset()
     if (empty == [control] or alone) and homeless == [slot] and not (stated and slot.topics):
         return "fill", slot.value, 1, 0.5
     return None
@@ -205,7 +231,10 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     if not value_fit or any(s.contradicts(control.column) for s in scene.slots.values()):
         return None
     untick = scene.aim.takes_away and control.checked and "radio" not in control.role
-    return "uncheck" if untick else "check", "", value_fit, 0.9 * value_fit
+    if untick:
+        return "uncheck", "", value_fit, 0.9 * value_fit
+    only_selects = slot.exists and ">tr>" in control.shape  # the row's own controls go first
+    return "check", "", value_fit, (0.6 if only_selects else 0.9) * value_fit
 
 
 def _withholds_more(scene: Scene, slot: Slot, control: Control) -> bool:

@@ -11,6 +11,7 @@ from testdriver.realize.fields import affinity, is_search
 from testdriver.realize.scene import DOUBTFUL, Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import MAY_OFFER, Binding, Step, Taken
+from testdriver.realize.uncovering import uncovers
 from testdriver.realize.view import Control
 
 
@@ -58,7 +59,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         own = scene.belongs_to_entered(control) and not control.navigates and promise > 0.3
         local = (
             own
-            or control in scene.fresh
+            or (control in scene.fresh and control.key not in scene.uncovered)
             or ((chooses_from_a_list(control) or fields_behind(scene, control)) and promise > 0.6)
             or (
                 promise > 0.5
@@ -111,6 +112,9 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
     stance, aim = scene.stance(control), scene.aim
     said = aim.said_by(control)
     binds = scene.row_bindings(control)
+    if control.navigates and not stance.objection and scene.memory.leads_as_before(control):
+        if not scene.missing(control, binds) and (stance.names_it or not binds):
+            return 0.92, "it leads where a remembered link led"
     harsh = stance.names_it and aim.takes_away
     risky = stance.dangerous or (
         harsh and (stance.spare or (binds and not _may_ask(scene, control)))
@@ -174,6 +178,8 @@ def _reasons(
     yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
         yield 0.9, GOES_ON
+    elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
+        yield 0.8, GOES_ON  # a wizard may begin with a step that asks for nothing
     if control.submits and _has_fields(scene, control):
         return  # sending a form is never just looking
     cues = aim.words.union(*(slot.cues for slot in scene.open_slots))
@@ -187,18 +193,22 @@ def _reasons(
         doubt += 0.2  # the form's own button is tried after its dropdowns
     if stance.names_it and not stance.objection:
         yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
+    if aim.creation and words(said) == (aim.creation,):
+        yield 0.9, "it lists what the goal makes"
     remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
     recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
     if max(recalled, default=0) >= 0.5:
         yield 0.8 - doubt / 2, "it is worded like a remembered control"
-    if not stance.objection and scene.memory.stands_in(scene.view, control):
+    if not (stance.objection and control.navigates) and scene.memory.stands_in(scene.view, control):
         yield 0.86, "it stands where a remembered control stood"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
-    echoes = bool((cues - {aim.verb}) & set(words(said)))
+    echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)
     if (echoes or topics & aim.topics) and not (stance.objection and control.href):
         wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
+    if not stance.objection and uncovers(scene, control, hidden):
+        yield 0.87, "it may uncover what is wanted"
     opens = control.popup or control.expanded is False or control.role == "tab"
     settings = lexicon.steers(said, "settings")
     if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
@@ -208,6 +218,10 @@ def _reasons(
         yield 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_in_a_form(control: Control) -> bool:
+    return bool(control.form or control.dialog) and not (control.navigates or control.in_navigation)
 
 
 def _is_data(scene: Scene, control: Control) -> bool:

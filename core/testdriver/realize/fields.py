@@ -10,6 +10,7 @@ from testdriver.realize.view import Control
 def affinity(slot: Slot, control: Control) -> float:
     """How much a field's words say that it is for this argument."""
     label = f"{control.name} {control.beside}"
+    own = set(words(slot.name)) & slot.cues
     best = 0.0
     for weight, text in (
         (1.0, label),
@@ -17,10 +18,12 @@ def affinity(slot: Slot, control: Control) -> float:
         (0.75, f"{control.field} {control.test_id} {control.id} {control.type}"),
     ):
         spare = len(lexicon.unknown_words(text, "topics", "steering") - slot.cues)
+        # "Last name" and "User name" have half of `first_name`, and "First name" has all of it.
+        partly = 0.15 * (len(own) > 1 and not own <= set(words(text)))
         if slot.cues & set(words(text)):
-            best = max(best, weight * (1 - 0.05 * min(spare, 4)))
+            best = max(best, weight * (1 - partly - 0.05 * min(spare, 4)))
         elif slot.topics & lexicon.means("topics", text):
-            best = max(best, weight * (0.85 - 0.05 * min(spare, 4)))
+            best = max(best, weight * (0.85 - partly - 0.05 * min(spare, 4)))
     if control.tag == "textarea" and "body" in slot.topics:
         return max(best, 0.6)
     stated = lexicon.means("topics", label)

@@ -24,6 +24,8 @@ def act(op: Op, control: Control, value: str) -> None:
         return
     if op == "fill":
         _type(control, value)
+    elif op == "select":
+        _choose(control, int(value))
     elif op not in ("click", "check", "uncheck") or not _press(control):
         _through_playwright(op, control, value)
 
@@ -55,6 +57,16 @@ def _type(control: Control, text: str) -> None:
         frame.page.keyboard.type(text[-1])
 
 
+def _choose(control: Control, index: int) -> None:
+    kept = [i for i, option in enumerate(control.options) if option.selected and control.multiple]
+    chosen = True
+    with suppress(Error):  # a choice may leave its page
+        script = "([n, indexes]) => __testdriver.choose(n, indexes)"
+        chosen = control.frame.evaluate(script, [control.number, [*kept, index]])
+    if not chosen:
+        raise Error("the element is not attached")
+
+
 def _through_playwright(op: Op, control: Control, value: str) -> None:
     element = element_of(control, "faceToPress" if op in PRESSING else "element")
     if element is None:
@@ -69,9 +81,6 @@ def _through_playwright(op: Op, control: Control, value: str) -> None:
         element.fill(value, timeout=timeout)
     elif op == "press":
         element.press(value, timeout=_NAVIGATION_MILLISECONDS)
-    elif op == "select":
-        kept = [i for i, o in enumerate(control.options) if o.selected and control.multiple]
-        element.select_option(index=[*kept, int(value)], timeout=timeout)
     elif control.role == "file":
         element.set_input_files(value, timeout=timeout)
     else:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from testdriver.realize.text import fold, is_unspaced, words
 
-Table = Literal["acts", "steering", "topics", "values"]
+Table = Literal["acts", "states", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
 _EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b", re.IGNORECASE)
 _MARKS = {

@@ -1,5 +1,6 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,8 @@ from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import SURE, Brief, Slot
-from testdriver.realize.targets import Match, locate, row_slots, strangers_to
+from testdriver.realize.hands import PRESSING
+from testdriver.realize.targets import Match, href_of, locate, row_slots, strangers_to
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.traffic import Permit, Sent
 from testdriver.realize.trail import Binding, Step, Taken
@@ -15,6 +17,7 @@ from testdriver.realize.view import Control, Option, View
 from testdriver.realize.walk import Doubt
 
 _ENTERING = ("fill", "select", "check", "uncheck", "upload")
+_WRITING = frozenset({"create", "grant", "comment", "message", "request", "copy", "pay", "join"})
 _CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "radio", "checkbox", "switch")
 
 
@@ -55,7 +58,7 @@ class Memory:
         moves = [self.moves[self.writer]] if self.moves else []
         if moves and moves[0].only_guards and self.writer:
             moves.append(self.moves[self.writer - 1])
-        return " ".join(move.target.name for move in moves if move.target and move.op == "click")
+        return " ".join(m.target.name for m in moves if m.target and m.op in PRESSING)
 
     def needed(self) -> set[str]:
         """What must have reached the app before anything is written."""
@@ -83,7 +86,12 @@ class Memory:
     def only_picks(self, slot: Slot) -> bool:
         """Whether the argument says which thing is meant, and is no value to give to one."""
         if not self.moves:
-            return not slot.is_new and any(other.is_new for other in self.brief.slots.values())
+            changes_state = bool(self.aim.outcome) and not self.aim.acts & _WRITING
+            gives_another = any(other.is_new for other in self.brief.slots.values())
+            is_a_value = slot.describes or "body" in slot.topics
+            return not slot.is_new and (
+                slot.exists or gives_another or (changes_state and not is_a_value)
+            )
         uses = [move for move in self.moves if slot.name in move.binds]
         typed = any(slot.name in placeholders(m.value) and not filters(m) for m in uses)
         return bool(uses) and not typed and not self.chose(slot)
@@ -111,6 +119,12 @@ class Memory:
                     return True
         return False
 
+    def leads_as_before(self, control: Control) -> bool:
+        """Whether it has the address of a remembered link that stood in an argument's row."""
+        targets = (self.moves[index].target for index in self.pending)
+        address = href_of(control, self.brief)
+        return any(t and t.row and t.href and t.href == address for t in targets)
+
     def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
         """Whether the goal was named by a click before the writer, and that click is still owed."""
         done = {taken.step.recalls for taken in trail}
@@ -124,10 +138,12 @@ class Memory:
 
     def same_write(self) -> Permit:
         """The request that was sent before, or one whose address says the goal's verb."""
-        expected = {write for move in self.moves[self.writer :][:1] for write in move.writes}
+        writes = (write for move in self.moves[self.writer :][:1] for write in move.writes)
+        expected = set(map(_unversioned, writes))
 
         def permit(sent: Sent) -> bool:
-            return sent.route(self.brief.public) in expected or self.aim.is_named_by(sent.path)
+            as_before = _unversioned(sent.route(self.brief.public)) in expected
+            return as_before or self.aim.is_named_by(sent.path)
 
         return permit
 
@@ -236,6 +252,10 @@ class Memory:
         if by_value and (slot.contradicts(by_value.label) or by_value not in others):
             raise Doubt(f'the option "{label}" of {control} now reads "{by_value.label}"')
         return by_value if by_value and not any(map(str.isdigit, value)) else None
+
+
+def _unversioned(route: str) -> str:
+    return re.sub(r"/(api|v\d+)(?=/)", "", route).rstrip("/")
 
 
 def best_option(slot: Slot, options: Sequence[Option]) -> tuple[Option, float] | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from greenlet import greenlet
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 
 from testdriver.timelimit import time_limit
 
@@ -31,3 +31,11 @@ def side_by_side(browser: Browser, jobs: Sequence[Callable[[], object]], seconds
         while waiting and not dispatcher.dead:
             dispatcher.switch()
     waiting.clear()
+
+
+def listen(page: Page, seconds: float) -> None:
+    """Let the browser's events in. Playwright's own timeout costs a round trip to its driver."""
+    if run := getattr(page, "_sync", None):
+        run(asyncio.sleep(seconds))
+    else:
+        page.wait_for_timeout(seconds * 1000)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from testdriver.realize.memory import enters
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.trail import Step
 from testdriver.realize.view import Control
 
 # Remembered controls that are there but out of sight, by move, and the page that each is on.
@@ -28,6 +29,8 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             continue
         if step.op == "click" and scene.was_used(control):
             continue  # what bears the name now only opens the way
+        if index in must_use and _was_led_here(scene, index, must_use[index][1]):
+            del must_use[index]
         if index in must_use:
             original, page = must_use[index]
             same_link = control.navigates and control.key == original.key
@@ -57,7 +60,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             continue
         complete = not missing and (index == memory.writer or enters(move) or move.op == "click")
         sure = match.exact or match.identified or scene.stance(control).plain
-        sure = sure or scene.is_asked_again(control)
+        sure = sure or scene.is_asked_again(control) or _is_chosen_by_name(step, scene)
         permit = nothing if not complete else everything if sure else memory.same_write()
         permit = scene.at_most(permit, control)
         decisive = index == memory.writer and sure and control.shown
@@ -66,6 +69,23 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             Proposal(step, 0.3 * (not control.shown) + 0.05 * (not match.exact), permit, decisive)
         )
     return found, hidden
+
+
+def _was_led_here(scene: Scene, index: int, page: str) -> bool:
+    """What was seen before the remembered links to its page were followed was only a namesake."""
+    departures = [at for at, taken in enumerate(scene.trail) if taken.before.path == page]
+    since = scene.trail[departures[-1] :] if departures else ()
+    return scene.view.path != page and any(
+        taken.step.recalls is not None and taken.step.recalls < index
+        for taken in since
+        if taken.before.path != taken.after.path == scene.view.path
+    )
+
+
+def _is_chosen_by_name(step: Step, scene: Scene) -> bool:
+    """A list that offers the very argument says what it is for, whatever it is now called."""
+    named = any(scene.slots[name].named_by(step.value) == 1 for name in step.binds)
+    return step.op == "select" and named and not scene.aim.takes_away
 
 
 def _is_stood_in_for(control: Control, scene: Scene) -> bool:

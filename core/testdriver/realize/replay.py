@@ -113,6 +113,8 @@ class Ladder:
         expected = bool(move.writes) or memory.first == memory.writer
         if not expected and scene.missing(match.control, step.binds):
             return nothing
+        if match.by_place:
+            return memory.same_write()
         if (
             match.exact
             or match.identified
@@ -143,10 +145,12 @@ class Ladder:
             walk.go_back(steps)  # it was not what it seemed
             return self._repair(memory)
         self._require_alive(taken, move, match)
-        if move.writes and taken.inert and (asked := self._unacknowledged(memory)):
+        if move.writes and taken.inert:
             walk.forget_last()
-            walk.take(asked.step, nothing)
-            return index
+            if asked := self._unacknowledged(memory):
+                walk.take(asked.step, nothing)
+                return index
+            walk.trail.append(taken)
         if move.writes and taken.changed:
             return self._confirm(memory)
         if move.op == "fill" and move.page != taken.before.signature:

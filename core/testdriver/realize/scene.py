@@ -51,6 +51,12 @@ class Scene:
         return set(self.view.fresh_since(self.last.before)) if self.last and stayed else set()
 
     @cached_property
+    def uncovered(self) -> set[tuple[str, ...]]:
+        """The keys of links that are only in view again because a list or a dialog has closed."""
+        before = self.last.before.controls if self.last else ()
+        return {c.key for c in before if c.state == "covered" and c.navigates}
+
+    @cached_property
     def entered(self) -> list[Control]:
         """The fields that were given a value. A list that has closed leaves its place."""
         found = []
@@ -71,6 +77,15 @@ class Scene:
     @property
     def open_slots(self) -> list[Slot]:
         return [slot for name, slot in self.slots.items() if name not in self.progress.bound]
+
+    @property
+    def opened_a_site_menu(self) -> bool:
+        opener = self.last and self.last.step.op == "click" and self.last.step.control
+        return bool(opener and opener.in_banner and opener.role != "tab" and self.fresh)
+
+    @property
+    def is_on_its_page(self) -> bool:
+        return any(binding.kind == "page" for binding in self.progress.bound.values())
 
     def _stance(self, control: Control) -> Stance:
         confirming = self.progress.armed and self.confirms(control)
@@ -146,6 +161,8 @@ class Scene:
             return listed and (
                 shows_its_value or (bool(control.name) and control.name == control.anchor)
             )
+        if control.form and self.stance(control).advances and not listed:
+            return False  # each step of a wizard has its own Next
         if listed:
             bound = control.kind in self._bound_kinds
             return bound or control.anchor != control.section

@@ -6,7 +6,7 @@ from importlib.resources import files
 _PARTS = ("activity", "names", "sight", "rows", "page", "hands", "recorder")
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
-  rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, scrollOn,
+  rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
   read: (words) => JSON.stringify(readPage(words)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from testdriver.realize.choosing import propose_decision, propose_pick, propose_setting
+from testdriver.realize.choosing import propose_choice
 from testdriver.realize.committing import GOES_ON, NAMES_THE_GOAL, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
@@ -142,12 +142,18 @@ class Search:
             walk.forget_last()
         elif taken.held and not _moved_on(taken):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
-        elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
+        elif not (_is_error_page(taken) or self._came_round()) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
             cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
             lost = known.keys() - taken.progress.bound.keys()
             self._expand((*node.steps, proposal.step), cost + _STRAYING * bool(lost))
         return None
+
+    def _came_round(self) -> bool:
+        """Whether a click only led back to a page as it already was."""
+        *earlier, last = self.walk.trail[self.walk.fixed :]
+        left = last.before.path != last.after.path and not last.progress.inputs
+        return left and any(t.before.appearance == last.after.appearance for t in earlier)
 
     @staticmethod
     def _entered(taken: Taken) -> set[str]:
@@ -170,11 +176,18 @@ class Search:
             self.committed = True
 
     def _is_new(self, node: Node, step: Step) -> bool:
-        """A link is followed once, from wherever it is seen."""
+        """A link is followed once, from wherever it is seen, and a site's menu is opened once."""
         control = step.control
-        if control is None or step.op != "click" or not control.href or "#" in control.href:
+        if control is None or step.op != "click":
             return True
-        key = (control.href, frozenset(step.binds), control.shown)
+        told = frozenset(name for each in (*node.steps, step) for name in each.binds)
+        key: object
+        if control.href and "#" not in control.href:
+            key = (control.href, frozenset(step.binds), control.shown)
+        elif control.popup and control.in_banner and step.recalls is None:
+            key = (control.key, told)
+        else:
+            return True
         fresh = key not in self._seen
         self._seen.add(key)
         return fresh
@@ -215,7 +228,9 @@ class Search:
         recalled, hidden = propose_recalled(scene, self.must_use)
         inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
-        inputs = inputs or propose_setting(scene) or propose_decision(scene) or propose_pick(scene)
+        inputs = inputs or propose_choice(scene)
+        if scene.opened_a_site_menu:  # what stands beside it was offered before it was opened
+            inputs = [p for p in inputs if p.step.control in scene.fresh]
         if any(p.step.binds and not p.cost for p in inputs) or any(
             not p.step.binds for p in inputs
         ):

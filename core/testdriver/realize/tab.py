@@ -10,6 +10,7 @@ from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page
 
 from testdriver.evidence.redaction import scrub
 from testdriver.realize.hands import element_of
+from testdriver.realize.overlap import listen
 from testdriver.realize.site import Site
 from testdriver.realize.text import route
 from testdriver.realize.traffic import Traffic
@@ -18,6 +19,8 @@ from testdriver.realize.view import Control, Tooltips, View
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500
 _PATIENCE = 8
+_BRIEFLY = 0.5
+_TICK = 0.003
 _READ = "w => window.__testdriver?.read(w)"
 _REST_AND_READ = "async ([h, w]) => (await window.__testdriver?.rest(h, 0)) && __testdriver.read(w)"
 
@@ -61,8 +64,11 @@ class Tab:
 
     def look(self, horizon: int, words: Sequence[str]) -> View:
         """The page once it rests. As a rule that takes one round trip."""
-        page, events = self.page, self.traffic.events
-        if len(page.frames) == 1 and not self.traffic.busy:
+        for _ in range(2):  # the first is often disturbed by the request that a click has sent
+            self._await_answers(_BRIEFLY)
+            page, events = self.page, self.traffic.events
+            if len(page.frames) > 1 or self.traffic.busy:
+                break
             with suppress(Error):  # it navigated while we looked
                 text = page.evaluate(_REST_AND_READ, [horizon, list(words)])
                 undisturbed = events == self.traffic.events and page is self.page
@@ -79,7 +85,7 @@ class Tab:
         while time.monotonic() - began < seconds:
             page, events = self.page, self.traffic.events
             if self.traffic.busy:
-                self.pause(0.01)
+                self.pause(_TICK)
                 changing_since = time.monotonic()
                 continue
             try:
@@ -99,10 +105,9 @@ class Tab:
 
     def pause(self, seconds: float) -> None:
         """Unlike `time.sleep`, this lets the browser's requests through."""
-        try:
-            self.page.wait_for_timeout(seconds * 1000)
-        except Error:
-            self.require_browser()
+        with suppress(Error):
+            listen(self.page, seconds)
+        self.require_browser()
 
     def read(self, words: Sequence[str] = ()) -> View:
         for _ in range(20):
@@ -153,6 +158,11 @@ class Tab:
         with suppress(Error):
             return self.page.screenshot(type="jpeg", quality=60, caret="initial", timeout=3000)
         return b""
+
+    def _await_answers(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while self.traffic.busy and time.monotonic() < deadline:
+            self.pause(_TICK)
 
     def _frames(self) -> list[Frame]:
         main = self.page.main_frame

@@ -39,6 +39,7 @@ class Match:
     identified: bool = False  # by a test id, an id or a field name
     runner_up: str = ""
     doubt: str = ""
+    by_place: bool = False  # by nothing else, so its request has to be the old one
 
 
 def target_of(control: Control, view: View, brief: Brief) -> Target:
@@ -67,7 +68,7 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
         id=_stable_id(control),
         field=_steady(control.field),
         placeholder=control.placeholder,
-        href=_href(control, brief),
+        href=href_of(control, brief),
         hint=_hint(control),
         section=_steady(template(control.section, values)),
         column=template(control.column, values),
@@ -98,19 +99,34 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     name = fold(render(target.name, brief.values))
     known = strangers_to(target, view)
     candidates = [c for c in view.controls if _could_be(c, target, view, brief)]
-    named = [
-        c for c in candidates if fold(c.name) == name and (name or _same_icon(c, target, brief))
-    ]
+    named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
     if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
         return _checked(found, target, candidates, known, brief)
     renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
     found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
     if found is None or (found.score < _ENOUGH and not found.identified):
-        return None
+        return _in_its_place(target, renamed, brief)
     if known.by_place(found.control) and fold(found.control.name) != name:
         doubt = f"{target} now bears the name of another control, {found.control.name!r}"
         return Match(found.control, found.score, False, doubt=doubt)
     return found
+
+
+def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match | None:
+    """A row's one switch may be called anything, short of the opposite of what it was."""
+    there = [c for c in renamed if (c.role, c.shape) == (target.role, target.shape) and c.shown]
+    if len(there) != 1 or there[0].family != "tick" or not target.row:
+        return None
+    was, now = (lexicon.means("states", name) for name in (target.name, there[0].name))
+    if now & lexicon.opposites(was) or lexicon.is_destructive(now) != lexicon.is_destructive(was):
+        return None
+    return Match(there[0], _similarity(there[0], target, brief), False, by_place=True)
+
+
+def _bears(control: Control, name: str) -> bool:
+    """A card may be remembered by its whole text, as well as by its headline."""
+    whole = control.aria == control.text != "" and fold(control.text) == name
+    return whole or fold(control.name) == name
 
 
 def closest(target: Target, view: View, brief: Brief) -> Control | None:
@@ -175,7 +191,7 @@ def _hint(control: Control) -> str:
     return " ".join(w for w in control.hint.split() if not is_generated(w) and w not in _STATES)
 
 
-def _href(control: Control, brief: Brief) -> str:
+def href_of(control: Control, brief: Brief) -> str:
     parts = urlsplit(control.href)
     if not control.href or parts.scheme == "javascript" or control.href.endswith("#"):
         return ""
@@ -241,7 +257,7 @@ def _identified(control: Control, target: Target, brief: Brief) -> bool:
 
 
 def _resembles(control: Control, target: Target, brief: Brief) -> bool:
-    same_link = bool(target.href) and target.href == _href(control, brief)
+    same_link = bool(target.href) and target.href == href_of(control, brief)
     return (
         same_link or _identified(control, target, brief) or _wording(control, target, brief) >= 0.6
     )
@@ -282,7 +298,7 @@ def _similarity(control: Control, target: Target, brief: Brief) -> float:
         (3.0, target.test_id, _steady(template(control.test_id, values))),
         (2.0, target.id, _stable_id(control)),
         (2.0, target.field, _steady(control.field)),
-        (2.0, target.href, _href(control, brief)),
+        (2.0, target.href, href_of(control, brief)),
         (1.0, target.placeholder, control.placeholder),
         (1.0, target.section, _steady(template(control.section, values))),
         (0.7, target.hint, _hint(control)),

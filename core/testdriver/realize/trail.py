@@ -53,6 +53,7 @@ class Progress:
     bound: Mapping[str, Binding] = field(default_factory=dict)
     armed: bool = False
     written: frozenset[str] = frozenset()  # these now have a row, and are not to be entered again
+    last_used: Control | None = None
 
     @property
     def inputs(self) -> list[Control]:
@@ -84,9 +85,14 @@ class Progress:
             if moved and (binding.kind == "row" or not carried):
                 bound[name] = Binding("page", binding.fit)
             elif binding.kind == "input" or name not in bound:
-                bound[name] = replace(binding, control=step.control, since=before)
+                bound[name] = replace(binding, control=self._place_of(control), since=before)
         armed = (step.arms and (carried or not moved)) or (self.armed and not moved)
-        return Progress(bound, armed, self.written).on(after, brief)
+        return Progress(bound, armed, self.written, None if moved else control).on(after, brief)
+
+    def _place_of(self, control: Control | None) -> Control | None:
+        """A list is often drawn outside the form, and the field that opened it holds the value."""
+        apart = control is not None and control.role == "option" and not control.form
+        return self.last_used if apart and self.last_used and self.last_used.form else control
 
 
 def _still_about(before: View, after: View, value: str) -> bool:

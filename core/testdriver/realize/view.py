@@ -67,6 +67,7 @@ class Control:
     editable: bool
     popup: bool
     expanded: bool | None
+    opens: int
     current: bool
     submits: bool
     form: int
@@ -82,6 +83,7 @@ class Control:
     passing: bool
     in_menu: bool
     in_navigation: bool
+    in_banner: bool
     state: str
     frame: "Frame"
     frame_path: str

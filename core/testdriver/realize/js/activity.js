@@ -35,8 +35,14 @@ function depart() {
 }
 const request = window.fetch;
 window.fetch = function (...given) {
-  return request.apply(window, given).finally(depart());
+  return request.apply(window, given).then(drained).finally(depart());
 };
+// An answer that the page does not read would stay open for another 50 ms.
+function drained(answer) {
+  const length = Number(answer.headers.get("content-length"));
+  if (length > 0 && length < 65536) answer.clone().arrayBuffer().catch(() => {});
+  return answer;
+}
 const { send } = XMLHttpRequest.prototype;
 XMLHttpRequest.prototype.send = function (...given) {
   this.addEventListener("loadend", depart());

@@ -42,6 +42,17 @@ function takeKeys(number) {
   return field.getRootNode().activeElement === field;
 }
 
+// A native list has no part that a pointer could reach, so this is what Playwright does too.
+function choose(number, indexes) {
+  const list = elements.get(number);
+  if (!list?.isConnected) return false;
+  list.selectedIndex = -1;
+  for (const index of indexes) list.options[index].selected = true;
+  list.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  list.dispatchEvent(new Event("change", { bubbles: true }));
+  return true;
+}
+
 // Scrolls down until that changes the page, as it does where rows are drawn only when in view.
 async function scrollOn() {
   const scrolls = (element) =>

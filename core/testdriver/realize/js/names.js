@@ -81,20 +81,31 @@ function declaredName(element) {
 }
 
 // The text that stands by a field which has no label: after a box to tick, before anything else.
-function textBeside(element, after) {
+function textBeside(element, after, noLabel = FIELDS) {
   const step = after ? "nextSibling" : "previousSibling";
   for (let node = element, depth = 0; node && depth < 3; node = parentOf(node), depth++) {
     for (let sibling = node[step]; sibling; sibling = sibling[step]) {
       if (sibling.nodeType === Node.TEXT_NODE && /\p{L}/u.test(sibling.data)) return tidy(sibling.data);
       if (sibling.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(sibling.localName)) continue;
       if (!isRendered(sibling) && isRendered(element)) continue;
-      if (sibling.matches(`${FIELDS}, button`) || sibling.querySelector(FIELDS)) return "";
+      if (sibling.matches(`${FIELDS}, button, ${noLabel}`) || sibling.querySelector(`${FIELDS}, ${noLabel}`)) return "";
       const text = textOf(sibling);
       if (text) return text.length <= 80 ? text : "";
     }
     if (parentOf(node)?.matches("form, body, fieldset")) break;
   }
   return "";
+}
+
+// What a dropdown is for, where its own name is only the value that it shows.
+function labelBeside(element, role) {
+  const inPage = /^(#$|javascript:)/.test(attribute(element, "href"));
+  if (!(role === "clickable" || inPage || element.hasAttribute("aria-haspopup"))) return "";
+  for (let node = element, depth = 0; node && depth < 3; node = parentOf(node), depth++) {
+    const real = [node.previousElementSibling, node.nextElementSibling].find((other) => other?.localName === "select");
+    if (real && sightOf(real)) return namesOf(real, "select").name;
+  }
+  return textBeside(element, false, "a[href]");
 }
 
 // `aria` is the accessible name. `name` is what is read on the screen, where the two disagree.

@@ -3,6 +3,7 @@
 const MOST_CONTROLS = 10000;
 const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+const BANNER = "header, nav, aside, [role=banner], [role=navigation]";
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const numbers = new WeakMap();
 let elements = new Map();
@@ -48,6 +49,14 @@ function stateOf(element, face, shutter) {
   return getComputedStyle(face).pointerEvents === "none" ? "disabled" : "";
 }
 
+// The panel that a tab, a toggle or a link within the page says that it shows.
+function numberOpenedBy(element) {
+  const pointers = ["href", "data-bs-target", "data-target"].map((name) => attribute(element, name));
+  const id = attribute(element, "aria-controls") || pointers.find((to) => to.startsWith("#"))?.slice(1);
+  const panel = id && element.getRootNode().getElementById(id);
+  return panel ? numberOf(panel) : 0;
+}
+
 function describe(element, role, within, rows, shutter) {
   const form = element.form || within.form;
   const input = element.localName === "input";
@@ -57,12 +66,15 @@ function describe(element, role, within, rows, shutter) {
   const password = input && element.type === "password";
   const typed = element.matches(FIELDS) ? element.value : element.isContentEditable ? element.innerText : "";
   const meant = role === "option" ? attribute(element, "data-value") || attribute(element, "value") : "";
-  const isRow = /^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element));
+  const names = namesOf(element, role);
+  const card = /^(link|button)$/.test(role) && names.name === names.text && headlineOf(element, rows);
+  const isRow = card || (/^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element)));
   const testIdName = TEST_IDS.find((name) => element.hasAttribute(name)) || "";
   return {
     number: numberOf(element),
     role,
-    ...namesOf(element, role),
+    ...names,
+    name: card || names.name,
     tag: element.localName,
     type: input ? element.type : "",
     test_id: testIdName && attribute(element, testIdName),
@@ -84,6 +96,7 @@ function describe(element, role, within, rows, shutter) {
     editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && /^(text|search|combo)box$|spin/.test(role)),
     popup: element.hasAttribute("aria-haspopup") || element.hasAttribute("popovertarget"),
     expanded: { true: true, false: false }[attribute(element, "aria-expanded") || opened] ?? null,
+    opens: numberOpenedBy(element),
     current: flag("aria-selected") || /^(page|true|step)$/.test(attribute(element, "aria-current")),
     submits: Boolean(element.form) && /^(submit|image)$/.test(element.type),
     form: form ? numberOf(form) : 0,
@@ -91,7 +104,7 @@ function describe(element, role, within, rows, shutter) {
     section: within.section,
     dialog: within.dialog,
     column: columnOf(element),
-    beside: role === "clickable" || element.hasAttribute("aria-haspopup") ? textBeside(element, false) : "",
+    beside: labelBeside(element, role),
     rows: rows.around(isRow ? [...within.rows, element] : within.rows),
     line: isRow ? -1 : rows.line(element),
     shape: `${within.shape}>${element.localName}`,
@@ -99,6 +112,7 @@ function describe(element, role, within, rows, shutter) {
     passing: within.passing,
     in_menu: within.menu,
     in_navigation: within.navigation,
+    in_banner: Boolean(element.closest(BANNER)) && !element.closest("main, article, form") && !within.dialog,
     state: stateOf(element, faceOf(element), shutter),
   };
 }
@@ -130,8 +144,9 @@ function readPage(words = [], also = null) {
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
-    const listed = within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a"));
-    if ((crumbs || (element.matches(HEADING) && (element.localName === "h1" || !listed))) && isRendered(element)) {
+    const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a"));
+    const titles = element.matches(HEADING) && !within.control && (element.localName === "h1" || !listed());
+    if ((crumbs || titles) && isRendered(element)) {
       page.headings.push(textOf(element));
     }
     const floating = style.position === "fixed" && element.offsetHeight < innerHeight * 0.9 && shutter;

@@ -3,6 +3,12 @@
 const PRESSABLE = "button, a[href], input:not([type=hidden]), select, [role=button], [onclick]";
 const NOT_ROW_TEXT = "button, select, textarea, summary, [role=button], [role=menu], [role=listbox]";
 
+// Its words are for screen readers, and say what it does, not whose row this is.
+const isIconLink = (element) =>
+  element.localName === "a" && element.querySelector("i, svg") && element.offsetWidth > 0 &&
+  element.offsetWidth < element.offsetHeight * 2 && element.textContent.trim().length > 3 &&
+  [...element.children].some((part) => part.offsetWidth < 3 && part.textContent.trim());
+
 class Rows {
   kinds = new Map();
   indexes = new Map();
@@ -38,7 +44,7 @@ class Rows {
         if (pieces.length >= 12) return;
         if (child.nodeType === Node.TEXT_NODE && tidy(child.data)) pieces.push(tidy(child.data));
         if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
-        if (child.matches(NOT_ROW_TEXT) || isIcon(child) || (shown && !isRendered(child))) continue;
+        if (child.matches(NOT_ROW_TEXT) || isIcon(child) || isIconLink(child) || (shown && !isRendered(child))) continue;
         if (child.localName === "img" && child.alt && !row.textContent.includes(child.alt)) pictured.push(tidy(child.alt));
         const nested = child.querySelector(PRESSABLE);
         const onlyALink = nested?.localName === "a" && !child.matches("li, tr");
@@ -79,6 +85,17 @@ class Rows {
     const stacked = choices && line.offsetHeight > control.offsetHeight * 2;
     return line && !listing && !stacked ? this.index(line, null) : -1;
   }
+}
+
+// A whole card that is one link goes by its headline, and the rest of its text is its row.
+function headlineOf(element, rows) {
+  if (!element.firstElementChild || !(element.localName === "a" || element.querySelector(HEADING))) return "";
+  const boxes = [...element.querySelectorAll("*")].filter((part) => tidy(part.textContent) && isRendered(part));
+  const tops = boxes.map((part) => part.getBoundingClientRect());
+  const lines = tops.some((above) => above.height > 5 && tops.some((below) => below.height > 5 && below.top >= above.bottom - 2));
+  if (!lines && !element.querySelector(HEADING)) return "";
+  const stressed = boxes.find((part) => part.matches(HEADING)) ?? boxes.find((part) => part.matches("strong, b"));
+  return stressed ? textOf(stressed) : rows.read(element, null).find((piece) => /[\p{L}\p{N}]{3}/u.test(piece)) ?? "";
 }
 
 // One of a pile of its own kind: then what stands above and below it is not its row.

@@ -1,0 +1,40 @@
+"""What would serve the goal if it could be seen, and which control is likely to show it."""
+
+from functools import lru_cache
+
+from testdriver.realize import lexicon
+from testdriver.realize.brief import SURE
+from testdriver.realize.fields import affinity
+from testdriver.realize.scene import Scene
+from testdriver.realize.view import Control
+
+
+def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:
+    """Whether it is the tab, the toggle or the menu of something that is wanted."""
+    wanted = [c for c in (*remembered, *_out_of_sight(scene)) if c.frame is control.frame]
+    if control.opens:
+        holds = any(control.opens in hidden.lineage for hidden in wanted)
+        return holds and not any(control.opens in shown.lineage for shown in scene.view.usable)
+    said = scene.aim.said_by(control)
+    toggles = control.popup or control.expanded is False or lexicon.steers(said, "menu")
+    if not toggles or control.navigates or control.submits or control.role == "tab":
+        return False
+    return any(control.closeness(hidden) >= len(control.lineage) - 1 for hidden in wanted)
+
+
+@lru_cache(maxsize=1)
+def _out_of_sight(scene: Scene) -> list[Control]:
+    unseen = (c for c in scene.view.controls if not c.shown and c.role != "text")
+    return [c for c in unseen if _serves(scene, c) and not scene.is_anothers(c)]
+
+
+def _serves(scene: Scene, control: Control) -> bool:
+    if control.family != "press":
+        return any(
+            affinity(slot, control) >= SURE or slot.named_by(control.name) == 1
+            for slot in scene.open_slots
+        )
+    stance = scene.stance(control)
+    complete = not scene.missing(control, scene.row_bindings(control))
+    leads_on = stance.plain and not (scene.aim.takes_away or control.anchor)
+    return stance.names_it and not stance.objection and (complete or leads_on)

@@ -1,0 +1,173 @@
+"""Admin pages as frameworks make them: lists, forms that look alike, and states to switch."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import SCRIPT, post, rows
+
+EDIT = "<a href=/edit/WHO>Edit</a>"
+NEW_EMAIL = Brief("Change the email of user {who} to {email}", {"who": "bob", "email": "b@x.test"})
+DEACTIVATE = Brief("Deactivate {who}", {"who": "bob"})
+
+
+def editor(fields, buttons="<button>Save</button>", action=""):
+    return f"{SCRIPT}<form method=post action='{action}'>{fields}{buttons}</form>"
+
+
+def field(label, name, more=""):
+    return f"<p><label>{label} <input name={name} {more}></label>"
+
+
+@pytest.fixture
+def edit_pages(pages):
+    def serve(*parts):
+        for who in "bobby", "bob", "carol":
+            pages[f"/edit/{who}"] = editor(*parts).replace("WHO", who)
+
+    return serve
+
+
+@pytest.mark.parametrize("twice", [True, False])
+def test_the_actors_password_is_not_set_as_another_users(stage, edit_pages, twice):
+    again = field("Password confirmation", "again", "type=password") * twice
+    edit_pages(field("Email", "email") + field("Password", "pw", "type=password") + again)
+    stage.do(rows(EDIT), Brief(NEW_EMAIL.goal, NEW_EMAIL.arguments, password="own-secret"))
+    ((path, sent),) = stage.writes
+    assert (path, sent["email"]) == ("/edit/bob", "b@x.test")
+    assert "own-secret" not in sent.values()
+
+
+def test_an_argument_of_two_words_goes_to_the_field_with_both(stage, edit_pages):
+    edit_pages("".join(field(f"{k} name", k, "value=old") for k in ("First", "Last", "User")))
+    goal = "Change the last name of user {who} to {last_name}"
+    stage.do(rows(EDIT), Brief(goal, {"who": "bob", "last_name": "Lind"}))
+    assert stage.writes == [["/edit/bob", {"First": "old", "Last": "Lind", "User": "old"}]]
+
+
+def test_what_is_to_be_published_is_not_typed_over_another_title(stage):
+    page = editor(field("Title", "title", "value=Home"), "<button>Publish</button>")
+    assert stage.do(page, Brief("Publish the page {title}", {"title": "Jobs"})).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_what_is_to_be_changed_is_not_made_anew(stage, pages):
+    pages["/new"] = editor(field("Person", "who") + field("Email", "email"))
+    assert stage.do("<a href=/new>Create</a>", NEW_EMAIL).outcome == "unable"
+    assert stage.writes == []
+
+
+@pytest.mark.parametrize("place", ["", "Under Labels, "])
+def test_the_kind_of_thing_that_the_goal_names_is_made(stage, pages, place):
+    menu = "<nav><a href=/post>Post</a> <a href=/tag>Tag</a></nav>"
+    for kind in "post", "tag":
+        pages[f"/{kind}"] = f"{menu}<a href=/{kind}/new>Create</a>"
+        pages[f"/{kind}/new"] = menu + editor(field("Name", "name"))
+    brief = Brief(place + "create a tag named {name}", {"name": "news"}, "/post")
+    stage.do(menu, brief)
+    assert stage.writes == [["/tag/new", {"name": "news"}]]
+    pages["/tag"] = menu
+    assert stage.do(menu, brief).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_a_title_may_go_by_description(stage):
+    fields = field("Description", "text") + "<label>Notes <textarea name=notes></textarea></label>"
+    buttons = "<button name=as value=sent>Submit for approval</button><button>Save draft</button>"
+    stage.do(editor(fields, buttons), Brief("Submit a new expense {title}", {"title": "Taxi"}))
+    ((_, sent),) = stage.writes
+    assert (sent["text"], sent["as"]) == ("Taxi", "sent")
+
+
+@pytest.mark.parametrize(
+    "goal", ["Deactivate {who}", "Edit user {who} so that the account is no longer active"]
+)
+@pytest.mark.parametrize(
+    ("control", "sent"),
+    [
+        ("<label><input type=checkbox name=on checked> Is active?</label>", {}),
+        ("<label><input type=checkbox name=off> Disabled</label>", {"off": "on"}),
+        ("<select name=is><option>Active<option>Inactive</select>", {"is": "Inactive"}),
+    ],
+)
+def test_a_state_is_set_by_its_box_or_its_list(stage, edit_pages, goal, control, sent):
+    edit_pages(f"{control}<label><input type=checkbox name=staff> Staff</label>")
+    stage.do(rows(EDIT), Brief(goal, {"who": "bob"}))
+    assert stage.writes == [["/edit/bob", sent]]
+
+
+def switches(label, path="/toggle"):
+    return rows(
+        f"""<button role=switch aria-checked=true aria-label='{label}' style=width:40px;height:20px
+        onclick="this.ariaChecked='false';send('{path}',{{who:'WHO'}})"></button>"""
+    )
+
+
+def test_a_rows_switch_may_be_renamed_but_not_reversed_or_rewired(stage):
+    path = stage.do(switches("Active"), DEACTIVATE).path
+    assert stage.do(switches("Running"), DEACTIVATE, path).outcome == "done"
+    assert stage.writes == [["/toggle", {"who": "bob"}]]
+    for page in switches("Suspended"), switches("Newsletter", "/news"):
+        assert stage.do(page, DEACTIVATE, path).outcome == "unable"
+        assert stage.writes == []
+
+
+def test_a_button_under_a_split_buttons_arrow(stage, edit_pages):
+    edit_pages(
+        "",
+        """<div><button name=do value=draft>Save draft</button>
+        <div class='hit dropdown-toggle' style=width:20px;height:20px onclick=m.style.opacity=1></div>
+        <ul id=m style=opacity:0><li><button name=do value=publish>Publish</button></ul></div>""",
+    )
+    stage.do(rows(EDIT), Brief("Publish the page {title}", {"title": "bob"}))
+    assert stage.writes == [["/edit/bob", {"do": "publish"}]]
+
+
+def test_a_link_that_says_no_is_no_rival_of_yes(stage, pages):
+    pages["/off"] = """<form method=post><button>Yes, unpublish it</button>
+    <a href=/>No, don't unpublish</a></form>"""
+    stage.do(rows("<a href=/off>Unpublish</a>"), Brief("Unpublish {title}", {"title": "bob"}))
+    assert stage.writes == [["/off", {}]]
+
+
+def test_a_list_that_is_drawn_outside_its_form(stage, pages):
+    pages["/edit/bob"] = (
+        "<a href=/other>Edit</a>"
+        + editor(
+            """<input type=hidden name=role id=v><label>Role</label><div><a href=javascript:void(0)
+            class=select2-choice onclick=l.hidden=0>Clerk</a></div>"""
+        )
+        + "<ul id=l hidden><li role=option onclick=\"v.value='Editor';l.hidden=1\">Editor</ul>"
+    )
+    brief = Brief("Change the role of the user {who} to {role}", {"who": "bob", "role": "Editor"})
+    stage.do(rows("<a href=/edit/WHO>Edit record</a>"), brief)
+    assert stage.writes == [["/edit/bob", {"role": "Editor"}]]
+
+
+def test_a_path_holds_no_move_that_it_does_not_need(stage):
+    cell = "<input type=checkbox aria-label=Select>" + post("/delete", "Delete")
+    page = "<input name=size>" + rows(cell)
+    surface = stage.do(page, Brief("Delete the user {who}", {"who": "bob"}))
+    assert [move.op for move in surface.path.moves] == ["click"]
+    assert stage.writes == [["/delete", {"who": "bob"}]]
+
+
+def test_a_way_that_leads_back_is_left_out_of_the_path(stage, edit_pages):
+    edit_pages("<a href=/#people>Cancel</a>", "")
+    cards = rows(post("/cancel", "Cancel card"))
+    page = (
+        f"{rows(EDIT)}<button onclick=c.hidden=0 role=tab>Wallet</button><div id=c hidden>{cards}"
+    )
+    surface = stage.do(page, Brief("Cancel the card of {who}", {"who": "bob"}))
+    assert [move.target.name for move in surface.path.moves] == ["Wallet", "Cancel card"]
+
+
+def test_an_icons_words_do_not_say_whose_row_it_is(stage, edit_pages):
+    edit_pages(field("Phone", "phone"))
+    icon = """<a href=/edit/WHO style=display:inline-block;width:20px;height:20px><i></i><span
+    style=position:absolute;width:1px;height:1px;overflow:hidden>{}</span></a>"""
+    lines = (
+        f"<tr><td>{icon.format('Show')}{icon.format('Edit')}<td>WHO".replace("WHO", who)
+        for who in ("bobby", "carol")
+    )
+    surface = stage.do(f"<table>{''.join(lines)}</table>", NEW_EMAIL)
+    assert "/edit/" not in surface.problem

@@ -1,0 +1,139 @@
+"""A remembered path meets a page that was built anew: cards, wizards, and other words."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import LEVEL, PERSON, SCRIPT, SHARE, SHARED, form, post, rows
+
+SCALE = Brief("Scale the service {name} to {count} instances", {"name": "bob", "count": "5"})
+SCALED = [["/s/bob", {"count": "5"}]]
+REMOVE = Brief("Remove the agent {who}", {"who": "bob"})
+REMOVED = [["/remove/bob", {}]]
+NAMES = ("ann", "bob", "cy")
+
+
+@pytest.fixture
+def services(pages):
+    for name in NAMES:
+        pages[f"/s/{name}"] = f"""<h1>{name}</h1><form method=post>
+        <label>Instances <input name=count></label><button>Apply</button></form>"""
+    return "".join(f"<p><a href=/s/{name}>{name}</a>" for name in NAMES)
+
+
+@pytest.fixture
+def removal(pages):
+    def serve(box=""):
+        for name in NAMES:
+            pages[f"/remove/{name}"] = f"""<h1>Remove {name}?</h1><form method=post>
+            Are you sure? {box}<button>Yes, remove</button></form>"""
+
+    serve()
+    return serve
+
+
+@pytest.mark.parametrize("headline", ["h3", "strong", "div"])
+def test_a_card_that_is_one_link_goes_by_its_headline(stage, pages, services, headline):
+    brief, pages["/s"] = Brief(SCALE.goal, SCALE.arguments, "/s"), services
+    path = stage.do("", brief).path
+    pages["/s"] = "".join(
+        f"<a href=/s/{name}><{headline}>{name}</{headline}><p>Drops mail in Oslo</p></a>"
+        for name in NAMES
+    )
+    assert stage.do("", brief, path).outcome == "done"
+    assert stage.writes == SCALED
+
+
+def test_a_card_that_is_remembered_by_its_whole_text_is_replayed(stage, services):
+    old = services.replace("</a>", " Worker in Oslo</a>")
+    cards = "".join(f"<a href=/s/{name}><h3>{name}</h3><p>Worker in Oslo</p></a>" for name in NAMES)
+    path = stage.show(old, SCALE, _scales).path
+    assert stage.do(cards, SCALE, path).rung == "replay"
+    assert stage.writes == SCALED
+
+
+def _scales(page):
+    page.get_by_text("bob").click()
+    page.get_by_label("Instances").fill("5")
+    page.get_by_role("button").click()
+
+
+def test_a_wizard_whose_first_step_asks_for_nothing(stage):
+    def step(number, content, button):
+        return f"<div class=step id=s{number} {'hidden' * bool(number)}><p>Step {number}</p>{content}{button}</div>"
+
+    def onward(number):
+        return (
+            f"<button type=button onclick='s{number}.hidden=1;s{number + 1}.hidden=0'>Next</button>"
+        )
+
+    steps = step(0, "", onward(0)) + step(1, PERSON, onward(1))
+    wizard = form(steps, step(2, LEVEL, "<button>Share</button>"), "")
+    assert stage.after_change(form(), wizard, SHARE).outcome == "done"
+    assert stage.writes == SHARED
+
+
+def test_a_rows_link_moves_to_the_page_of_its_row(stage, pages, removal):
+    for name in NAMES:
+        pages[f"/edit/{name}"] = f"<h1>{name}</h1><a href=/remove/{name}>Remove from team</a>"
+    old, new = (rows(f"<a href=/{v.lower()}/WHO>{v}</a>", NAMES) for v in ("Remove", "Edit"))
+    assert stage.after_change(old, new, REMOVE).outcome == "done"
+    assert stage.writes == REMOVED
+
+
+def test_a_page_that_confirms_gains_a_box_to_tick(stage, removal):
+    listing = rows("<a href=/remove/WHO>Remove</a>", NAMES)
+    path = stage.do(listing, REMOVE).path
+    removal("<label><input type=checkbox required> I understand</label>")
+    assert stage.do(listing, REMOVE, path).outcome == "done"
+    assert stage.writes == REMOVED
+
+
+def test_a_key_is_revoked_by_deleting_it_but_only_with_the_old_request(stage):
+    brief = Brief("Revoke the key {key}", {"key": "bob"})
+    path = stage.do(rows(post("/api/keys", "Revoke")), brief).path
+    assert stage.do(rows(post("/api/v2/keys", "Delete")), brief, path).outcome == "done"
+    assert stage.writes == [["/api/v2/keys", {"who": "bob"}]]
+    assert stage.do(rows(post("/api/projects", "Delete")), brief, path).outcome == "unable"
+    assert stage.writes == []
+
+
+@pytest.mark.parametrize("label", ["Create shipment", "Move parcel"])
+def test_a_form_and_its_opener_are_reworded(stage, label):
+    def page(label, action="/ship"):
+        return f"""{SCRIPT}<button onclick=d.showModal()>{label}</button><dialog id=d>
+        <form method=post action={action}><label>Carrier <input name=by></label>
+        <button>{label}</button></form></dialog>"""
+
+    brief = Brief("Ship with {carrier}", {"carrier": "Rail"})
+    assert stage.after_change(page("Ship"), page(label), brief).outcome == "done"
+    assert stage.writes == [["/ship", {"by": "Rail"}]]
+    stage.after_change(page("Ship"), page("Move parcel", "/move"), brief)
+    assert stage.writes == []
+
+
+def test_a_list_moves_into_the_row_and_saves_on_change(stage, pages):
+    options = "<option>Clerk<option>Approver"
+    pages["/edit/bob"] = f"""<h1>bob</h1><form method=post><label>Role
+    <select name=role>{options}</select></label><button>Save</button></form>"""
+    inline = f"""<select aria-label='Role for WHO'
+    onchange="send('/role', {{who: 'WHO', role: this.value}})">{options}</select>"""
+    brief = Brief("Change {who}'s role to {role}", {"who": "bob", "role": "Approver"})
+    stage.after_change(rows("<a href=/edit/WHO>Edit</a>"), rows(inline), brief)
+    assert stage.writes == [["/role", {"who": "bob", "role": "Approver"}]]
+
+
+def test_a_hidden_namesake_on_the_way_is_not_the_remembered_control(stage, pages, services):
+    pages["/list"] = services
+    old = "<a href=/list>Services</a>"
+    new = f"<details><summary>More</summary>{old}</details><dialog><button>Apply</button></dialog>"
+    assert stage.after_change(old, new, SCALE).outcome == "done"
+    assert stage.writes == SCALED
+
+
+def test_a_hidden_button_is_not_gone_around_by_a_new_link(stage, pages, services):
+    path = stage.do(services, SCALE).path
+    pages["/s/bob/other"] = pages["/s/bob"]
+    hidden = pages["/s/bob"].replace("<button>", "<button hidden>")
+    pages["/s/bob"] = hidden + "<a href=/s/bob/other>Scale</a>"
+    assert stage.do(services, SCALE, path).outcome == "unable"
+    assert stage.writes == []
