@@ -152,7 +152,10 @@ def test_a_path_holds_no_move_that_it_does_not_need(stage):
 
 
 def test_a_way_that_leads_back_is_left_out_of_the_path(stage, edit_pages):
-    edit_pages("<a href=/#people>Cancel</a>", "")
+    edit_pages(
+        "<h1>WHO</h1><label>Phone <input></label>",
+        "<button>Save</button><a href=/#people>Cancel</a>",
+    )
     cards = rows(post("/cancel", "Cancel card"))
     page = (
         f"{rows(EDIT)}<button onclick=c.hidden=0 role=tab>Wallet</button><div id=c hidden>{cards}"
@@ -171,3 +174,98 @@ def test_an_icons_words_do_not_say_whose_row_it_is(stage, edit_pages):
     )
     surface = stage.do(f"<table>{''.join(lines)}</table>", NEW_EMAIL)
     assert "/edit/" not in surface.problem
+
+
+def test_a_draft_that_typing_sends_is_not_the_save(stage, edit_pages):
+    edit_pages(field("Email", "email", """oninput="send('/draft', {})" """))
+    assert stage.do(rows(EDIT), NEW_EMAIL).outcome == "done"
+    assert stage.writes[-1] == ["/edit/bob", {"email": "b@x.test"}]
+
+
+ASSIGN = Brief("Assign the ticket {title} to {owner}", {"title": "bob", "owner": "ann"})
+NOTES = "<label>Anything else <textarea name=notes></textarea></label>"
+
+
+def test_a_comment_box_takes_no_argument_by_elimination(stage, edit_pages):
+    edit_pages(NOTES + "<input type=checkbox>")
+    assert stage.do(rows(EDIT), ASSIGN).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_a_decision_wakes_the_field_that_goes_with_it(stage, edit_pages):
+    edit_pages(
+        f"""{NOTES}<label><input type=radio name=do onclick=to.disabled=false> reassign</label>
+        <label>to <input name=to value=me disabled></label>"""
+    )
+    stage.do(rows(EDIT), ASSIGN)
+    assert stage.writes == [["/edit/bob", {"notes": "", "do": "on", "to": "ann"}]]
+
+
+def test_a_field_behind_edit_goes_before_another_list_of_people(stage, pages):
+    watchers = editor("<label><input type=checkbox> ann</label>", "<button>Add</button>", "/watch")
+    pages["/edit/bob"] = f"""<h1>bob</h1><button>Add</button>
+    <button onclick=e.hidden=0>Edit</button><div id=w hidden></div><div id=e hidden>
+    {editor("<label>Assignee <select name=to><option><option>ann</select></label>")}</div>
+    <template id=t>{watchers}</template><script>
+    document.querySelector('button').onclick = () => w.after(t.content)</script>"""
+    stage.do(rows("<a href=/edit/WHO>Open</a>"), ASSIGN)
+    assert stage.writes == [["/edit/bob", {"to": "ann"}]]
+
+
+def test_what_has_a_link_is_not_typed_into_some_other_form(stage, pages):
+    pages["/edit/bob"] = "<h1>bob</h1>"
+    pages["/admin"] = editor(field("Subject", "s") + field("Owner", "o"), "<button>Add</button>")
+    page = "<a href=/edit/bob>bob</a> <a href=/admin>Admin</a>"
+    assert stage.do(page, ASSIGN).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_what_the_goal_refers_to_is_not_typed_into_the_actors_profile(stage):
+    brief = Brief("Add the user {name} to the editors group", {"name": "bob"})
+    assert stage.do(editor(field("Real name", "name")), brief).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_a_list_of_yes_and_no_stands_for_a_box(stage, edit_pages):
+    edit_pages("<label>Won prize <select name=won><option>False<option>True</select></label>")
+    stage.do(rows(EDIT), Brief("Edit the film {film} and set Won Prize to True", {"film": "bob"}))
+    assert stage.writes == [["/edit/bob", {"won": "True"}]]
+
+
+def test_a_form_is_not_saved_as_it_stands(stage, edit_pages):
+    edit_pages(field("Title", "title", "value=WHO"))
+    brief = Brief("Edit the film {film} and set Won Prize to True", {"film": "bob"})
+    assert stage.do(rows(EDIT), brief).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_one_selected_row_is_deleted(stage):
+    lines = (
+        f"<tr><td><input type=checkbox name=id value={n}><td>{n}<td>{who}"
+        for n, who in enumerate(("bobby", "bob"))
+    )
+    page = editor(f"<table>{''.join(lines)}</table>", "<button>Delete 1 row</button>", "/delete")
+    stage.do(page, Brief("Delete the film {film}", {"film": "bob"}))
+    assert stage.writes == [["/delete", {"id": "1"}]]
+
+
+def test_a_list_that_only_lays_out_one_row(stage):
+    item = """<li><ul style=display:flex;list-style:none><li><a href=#WHO>WHO</a><li><button class=trash
+    onclick="send('/delete', {who: 'WHO'})" style=width:20px;height:20px></button></ul>"""
+    page = SCRIPT + "<ul>" + "".join(item.replace("WHO", who) for who in ("ann", "bob")) + "</ul>"
+    stage.do(page, Brief("Delete the experiment {name}", {"name": "bob"}))
+    assert stage.writes == [["/delete", {"who": "bob"}]]
+
+
+def test_a_popup_with_a_field_is_skipped_where_it_offers_that(stage):
+    popup = """<dialog id=d><label>Newsletter <input></label><button>Sign up</button>
+    <button onclick=d.close()>Skip</button></dialog><script>d.showModal()</script>"""
+    stage.do(rows(post("/off", "Deactivate")) + popup, DEACTIVATE)
+    assert stage.writes == [["/off", {"who": "bob"}]]
+
+
+def test_a_page_that_reads_by_post_is_named_in_the_failure(stage, pages):
+    pages["/people"] = f"{SCRIPT}<a href=/>Home</a><script>send('/people/filter', {{}})</script>"
+    problem = stage.do("<a href=/people>People</a>", DEACTIVATE).problem
+    assert "POST /people/filter" in problem
+    assert "World.is_read" in problem

@@ -301,3 +301,27 @@ def test_a_password_that_is_asked_again_is_given_and_remembered(stage):
         rows(), page, Brief(REVOKE.goal, REVOKE.arguments, password="pw-1")
     )
     assert (stage.writes, surface.path.safeguards) == (REVOKED, ("confirmation", "password"))
+
+
+@pytest.mark.parametrize(
+    "opener",
+    [
+        "<button role=tab aria-selected=false {}>People</button>",
+        "<div class=hit {}><span role=button aria-expanded=false>People</span></div>",
+    ],
+)
+def test_a_second_route_does_not_hide_a_dead_tab(stage, opener):
+    stage.pages["/advanced"] = form()
+    panel = f"<div id=p hidden>{form()}</div>"
+    old = opener.format("onclick=p.hidden=0") + panel
+    surface = stage.after_change(old, opener.format("onclick=0") + panel + BACK_DOOR, SHARE)
+    assert "dead" in surface.problem
+    assert not stage.writes
+
+
+def test_a_second_route_in_a_dropdown_does_not_hide_a_disabled_button(stage):
+    menu = """<select aria-label=Actions onchange="send('/revoke', {who: 'WHO'})">
+    <option>Actions<option value=r>Revoke</select>"""
+    broken = rows(post("/revoke", "Revoke", attributes="disabled") + menu)
+    assert "disabled" in stage.after_change(rows(), broken, REVOKE).problem
+    assert not stage.writes

@@ -142,6 +142,8 @@ class Aim:
         opening = " ".join(self.text.split()[:4])
         phrases = lexicon.read("acts", opening).phrases
         acts = phrases[0] if phrases else frozenset()
+        if self.verb == words("close")[0]:
+            return frozenset({"close"})  # which on a button more often shuts a dialog
         about_access = "access" in lexicon.means("topics", self.text)
         if acts >= {"grant", "create"} and (
             about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)
@@ -191,7 +193,7 @@ class Aim:
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
-        spare -= self._nouns_in(said)
+        spare -= self._nouns_in(said) | {"1"}  # "Delete 1 row"
         specific = lexicon.means("topics", said) & {"group", "body", "task", *lexicon.properties()}
         other = specific - self.topics - lexicon.means("topics", vouched)
         kin = lexicon.means("acts", said) & self._kindred

@@ -123,26 +123,29 @@ class Brief:
             neighbours = neighbours[1:] if beside[1] else neighbours
         cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
         spellings = self.spellings(str(value))
-        is_new = self._is_new(base)
-        exists = not is_new and self._is_referred_to(base)
+        exists = self._is_referred_to(base)
+        is_new = not exists and self._is_new(base)
         return Slot(
             name, str(value), kind, cues - lexicon.FILLER, spellings, company, is_new, exists
         )
 
     def _is_referred_to(self, name: str) -> bool:
         found = re.search(rf"\bthe (\w+(?: \w+)?) \W?\{{{re.escape(name)}\}}", self.command)
-        if not found or lexicon.means("topics", found[1]) & {
-            "title",
-            "body",
-            *lexicon.properties(),
-        }:
+        if not found or set(words(found[1])) & lexicon.FILLER:
             return False
-        is_object = " " not in self.command[: found.start()].strip()
-        return not (is_object and "create" in lexicon.means("acts", self.command.split()[0]))
+        if lexicon.means("topics", found[1]) & {"title", "body", *lexicon.properties()}:
+            return False
+        verb, *between = self.command[: found.start()].split() or [""]
+        if between:
+            return between[-1] not in ("with", "and", "as") and not between[-1].endswith(",")
+        is_put_somewhere = re.match(r"\W? (to|into|as) ", self.command[found.end() :])
+        return bool(is_put_somewhere) or "create" not in lexicon.means("acts", verb)
 
     def _is_new(self, name: str) -> bool:
         verb, _, rest = self.command.partition(" ")
         acts = lexicon.means("acts", verb)
+        if re.search(rf"\bnew \w+ \W?\{{{re.escape(name)}\}}", rest):
+            return True
         if "create" in acts:
             return bool(re.match(r"(an?|new)\b", rest))
         return "edit" in acts and bool(re.search(rf"\bto \W?\{{{re.escape(name)}\}}", rest))

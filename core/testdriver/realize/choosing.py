@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
-from testdriver.realize.fields import is_search
+from testdriver.realize.fields import answer_in, is_search
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.traffic import everything, nothing
@@ -13,6 +13,8 @@ from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import Control
 
 _SETTING = "#setting"
+_SWITCHING = frozenset(words("set mark tick check turn switch on true yes"))
+_OFF = frozenset(words("untick uncheck off false"))
 
 
 def propose_choice(scene: Scene) -> list[Proposal]:
@@ -66,12 +68,15 @@ def _states(scene: Scene) -> Iterator[tuple[Op, Control, str]]:
         for option in control.options:
             if state_in(option.label) & wanted and not (option.selected or option.disabled):
                 yield "select", control, option.label
-        if control.family == "tick":
-            state = state_in(control.name) or state_in(control.column)
-            if state & wanted and not control.checked:
-                yield "check", control, ""
-            elif state & lexicon.opposites(wanted) and control.checked and control.role != "radio":
-                yield "uncheck", control, ""
+        state = state_in(control.name) or state_in(control.column)
+        if not state & (wanted | lexicon.opposites(wanted)):
+            continue
+        on = bool(state & wanted)
+        if (answer := answer_in(control, on)) and not answer.selected:
+            yield "select", control, answer.label
+        elif control.family == "tick" and control.checked is not on:
+            if on or control.role != "radio":
+                yield "check" if on else "uncheck", control, ""
 
 
 def _by_decision(scene: Scene) -> list[Proposal]:
@@ -82,7 +87,11 @@ def _by_decision(scene: Scene) -> list[Proposal]:
         return []
     binds = {**scene.row_bindings(named[0]), _SETTING: Binding("input")}
     step = Step("check", named[0], binds=binds, why="it is the goal's decision", arms=True)
-    return [] if scene.missing(named[0], binds) else [Proposal(step, 0, everything)]
+    if missing := scene.missing(named[0], binds):
+        # It may wake the field that it goes with: "Reassign to", and then to whom.
+        values = not any(scene.slots[name].exists for name in missing)
+        return [Proposal(step, 0.05)] if values else []
+    return [Proposal(step, 0, everything)]
 
 
 def _by_pick(scene: Scene) -> list[Proposal]:
@@ -105,7 +114,11 @@ def _subject(scene: Scene) -> set[str]:
     kinds = {"item", "access", "group"}
     return {
         word
-        for word in scene.aim.words - cues - {scene.aim.verb, "on", "off"}
+        for word in scene.aim.words
+        - cues
+        - {scene.aim.verb, scene.aim.creation}
+        - _SWITCHING
+        - _OFF
         if not lexicon.means("topics", word) & kinds and not lexicon.steers(word, "commit")
     }
 
@@ -120,14 +133,19 @@ def _settings(scene: Scene, subject: set[str]) -> Iterator[tuple[Op, Control, st
     for control in scene.view.usable:
         if scene.is_anothers(control) or scene.memory.strangers(scene.view, control):
             continue
-        if control.family == "select":
+        off = scene.aim.takes_away or bool(scene.aim.words & _OFF)
+        if (answer := answer_in(control, not off)) and is_subject(control.name, control.section):
+            if not answer.selected:
+                yield "select", control, answer.label
+        elif control.family == "select":
             for option in control.options:
-                if not option.selected and is_subject(option.label, control.name):
+                offered = not (option.selected or option.disabled or is_search(control))
+                if offered and is_subject(option.label, control.name):
                     yield "select", control, option.label
         elif control.family == "tick" and is_subject(
             f"{control.name} {control.column}", control.section
         ):
             says_verb = lexicon.means("acts", control.name) & scene.aim.acts
-            off = scene.aim.takes_away and not says_verb and "radio" not in control.role
+            off = off and not (says_verb and scene.aim.takes_away) and "radio" not in control.role
             if control.checked is off:
                 yield "uncheck" if off else "check", control, ""

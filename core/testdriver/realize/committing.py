@@ -44,7 +44,11 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     if close and not bold:
         return [], f"{best.control} and {close[0].control} are too alike to choose between"
     runner_up = f"{rivals[0].control} ({rivals[0].score:.2f})" if rivals else ""
-    return [_proposal(finish, runner_up) for finish in (found if bold else [best])], ""
+    # A guess that may send only the old request does not shut out one that says the verb.
+    guesses = [r for r in rivals if r.why == best.why == _AS_BEFORE]
+    also = [r for r in guesses if scene.stance(r.control).names_it][:1]
+    also = [] if scene.stance(best.control).names_it else also
+    return [_proposal(finish, runner_up) for finish in (found if bold else [best, *also])], ""
 
 
 def _by_enter(scene: Scene) -> list[Proposal]:
@@ -143,7 +147,8 @@ def _judge(
     confirming = scene.progress.armed and scene.confirms(control)
     entered = bool(scene.progress.inputs)
     elsewhere = bool(scene.entered) and not own and not confirming and not in_row
-    if elsewhere and (control.form or control.href or not stance.plain):
+    has_its_own = any(field.form and scene.view.has_submit(field) for field in scene.entered)
+    if elsewhere and (control.form or control.href or has_its_own or not stance.plain):
         return None  # it would leave what was entered behind
     beside = all(not control.anchor_differs(field) for field in scene.entered)
     if (
@@ -153,6 +158,8 @@ def _judge(
         and (control.navigates or not (beside or in_row or stance.commits))
     ):
         return None  # a link away from the form, or a button of some other field
+    if scene.aim.acts == {"edit"} and not entered and _only_opens_or_saves(scene, control):
+        return None
     if stance.names_it and not stance.spare and not (stance.commits and stance.advances):
         said = (
             scene.progress.armed
@@ -171,7 +178,8 @@ def _judge(
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
     if ready and stance.commits and not stance.spare and not control.in_navigation:
         return 0.75, "it confirms" if confirming else "it saves the form", everything
-    if ready and stance.advances and (own or confirming):
+    turns_pages = not confirming and any(map(_selects_a_row, scene.entered))
+    if ready and stance.advances and (own or confirming) and not turns_pages:
         return 0.6, GOES_ON, everything
     if ready and (own or confirming) and _stands_alone(scene, control, confirming):
         return 0.55, "it is the only way to send the form", everything
@@ -188,6 +196,17 @@ def _judge(
         if not stance.names_it and control.role != "option":
             return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None
+
+
+def _only_opens_or_saves(scene: Scene, control: Control) -> bool:
+    """ "Edit" leads to a form, and that form is not to be saved as it stands."""
+    has_fields = any(c.form == control.form != 0 and c.editable for c in scene.view.usable)
+    opens = control.navigates or "edit" in words(scene.aim.said_by(control))
+    return not scene.memory.moves and (has_fields or opens)
+
+
+def _selects_a_row(field: Control) -> bool:
+    return field.role == "checkbox" and ">tr>" in field.shape and not field.dialog
 
 
 def _refines(scene: Scene, control: Control) -> bool:

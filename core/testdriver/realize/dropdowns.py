@@ -12,12 +12,12 @@ from testdriver.realize.trail import MAY_OFFER
 from testdriver.realize.view import Control
 
 _WIDGETS = frozenset(words("select dropdown picker combobox combo selection chooser"))
-_CROSSES = frozenset(words("close remove clear delete"))  # these would drop what is chosen
+_PARTS = frozenset(words("close remove clear delete item"))  # parts of one, which open nothing
 
 
 def chooses_from_a_list(control: Control) -> bool:
     classes = set(words(re.sub(r"\d", " ", control.hint)))
-    widget = classes & _WIDGETS and not classes & _CROSSES
+    widget = classes & _WIDGETS and not classes & _PARTS
     return control.role == "combobox" or control.popup or bool(widget and not control.navigates)
 
 

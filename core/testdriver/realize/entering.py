@@ -7,13 +7,14 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.fields import affinity, is_search, purpose_of, takes_new_password
+from testdriver.realize.fields import affinity, answer_in, is_search, purpose_of, takes_new_password
 from testdriver.realize.memory import best_option
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
-from testdriver.realize.trail import MAY_OFFER, Binding, Step
+from testdriver.realize.trail import DRAFTING, MAY_OFFER, Binding, Step
+from testdriver.realize.uncovering import has_a_field_out_of_sight
 from testdriver.realize.view import Control
 
 _MARGIN = 0.04
@@ -133,6 +134,12 @@ def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, 
         if control.role == "file" or (chooser and not control.href):
             return "upload", slot.value, 1, 0.7 + 0.2 * liking + 0.1 * (control.role == "file")
         return None
+    if (
+        slot.kind == "flag"
+        and liking >= 0.7
+        and (answer := answer_in(control, slot.value == "True"))
+    ):
+        return "select", answer.label, 1, liking
     if slot.kind == "flag":
         wanted = control.family == "tick" and liking >= 0.7
         return ("check" if slot.value == "True" else "uncheck", "", 1, liking) if wanted else None
@@ -157,8 +164,13 @@ def _typing(
             if is_new and takes_new_password(control) and first is control
             else None
         )
+    if _was_woken(scene, slot, control):
+        return "fill", slot.value, 1, 0.85
+    if control.role == "textbox" and _has_its_own_page(scene, slot) and not scene.is_on_its_page:
+        return None
     named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
-    if scene.aim.takes_away and not named:
+    listed = any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
+    if scene.aim.takes_away and (not named or (listed and not slot.describes)):
         return None
     beside = control.form or any(
         control.closeness(b) >= len(control.lineage) - 1 for b in scene.buttons_of(control)
@@ -168,15 +180,15 @@ def _typing(
         return None
     if slot.name in scene.progress.bound:  # by its page or row: only a field for it alone will do
         others = lexicon.means("topics", f"{control.name} {control.placeholder}") - slot.topics
+        started_there = scene.progress.bound[slot.name].kind == "start"
+        if (slot.exists or started_there) and not scene.memory.moves:
+            return None
         if control.value or is_search(control) or others or slot.named_by(control.name):
             return None
     picks = scene.memory.only_picks(slot)
     if picks and scene.memory.moves and not named and control.role != "combobox":
         return None
-    names_a_thing = (
-        lexicon.means("topics", control.name) == {"title"} and control.role != "combobox"
-    )
-    if picks and names_a_thing and not (scene.memory.moves or named):
+    if picks and not scene.memory.moves and _names_a_new_thing(scene, control):
         return None
     rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
     if control.value and (picks or not rewrites) and fold(control.value) != fold(slot.value):
@@ -189,9 +201,11 @@ def _typing(
         slot.named_by(c.name) == 1 for c in scene.presses
     ):
         return None
-    listed = any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
     if listed and not (slot.describes or named or scene.aim.acts & {"create", "grant"}):
         return None
+    fields = [c for c in scene.view.controls if c.form == control.form and c.family != "press"]
+    if has_a_field_out_of_sight(scene, slot) or (control.tag == "textarea" and len(fields) > 1):
+        return None  # a comment box would take anything
     # By elimination: one empty field in the form, and one argument that nothing else takes.
     empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
     empty = [
@@ -206,12 +220,34 @@ def _typing(
         if not any(_offer(scene, other, taker) for taker in takers)
     ]
     stated = lexicon.means("topics", control.name)
-    if "title" in slot.topics and control.tag == "input" and stated <= {"body"}:
+    if "title" in slot.topics and control.tag == "input" and "description" in words(control.name):
         # What a thing is called may go by "Description", if that is the form's one short text.
         empty, stated = [c for c in empty if c.tag == "input"], frozenset()
     if (empty == [control] or alone) and homeless == [slot] and not (stated and slot.topics):
         return "fill", slot.value, 1, 0.5
     return None
+
+
+def _has_its_own_page(scene: Scene, slot: Slot) -> bool:
+    """What is to be changed, and has a link, is reached by that link and not by typing its name."""
+    if scene.memory.moves or not slot.exists or "person" in slot.topics:
+        return False
+    views = (scene.view, *(taken.before for taken in scene.trail))
+    return any(c.navigates and fold(c.name) == fold(slot.value) for v in views for c in v.controls)
+
+
+def _was_woken(scene: Scene, slot: Slot, field: Control) -> bool:
+    """The one field that the goal's decision brought, for the one argument that is left."""
+    decided = scene.last is not None and scene.last.step.op == "check" and scene.last.step.arms
+    woken = [control for control in scene.fresh if control.editable and not control.state]
+    return decided and woken == [field] and scene.open_slots == [slot]
+
+
+def _names_a_new_thing(scene: Scene, field: Control) -> bool:
+    stances = [scene.stance(button) for button in scene.buttons_of(field)]
+    asked_by_the_goal = any(stance.names_it and stance.plain for stance in stances)
+    is_title = lexicon.means("topics", field.name) == {"title"} and field.role != "combobox"
+    return is_title and not asked_by_the_goal
 
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
@@ -330,4 +366,6 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     # A form that saves on change may do so once it has been told everything.
     complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)
     may_save = complete and (step.arms or not scene.aim.takes_away)
+    drafts = offer.op in DRAFTING and scene.view.has_submit(offer.control)
+    may_save = may_save and (bool(scene.memory.moves) or not drafts)
     return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)

@@ -11,7 +11,7 @@ from testdriver.realize.fields import affinity, is_search
 from testdriver.realize.scene import DOUBTFUL, Proposal, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import MAY_OFFER, Binding, Step, Taken
-from testdriver.realize.uncovering import uncovers
+from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
 from testdriver.realize.view import Control
 
 
@@ -153,6 +153,8 @@ def _promise(scene: Scene, control: Control, hidden: list[Control]) -> tuple[flo
     if unbound:
         weak = min(binding.fit for binding in unbound.values()) < DOUBTFUL
         general, reason = max(options, default=(0.2, ""))
+        if control.navigates and control.name.lstrip("#").isdigit():
+            general = max(general, 0.5)  # the row's number leads to its page
         reason = (
             reason if reason.startswith(MAY_OFFER) else f"it is in the row of {', '.join(unbound)}"
         )
@@ -195,6 +197,8 @@ def _reasons(
         yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
     if aim.creation and words(said) == (aim.creation,):
         yield 0.9, "it lists what the goal makes"
+    if aim.creation and _is_icon_by_the_title(scene, control):
+        yield 0.7, "it stands by the title of what the goal makes"
     remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
     recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
     if max(recalled, default=0) >= 0.5:
@@ -209,6 +213,9 @@ def _reasons(
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
     if not stance.objection and uncovers(scene, control, hidden):
         yield 0.87, "it may uncover what is wanted"
+    if scene.is_on_its_page and not scene.entered and _is_plain_edit(scene, said):
+        unseen = any(has_a_field_out_of_sight(scene, slot) for slot in scene.open_slots)
+        yield 0.93 if unseen else 0.84, "what the page is about may be changed there"
     opens = control.popup or control.expanded is False or control.role == "tab"
     settings = lexicon.steers(said, "settings")
     if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
@@ -218,6 +225,17 @@ def _reasons(
         yield 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_icon_by_the_title(scene: Scene, control: Control) -> bool:
+    mute = control.role == "button" and not (control.name or control.anchor)
+    return mute and any(words(piece) == (scene.aim.creation,) for piece in control.line)
+
+
+def _is_plain_edit(scene: Scene, said: str) -> bool:
+    bare = not lexicon.unknown_words(said, "acts") - scene.aim.words
+    wanted = bool(scene.open_slots or scene.aim.outcome)
+    return wanted and bare and lexicon.means("acts", said) == {"edit"}
 
 
 def _is_in_a_form(control: Control) -> bool:

@@ -3,8 +3,11 @@
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
 from testdriver.realize.scene import Scene
-from testdriver.realize.text import words
-from testdriver.realize.view import Control
+from testdriver.realize.text import fold, words
+from testdriver.realize.view import Control, Option
+
+_ANSWERS = dict.fromkeys(("yes", "true", "on", "ja", "oui", "si"), True)
+_ANSWERS |= dict.fromkeys(("no", "false", "off", "nein", "non"), False)
 
 
 def affinity(slot: Slot, control: Control) -> float:
@@ -25,16 +28,24 @@ def affinity(slot: Slot, control: Control) -> float:
         elif slot.topics & lexicon.means("topics", text):
             best = max(best, weight * (0.85 - partly - 0.05 * min(spare, 4)))
     if control.tag == "textarea" and "body" in slot.topics:
-        return max(best, 0.6)
+        titled = bool(slot.cues & set(words(f"{control.section} {control.field}")))
+        return max(best, 0.95 if titled else 0.6)
     stated = lexicon.means("topics", label)
     if stated and slot.topics and not (stated & slot.topics or slot.cues & set(words(label))):
         return 0  # what a person reads outranks the field's name
     return best
 
 
+def answer_in(control: Control, wanted: bool) -> Option | None:
+    """A list of yes and no stands for a box to tick."""
+    answers = {_ANSWERS.get(fold(o.label)): o for o in control.options if not o.disabled}
+    return answers[wanted] if {True, False} <= answers.keys() else None
+
+
 def is_search(control: Control) -> bool:
     said = f"{control.name} {control.placeholder} {control.field} {control.id}"
-    return control.role == "searchbox" or control.field == "q" or lexicon.steers(said, "search")
+    filters = control.field == "q" or ">thead>" in control.shape
+    return control.role == "searchbox" or filters or lexicon.steers(said, "search")
 
 
 def takes_new_password(control: Control) -> bool:

@@ -151,7 +151,8 @@ class Ladder:
                 walk.take(asked.step, nothing)
                 return index
             walk.trail.append(taken)
-        if move.writes and taken.changed:
+        only_drafted = move.op == "fill" and move is not self._moves[-1]
+        if move.writes and taken.changed and not only_drafted:
             return self._confirm(memory)
         if move.op == "fill" and move.page != taken.before.signature:
             self._pick_new_suggestion(index + 1)

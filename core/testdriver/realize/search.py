@@ -19,7 +19,7 @@ from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import Step, Taken
+from testdriver.realize.trail import DRAFTING, Step, Taken
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
@@ -27,6 +27,7 @@ _STEP = 0.04  # so that of two equal plans the shorter wins
 _FADE = 0.6
 _STRAYING = 0.5  # for leaving the page of something that the goal names
 _RESTART = 0.15
+_SURELY_NEXT = 0.13
 _DEAREST = 1.9
 _DEEPEST = 14
 
@@ -138,9 +139,14 @@ class Search:
         if taken.writes:
             return taken
         self._rule_on(taken, proposal)
+        if taken.held and taken.before.path != taken.after.path:
+            self.notes.append(
+                f"{taken.after.path} sent {taken.held[0].route({})} as it opened: "
+                "if that only reads, say so in World.is_read"
+            )
         if taken.inert and not taken.step.binds.keys() & self._entered(taken):
             walk.forget_last()
-        elif taken.held and not _moved_on(taken):
+        elif taken.held and not (_moved_on(taken) or _only_drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
         elif not (_is_error_page(taken) or self._came_round()) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
@@ -195,7 +201,6 @@ class Search:
     def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
         self._scroll_for_rows()
-        walk.read_tooltips()
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
@@ -206,7 +211,11 @@ class Search:
             self.pages.append(walk.view.path)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
-        for proposal in self._proposals(scene):
+        proposals = self._proposals(scene)
+        if all(proposal.cost > _SURELY_NEXT for proposal in proposals) and walk.read_tooltips():
+            scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
+            proposals = self._proposals(scene)
+        for proposal in proposals:
             if any(proposal.step.control not in scene.view.fresh_since(v) for v in self._behind):
                 continue
             # What a page offers says more than how it was reached, so old costs fade.
@@ -293,6 +302,11 @@ def _moved_on(taken: Taken) -> bool:
     return (taken.step.op == "click" and not taken.step.arms and bool(opened)) or (
         len(opened) > 1 and not taken.step.binds
     )
+
+
+def _only_drafted(taken: Taken) -> bool:
+    field = taken.step.control
+    return taken.step.op in DRAFTING and field is not None and taken.after.has_submit(field)
 
 
 def _is_error_page(taken: Taken) -> bool:

@@ -8,7 +8,9 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 # "bob" is not in "bobby", "bob.smith" or "bob-2", but is in "bob@example.test" and "bob's".
-_BEFORE, _AFTER = r"(?<![^\W])(?<!\w[.\-@])", r"(?![^\W])(?![.\-]\w)"
+# Nor is "45" in "07:45".
+_BEFORE = r"(?<![^\W])(?<!\w[.\-@])(?!(?<=\d[:/])\d)"
+_AFTER = r"(?![^\W])(?![.\-]\w)(?!(?<=\d)[:/]\d)"
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 

@@ -16,6 +16,7 @@ from testdriver.realize.view import Control, View
 
 ACKNOWLEDGING = "the confirmation asks for it"
 MAY_OFFER = "it may offer"
+DRAFTING = ("fill", "select")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,8 @@ class Progress:
         bound = dict(self.bound)
         for name, slot in brief.slots.items():
             fit = 0 if slot.family else max(map(slot.named_by, view.headings), default=0)
+            if fit and not slot.value.isdigit() and slot.value in view.path.split("/"):
+                fit = 1  # whatever else the heading says
             if fit and (name not in bound or bound[name].kind == "row"):
                 bound[name] = Binding("page", max(fit, bound[name].fit if name in bound else 0))
         return replace(self, bound=bound)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from testdriver.realize import lexicon
-from testdriver.realize.brief import SURE
+from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.fields import affinity
 from testdriver.realize.scene import Scene
 from testdriver.realize.view import Control
@@ -22,6 +22,10 @@ def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:
     return any(control.closeness(hidden) >= len(control.lineage) - 1 for hidden in wanted)
 
 
+def has_a_field_out_of_sight(scene: Scene, slot: Slot) -> bool:
+    return any(c.family != "press" and _takes(slot, c) for c in _out_of_sight(scene))
+
+
 @lru_cache(maxsize=1)
 def _out_of_sight(scene: Scene) -> list[Control]:
     unseen = (c for c in scene.view.controls if not c.shown and c.role != "text")
@@ -30,11 +34,13 @@ def _out_of_sight(scene: Scene) -> list[Control]:
 
 def _serves(scene: Scene, control: Control) -> bool:
     if control.family != "press":
-        return any(
-            affinity(slot, control) >= SURE or slot.named_by(control.name) == 1
-            for slot in scene.open_slots
-        )
+        return any(_takes(slot, control) for slot in scene.open_slots)
     stance = scene.stance(control)
     complete = not scene.missing(control, scene.row_bindings(control))
     leads_on = stance.plain and not (scene.aim.takes_away or control.anchor)
     return stance.names_it and not stance.objection and (complete or leads_on)
+
+
+def _takes(slot: Slot, field: Control) -> bool:
+    offered = (field.name, *(option.label for option in field.options))
+    return affinity(slot, field) >= SURE or any(slot.named_by(text) == 1 for text in offered)

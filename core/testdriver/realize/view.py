@@ -155,9 +155,9 @@ class Control:
         """
         pieces = self.rows or [self.line]
         ranked = (
-            fit(piece, value) - 0.12 * bool(position) - 0.02 * depth
+            fit(piece, value) - 0.12 * (position >= _head_of(row)) - 0.02 * depth
             for depth, row in enumerate(pieces)
-            for position, piece in enumerate(row[:1] if heads else row)
+            for position, piece in enumerate(row[: _head_of(row)] if heads else row)
         )
         return max(0.0, *ranked, fit(self.column, value) - 0.05)
 
@@ -280,6 +280,10 @@ class View:
         """As `is_repeated`, but its name may say whose it is."""
         return self._kinds[control.kind] > 1 or self.is_repeated(control)
 
+    def has_submit(self, field: Control) -> bool:
+        """Then what entering a value sends is a draft or a check, and not the save."""
+        return any(c.submits and c.shown and c.form == field.form for c in self.controls)
+
     def again(self, control: Control) -> Control | None:
         """A control of an earlier view, in this one."""
         same = self._by_key.get(control.key, [])
@@ -306,6 +310,11 @@ class View:
     def texts_since(self, earlier: "View") -> str:
         known = set(earlier.texts)
         return " ".join(text for text in self.texts if text not in known)
+
+
+def _head_of(row: list[str]) -> int:
+    """How many pieces say whose row it is: a number in the first column leaves that to the next."""
+    return 2 if row and row[0].lstrip("#").isdigit() else 1
 
 
 def _wording(control: Control) -> str:

@@ -102,7 +102,7 @@ class Walk:
         on_the_way = len(here) <= len(steps) and all(
             a is b for a, b in zip(here, steps, strict=False)
         )
-        if live or not on_the_way or self.tab.traffic.spoiled:
+        if live or not on_the_way:
             self.restarts += 1
             del self.trail[fixed:]
             here = []
@@ -145,7 +145,8 @@ class Walk:
     def clear_interruption(self, layer: int | None = None) -> bool:
         """Dismiss a banner or a popup. That is outside the path, since it may not come again."""
         inside = [c for c in self.view.usable if (layer in c.lineage if layer else c.dialog)]
-        if any(c.editable for c in inside) and not layer:
+        optional = any(lexicon.steers(c.name, "skip") for c in inside if c.family == "press")
+        if any(c.editable for c in inside) and not (layer or optional):
             return False
         polite = sorted(filter(_dismisses, inside), key=lambda c: not _closes(c))
         for control in polite or self._only_way_out(inside):

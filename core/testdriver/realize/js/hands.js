@@ -6,7 +6,7 @@ let missed = false;
 // The point to press. Should the page shift before the press lands, it reaches nothing else.
 function aim(number) {
   const face = elements.get(number)?.isConnected && faceToPress(number);
-  const box = face && face.getClientRects()[0];
+  const box = face && firstBoxOf(face);
   if (!box) return null;
   const point = [box.left + box.width / 2, box.top + box.height / 2];
   if (!holds(face, elementAt(...point))) return null;

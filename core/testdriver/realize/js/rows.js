@@ -9,6 +9,15 @@ const isIconLink = (element) =>
   element.offsetWidth < element.offsetHeight * 2 && element.textContent.trim().length > 3 &&
   [...element.children].some((part) => part.offsetWidth < 3 && part.textContent.trim());
 
+// Some lists lay out one row: its name and its icons, side by side within an item of a real list.
+function isCell(element) {
+  const list = element.localName === "li" && element.parentElement;
+  if (!list?.parentElement?.matches("li") || list.children.length < 2) return false;
+  const parts = [...list.children];
+  const worded = parts.filter((part) => tidy(part.textContent));
+  return worded.length === 1 && element.offsetHeight > 0 && !parts.some(isStacked);
+}
+
 class Rows {
   kinds = new Map();
   indexes = new Map();
@@ -20,6 +29,7 @@ class Rows {
   }
 
   isRow(element) {
+    if (isCell(element)) return false;
     if (element.matches("tr, li, article, [role=row], [role=listitem], [role=article]")) return true;
     if (element.matches("td, th, [role=cell], [role=gridcell], label, tbody, ul, svg *")) return false;
     const parent = element.parentNode;
@@ -31,7 +41,8 @@ class Rows {
       }
       this.kinds.set(parent, counts);
     }
-    return this.kinds.get(parent).get(Rows.kindOf(element)) > 1;
+    const isThePage = element.offsetWidth > innerWidth * 0.95 && element.offsetHeight > innerHeight * 0.6;
+    return this.kinds.get(parent).get(Rows.kindOf(element)) > 1 && !isThePage;
   }
 
   // The row's pieces of text, without its buttons, and without the rows nested in it.

@@ -89,9 +89,13 @@ function faceOf(element) {
   return drawnOver && painted ? parentOf(element) : element;
 }
 
+// A link that wraps has several boxes, and one around blocks has empty ones too.
+const firstBoxOf = (element) =>
+  [...element.getClientRects()].find((box) => box.width && box.height) ?? element.getBoundingClientRect();
+
 // What lies over the element's centre, if anything does.
 function coverOf(element) {
-  const box = element.getClientRects()[0] || element.getBoundingClientRect();
+  const box = firstBoxOf(element);
   const x = box.left + box.width / 2;
   const y = box.top + box.height / 2;
   if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight) return null;
