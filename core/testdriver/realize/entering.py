@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.fields import affinity, answer_in, is_search, purpose_of, takes_new_password
+from testdriver.realize.fields import affinity, answer_in, purpose_of
+from testdriver.realize.filling import typing_score
 from testdriver.realize.memory import best_option
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import DRAFTING, MAY_OFFER, Binding, Step
-from testdriver.realize.uncovering import has_a_field_out_of_sight
 from testdriver.realize.view import Control
 
 _MARGIN = 0.04
@@ -134,120 +135,29 @@ def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, 
         if control.role == "file" or (chooser and not control.href):
             return "upload", slot.value, 1, 0.7 + 0.2 * liking + 0.1 * (control.role == "file")
         return None
-    if (
-        slot.kind == "flag"
-        and liking >= 0.7
-        and (answer := answer_in(control, slot.value == "True"))
-    ):
-        return "select", answer.label, 1, liking
     if slot.kind == "flag":
-        wanted = control.family == "tick" and liking >= 0.7
-        return ("check" if slot.value == "True" else "uncheck", "", 1, liking) if wanted else None
+        return _flag(slot, control, liking) if liking >= 0.7 else None
     if control.family == "select":
         option = best_option(slot, [o for o in control.options if not o.disabled])
         return option and ("select", option[0].label, option[1], 0.8 * option[1] + 0.2 * liking)
     if control.family == "tick":
         return _tick(scene, slot, control)
     if control.editable:
-        return _typing(scene, slot, control, liking)
+        score = typing_score(scene, slot, control, partial(_can_be_chosen, scene))
+        return ("fill", slot.value, 1, score) if score else None
     return _pick(scene, slot, control)
 
 
-def _typing(
-    scene: Scene, slot: Slot, control: Control, liking: float
-) -> tuple[Op, str, float, float] | None:
-    if control.type == "password":
-        is_new = slot.kind == "secret" or lexicon.steers(" ".join(slot.cues), "password")
-        first = next(c for c in scene.view.usable if takes_new_password(c) or c is control)
-        return (
-            ("fill", slot.value, 1, 0.8)
-            if is_new and takes_new_password(control) and first is control
-            else None
-        )
-    if _was_woken(scene, slot, control):
-        return "fill", slot.value, 1, 0.85
-    if control.role == "textbox" and _has_its_own_page(scene, slot) and not scene.is_on_its_page:
-        return None
-    named = any(scene.stance(button).names_it for button in scene.buttons_of(control))
-    listed = any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
-    if scene.aim.takes_away and (not named or (listed and not slot.describes)):
-        return None
-    beside = control.form or any(
-        control.closeness(b) >= len(control.lineage) - 1 for b in scene.buttons_of(control)
-    )
-    wanted = (named and liking and beside) or lexicon.steers(scene.aim.verb, "search")
-    if is_search(control) and not wanted and control.role != "combobox":
-        return None
-    if slot.name in scene.progress.bound:  # by its page or row: only a field for it alone will do
-        others = lexicon.means("topics", f"{control.name} {control.placeholder}") - slot.topics
-        started_there = scene.progress.bound[slot.name].kind == "start"
-        if (slot.exists or started_there) and not scene.memory.moves:
-            return None
-        if control.value or is_search(control) or others or slot.named_by(control.name):
-            return None
-    picks = scene.memory.only_picks(slot)
-    if picks and scene.memory.moves and not named and control.role != "combobox":
-        return None
-    if picks and not scene.memory.moves and _names_a_new_thing(scene, control):
-        return None
-    rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
-    if control.value and (picks or not rewrites) and fold(control.value) != fold(slot.value):
-        return None  # what is already there is somebody's data: another person's name, perhaps
-    if liking:
-        return "fill", slot.value, 1, liking * 0.9
-    if scene.memory.chose(slot) and slot.describes and control.role != "combobox":
-        return None
-    if lexicon.steers(scene.aim.verb, "pick") and any(
-        slot.named_by(c.name) == 1 for c in scene.presses
-    ):
-        return None
-    if listed and not (slot.describes or named or scene.aim.acts & {"create", "grant"}):
-        return None
-    fields = [c for c in scene.view.controls if c.form == control.form and c.family != "press"]
-    if has_a_field_out_of_sight(scene, slot) or (control.tag == "textarea" and len(fields) > 1):
-        return None  # a comment box would take anything
-    # By elimination: one empty field in the form, and one argument that nothing else takes.
-    empty = [c for c in scene.view.usable if c.editable and not c.value and c.form == control.form]
-    empty = [
-        c for c in empty if not is_search(c) and (c.required or not any(e.required for e in empty))
-    ]
-    alone = [c for c in scene.view.usable if c.editable] == [control]
-    takers = [c for c in scene.view.controls if c.family in ("select", "tick") and c.shown]
-    homeless = [
-        other
-        for other in scene.open_slots
-        if other.name in scene.needed and not other.family
-        if not any(_offer(scene, other, taker) for taker in takers)
-    ]
-    stated = lexicon.means("topics", control.name)
-    if "title" in slot.topics and control.tag == "input" and "description" in words(control.name):
-        # What a thing is called may go by "Description", if that is the form's one short text.
-        empty, stated = [c for c in empty if c.tag == "input"], frozenset()
-    if (empty == [control] or alone) and homeless == [slot] and not (stated and slot.topics):
-        return "fill", slot.value, 1, 0.5
-    return None
+def _can_be_chosen(scene: Scene, slot: Slot) -> bool:
+    takers = (c for c in scene.view.controls if c.family in ("select", "tick") and c.shown)
+    return any(_offer(scene, slot, taker) for taker in takers)
 
 
-def _has_its_own_page(scene: Scene, slot: Slot) -> bool:
-    """What is to be changed, and has a link, is reached by that link and not by typing its name."""
-    if scene.memory.moves or not slot.exists or "person" in slot.topics:
-        return False
-    views = (scene.view, *(taken.before for taken in scene.trail))
-    return any(c.navigates and fold(c.name) == fold(slot.value) for v in views for c in v.controls)
-
-
-def _was_woken(scene: Scene, slot: Slot, field: Control) -> bool:
-    """The one field that the goal's decision brought, for the one argument that is left."""
-    decided = scene.last is not None and scene.last.step.op == "check" and scene.last.step.arms
-    woken = [control for control in scene.fresh if control.editable and not control.state]
-    return decided and woken == [field] and scene.open_slots == [slot]
-
-
-def _names_a_new_thing(scene: Scene, field: Control) -> bool:
-    stances = [scene.stance(button) for button in scene.buttons_of(field)]
-    asked_by_the_goal = any(stance.names_it and stance.plain for stance in stances)
-    is_title = lexicon.means("topics", field.name) == {"title"} and field.role != "combobox"
-    return is_title and not asked_by_the_goal
+def _flag(slot: Slot, control: Control, liking: float) -> tuple[Op, str, float, float] | None:
+    wanted = slot.value == "True"
+    if answer := answer_in(control, wanted):
+        return "select", answer.label, 1, liking
+    return ("check" if wanted else "uncheck", "", 1, liking) if control.family == "tick" else None
 
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:

@@ -1,0 +1,183 @@
+"""How likely a click is to lead on toward the goal, and why."""
+
+from collections.abc import Iterator
+from urllib.parse import urldefrag, urlsplit
+
+from testdriver.realize import lexicon
+from testdriver.realize.brief import SURE
+from testdriver.realize.committing import GOES_ON
+from testdriver.realize.dropdowns import as_chooser
+from testdriver.realize.scene import DOUBTFUL, Scene
+from testdriver.realize.text import fit, overlap, without_placeholders, words
+from testdriver.realize.trail import MAY_OFFER
+from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
+from testdriver.realize.view import Control
+
+
+def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[float, str]:
+    stance, aim = scene.stance(control), scene.aim
+    said = aim.said_by(control)
+    binds = scene.row_bindings(control)
+    if control.navigates and not stance.objection and scene.memory.leads_as_before(control):
+        if not scene.missing(control, binds) and (stance.names_it or not binds):
+            return 0.92, "it leads where a remembered link led"
+    harsh = stance.names_it and aim.takes_away
+    risky = stance.dangerous or (
+        harsh and (stance.spare or (binds and not _may_ask(scene, control)))
+    )
+    if (
+        risky
+        or control.expanded
+        or stance.objection == "it backs out"
+        or (stance.objection and control.submits)
+        or _leads_nowhere(scene, control)
+    ):
+        return 0, ""
+    unbound = {name: b for name, b in binds.items() if name not in scene.progress.bound}
+    named = max((scene.slots[name].named_by(control.name) for name in unbound), default=0)
+    if 0 < named < min((b.fit for b in unbound.values()), default=0) and control.role != "text":
+        named = 0  # "Options for Bob Stone", in a row that says more
+    if named and not scene.progress.written:
+        promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
+        promise = 0.5 if control.role == "text" and control.anchor else promise
+        return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
+    opener = scene.last and scene.last.step
+    listing = (
+        opener
+        and opener.control
+        and (opener.control.role == "combobox" or opener.why.startswith(MAY_OFFER))
+    )
+    is_option = (
+        listing
+        and control in scene.fresh
+        and control.role in ("option", "clickable")
+        and not control.popup
+    )
+    if control.role == "text" or named or (is_option and not stance.names_it):
+        return 0, ""
+    options = [*_reasons(scene, control, said, hidden)]
+    if unbound:
+        weak = min(binding.fit for binding in unbound.values()) < DOUBTFUL
+        general, reason = max(options, default=(0.2, ""))
+        if control.navigates and control.name.lstrip("#").isdigit():
+            general = max(general, 0.5)  # the row's number leads to its page
+        reason = (
+            reason if reason.startswith(MAY_OFFER) else f"it is in the row of {', '.join(unbound)}"
+        )
+        options.append((min(0.96, general + 0.35) - 0.4 * weak, reason))
+    promise, why = max(options, default=(0.0, ""))
+    if control in scene.fresh and promise:
+        promise = min(0.97, promise + 0.08)
+    return promise, why
+
+
+def _may_ask(scene: Scene, control: Control) -> bool:
+    """ "Reject" in the right row may open a form for what is left to give, such as a reason."""
+    left = [scene.slots[name] for name in scene.missing(control, scene.row_bindings(control))]
+    if control.navigates:  # some links write, and that cannot be held back
+        return bool(left) and all("body" in slot.topics for slot in left)
+    return bool(left) and all(slot.describes or "body" in slot.topics for slot in left)
+
+
+def _reasons(
+    scene: Scene, control: Control, said: str, hidden: list[Control]
+) -> Iterator[tuple[float, str]]:
+    stance, aim = scene.stance(control), scene.aim
+    yield from as_chooser(scene, control)
+    if stance.advances and not stance.commits and scene.belongs_to_entered(control):
+        yield 0.9, GOES_ON
+    elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
+        yield 0.8, GOES_ON  # a wizard may begin with a step that asks for nothing
+    if control.submits and _has_fields(scene, control):
+        return  # sending a form is never just looking
+    cues = aim.words.union(*(slot.cues for slot in scene.open_slots))
+    topics = lexicon.means("topics", said)
+    astray = len(lexicon.unknown_words(said, "topics", "steering", "acts") - cues)
+    astray += len(topics - aim.topics - {"item"})
+    # A row that no argument names is about something else, whatever its links say.
+    astray += 2 * _is_data(scene, control)
+    doubt = 0.2 * min(astray, 3)
+    if scene.belongs_to_entered(control) and (stance.names_it or stance.commits):
+        doubt += 0.2  # the form's own button is tried after its dropdowns
+    if stance.names_it and not stance.objection:
+        yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
+    if aim.creation and words(said) == (aim.creation,):
+        yield 0.9, "it lists what the goal makes"
+    if aim.creation and _is_icon_by_the_title(scene, control):
+        yield 0.7, "it stands by the title of what the goal makes"
+    remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
+    recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
+    if max(recalled, default=0) >= 0.5:
+        yield 0.8 - doubt / 2, "it is worded like a remembered control"
+    if not (stance.objection and control.navigates) and scene.memory.stands_in(scene.view, control):
+        yield 0.86, "it stands where a remembered control stood"
+    if any(fit(said, spelling) for spelling in aim.spellings):
+        yield 0.85, "the vocabulary names it"
+    echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)
+    if (echoes or topics & aim.topics) and not (stance.objection and control.href):
+        wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
+        yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
+    if not stance.objection and uncovers(scene, control, hidden):
+        yield 0.87, "it may uncover what is wanted"
+    if scene.is_on_its_page and not scene.entered and _is_plain_edit(scene, said):
+        unseen = any(has_a_field_out_of_sight(scene, slot) for slot in scene.open_slots)
+        yield 0.93 if unseen else 0.84, "what the page is about may be changed there"
+    opens = control.popup or control.expanded is False or control.role == "tab"
+    settings = lexicon.steers(said, "settings")
+    if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
+        nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
+        yield 0.55 + 0.4 * nearness + 0.1 * settings - doubt / (1 + bool(opens)), "it may open more"
+    if scene.open_slots and lexicon.steers(said, "onward") and not astray:
+        yield 0.72, "it shows more rows"
+    if not (_is_data(scene, control) or (stance.objection and not control.href)):
+        yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_icon_by_the_title(scene: Scene, control: Control) -> bool:
+    mute = control.role == "button" and not (control.name or control.anchor)
+    return mute and any(words(piece) == (scene.aim.creation,) for piece in control.line)
+
+
+def _is_plain_edit(scene: Scene, said: str) -> bool:
+    bare = not lexicon.unknown_words(said, "acts") - scene.aim.words
+    wanted = bool(scene.open_slots or scene.aim.outcome)
+    return wanted and bare and lexicon.means("acts", said) == {"edit"}
+
+
+def _is_in_a_form(control: Control) -> bool:
+    return bool(control.form or control.dialog) and not (control.navigates or control.in_navigation)
+
+
+def _is_data(scene: Scene, control: Control) -> bool:
+    """Something in a table of things, of which the arguments name another."""
+    listed = ">tr>" in control.shape and bool(control.column) and not control.in_navigation
+    return (listed or scene.view.is_in_every_row(control)) and not scene.row_bindings(control)
+
+
+def _only_rearranges(scene: Scene, control: Control) -> bool:
+    """A link to this very page with another query sorts or filters what is already here."""
+    there, here = urlsplit(control.href), urlsplit(scene.view.url)
+    same_page = bool(there.query) and there.path == here.path and not there.fragment
+    return same_page and control.tag == "a" and ">th" in control.shape
+
+
+def _has_fields(scene: Scene, control: Control) -> bool:
+    return any(
+        c.form == control.form and c.family != "press" and c.shown for c in scene.view.controls
+    )
+
+
+def _leads_nowhere(scene: Scene, control: Control) -> bool:
+    if not control.href or control.href.startswith("javascript:"):
+        return False
+    here = urldefrag(scene.view.url)
+    same_page = control.href == here.url or (control.href == scene.view.url and bool(here.fragment))
+    came_from = any(control.href == taken.before.url for taken in scene.trail) and not any(
+        taken.writes or taken.step.op != "click" for taken in scene.trail
+    )
+    return (
+        same_page
+        or came_from
+        or _only_rearranges(scene, control)
+        or not control.href.startswith("http")
+    )
