@@ -269,3 +269,50 @@ def test_a_page_that_reads_by_post_is_named_in_the_failure(stage, pages):
     problem = stage.do("<a href=/people>People</a>", DEACTIVATE).problem
     assert "POST /people/filter" in problem
     assert "World.is_read" in problem
+
+
+@pytest.mark.parametrize(
+    ("goal", "arguments"),
+    [
+        ("Make {author} the author of {title}", {"author": "carol", "title": "bob"}),
+        ("The post {post} should no longer carry the {label} label", {"post": "bob", "label": "x"}),
+        ("Set up a new group called {title}", {"title": "Staff"}),
+        ("Take the {label} label off the post {post}", {"post": "bob", "label": "x"}),
+    ],
+)
+def test_no_wording_renames_a_thing_by_accident(stage, edit_pages, goal, arguments):
+    edit_pages(field("Title", "t", "value=WHO"))
+    assert (
+        stage.do(rows(EDIT) + "<a href=/edit/carol>Edit</a>", Brief(goal, arguments)).outcome
+        == "unable"
+    )
+    assert stage.writes == []
+
+
+def test_the_field_that_the_goal_spells_out_goes_before_a_list_with_the_value(stage, edit_pages):
+    assignee = "<label>Assigned to <select name=to><option>-<option>ann</select></label>"
+    edit_pages(assignee + field("Watch list", "watch"))
+    goal = "Put {user} on the watch list of the issue {title}"
+    stage.do(rows(EDIT), Brief(goal, {"user": "ann", "title": "bob"}))
+    assert stage.writes == [["/edit/bob", {"to": "-", "watch": "ann"}]]
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "Register {name} ({email}) with the login name {login}",
+        "Add an account for {name}, with login name {login} and address {email}",
+    ],
+)
+def test_arguments_that_share_a_word_each_find_their_field(stage, goal):
+    page = editor(field("Name", "a") + field("Login name", "b") + field("Email", "c"))
+    stage.do(page, Brief(goal, {"name": "Ann", "login": "ann1", "email": "a@x.test"}))
+    assert stage.writes == [["/", {"a": "Ann", "b": "ann1", "c": "a@x.test"}]]
+
+
+def test_what_the_goal_forbids_is_not_named_by_it(stage):
+    brief = Brief("{who} has left: switch the account off, but don't delete it", {"who": "bob"})
+    assert stage.do(rows(post("/delete", "Delete")), brief).outcome == "unable"
+    assert stage.writes == []
+    stage.do(rows(post("/delete", "Delete") + post("/off", "Deactivate")), brief)
+    assert stage.writes == [["/off", {"who": "bob"}]]

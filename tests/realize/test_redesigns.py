@@ -137,3 +137,9 @@ def test_a_hidden_button_is_not_gone_around_by_a_new_link(stage, pages, services
     pages["/s/bob"] = hidden + "<a href=/s/bob/other>Scale</a>"
     assert stage.do(services, SCALE, path).outcome == "unable"
     assert stage.writes == []
+
+
+def test_a_button_that_puts_it_off_is_no_rival(stage):
+    buttons = "<button>Send to a colleague</button><button formaction=/draft>Finish later</button>"
+    stage.after_change(form(), form(button=buttons), SHARE)
+    assert stage.writes == SHARED

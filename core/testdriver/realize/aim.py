@@ -29,7 +29,7 @@ class Aim:
     def __init__(self, brief: Brief) -> None:
         self._brief = brief
         self.text = without_placeholders(brief.command)
-        self.words = frozenset(words(without_placeholders(brief.goal))) - lexicon.FILLER
+        self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
         self.verb = next(iter(words(self.text)), "")
         self.acts = self._acts()
         self.takes_away = lexicon.is_destructive(self.acts)
@@ -72,9 +72,10 @@ class Aim:
             objection, dangerous = "it acts on everything or everyone", names_it
         elif names_it and self._takes_more(said, vouched):
             objection, dangerous = "it takes away more than the goal names", True
-        elif _backs_out(said, names_it and self.has_words(control)) and not _backs_out(
-            vouched, False
-        ):
+        elif (
+            _backs_out(said, names_it and self.has_words(control))
+            and not _backs_out(vouched, False)
+        ) or (_gives_up(control, said) and not _gives_up(control, vouched)):
             objection = "it backs out"
         elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
             objection = f"it does not say {wrong[0].value}"
@@ -142,8 +143,14 @@ class Aim:
         opening = " ".join(self.text.split()[:4])
         phrases = lexicon.read("acts", opening).phrases
         acts = phrases[0] if phrases else frozenset()
+        if split := re.match(
+            r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b", self.text
+        ):
+            acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts  # "take {it} off"
         if self.verb == words("close")[0]:
             return frozenset({"close"})  # which on a button more often shuts a dialog
+        if not acts and "no longer" in self.text and not lexicon.means("states", self.text):
+            return frozenset({"revoke"})
         about_access = "access" in lexicon.means("topics", self.text)
         if acts >= {"grant", "create"} and (
             about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)
@@ -225,6 +232,12 @@ class Aim:
         )
         things = direct & {"item", "group"} - lexicon.means("topics", vouched)
         return bool(things) and self.acts == {"revoke"} and not direct & {"access", "person"}
+
+
+def _gives_up(control: Control, said: str) -> bool:
+    """ "Finish later", or the link "Cancel" at the foot of a form, whatever the goal's verb."""
+    leaves = control.navigates and bool(control.form) and len(words(said)) == 1
+    return lexicon.steers(said, "skip") or (leaves and lexicon.steers(said, "cancel"))
 
 
 def _backs_out(said: str, names_it: bool) -> bool:

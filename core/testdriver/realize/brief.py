@@ -14,6 +14,9 @@ from testdriver.realize.text import fit, fold, words
 
 SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
 _SEEN = 0.3
+_FORBIDDEN = re.compile(r"(?i),? (but |and )?(don[’']t|do not|never|without) [^,;{]*(?=[,;]|$)")
+_OPENING = re.compile(r"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{[^:]*:)\s*")
+_MAKING = re.compile(r"(?i)^(set up(?= an? )|(log|file|open)(?= an? new ))")
 
 
 @dataclass(frozen=True)
@@ -80,9 +83,14 @@ class Brief:
     password: str = ""  # the actor's own, for a step that asks for it again
 
     @cached_property
+    def wish(self) -> str:
+        """The goal without what it forbids: "but don't delete it" allows no Delete."""
+        return _FORBIDDEN.sub("", self.goal)
+
+    @cached_property
     def command(self) -> str:
-        """The goal without a place that opens it, as in "Under Security, create a role"."""
-        return re.sub(r"(?i)^(in|on|under|from|at|as|within)\b[^,]*,\s*", "", self.goal)
+        """From its verb on: "Under Security, set up a role" is "Create a role"."""
+        return _MAKING.sub("Create", _OPENING.sub("", self.wish))
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -117,7 +125,7 @@ class Brief:
             kind = "flag"
         elif is_secret(str(value)):
             kind = "secret"
-        beside = re.search(rf"(\w+\W*)?\{{{re.escape(base)}\}}(\s+\w+\s*$)?", self.goal)
+        beside = re.search(rf"(\w+[^\w{{}}]*)?\{{{re.escape(base)}\}}(\s+\w+\s*$)?", self.goal)
         neighbours = [w for w in (beside.groups() if beside else ()) if w]
         if beside and beside.start() == 0:  # that word is the goal's verb
             neighbours = neighbours[1:] if beside[1] else neighbours

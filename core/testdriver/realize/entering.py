@@ -8,7 +8,7 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.fields import affinity, answer_in, purpose_of
+from testdriver.realize.fields import affinity, answer_in, is_called_by, purpose_of, spelled_out
 from testdriver.realize.filling import typing_score
 from testdriver.realize.memory import best_option
 from testdriver.realize.places import is_wrong_place
@@ -104,6 +104,8 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
             continue
         if op == "check" and _has_its_own_button(scene, slot, control):
             continue
+        if op == "select" and _names_another_field(scene, slot, control):
+            continue
         purpose = purpose_of(scene, control)
         if purpose is not None:
             yield _Offer(slot, control, op, value, value_fit, score + purpose)
@@ -114,6 +116,14 @@ def _has_a_row(scene: Scene, slot: Slot, field: Control) -> bool:
     if not scene.aim.takes_away or any(scene.stance(b).names_it for b in scene.buttons_of(field)):
         return False
     return any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
+
+
+def _names_another_field(scene: Scene, slot: Slot, field: Control) -> bool:
+    """Whom the goal puts among the watchers is not chosen from the list of assignees."""
+    if scene.memory.moves or scene.open_slots != [slot] or is_called_by(slot, field):
+        return False
+    named = spelled_out(scene, field.form)
+    return bool(named) and field not in named
 
 
 def _has_its_own_button(scene: Scene, slot: Slot, box: Control) -> bool:

@@ -24,7 +24,9 @@ def affinity(slot: Slot, control: Control) -> float:
         # "Last name" and "User name" have half of `first_name`, and "First name" has all of it.
         partly = 0.15 * (len(own) > 1 and not own <= set(words(text)))
         if slot.cues & set(words(text)):
-            best = max(best, weight * (1 - partly - 0.05 * min(spare, 4)))
+            loosely = 0.08 * own.isdisjoint(words(text)) * bool(own)
+            longer = 0.05 * bool(not spare and set(words(text)) - slot.cues - lexicon.FILLER)
+            best = max(best, weight * (1 - max(partly, loosely) - longer - 0.05 * min(spare, 4)))
         elif slot.topics & lexicon.means("topics", text):
             best = max(best, weight * (0.85 - partly - 0.05 * min(spare, 4)))
     if control.tag == "textarea" and "body" in slot.topics:
@@ -40,6 +42,20 @@ def answer_in(control: Control, wanted: bool) -> Option | None:
     """A list of yes and no stands for a box to tick."""
     answers = {_ANSWERS.get(fold(o.label)): o for o in control.options if not o.disabled}
     return answers[wanted] if {True, False} <= answers.keys() else None
+
+
+def is_called_by(slot: Slot, control: Control) -> bool:
+    """By the argument's very words, and not by words of the same topic."""
+    said = f"{control.name} {control.beside} {control.placeholder} {control.field} {control.id}"
+    return not slot.cues.isdisjoint(words(said))
+
+
+def spelled_out(scene: Scene, form: int) -> list[Control]:
+    """The form's fields whose whole label the goal says, apart from any argument."""
+    cues = frozenset().union(*(slot.cues for slot in scene.slots.values()))
+    said = scene.aim.words - cues - {scene.aim.verb, scene.aim.creation}
+    fields = (c for c in scene.view.usable if c.form == form and c.family in ("field", "select"))
+    return [c for c in fields if (label := set(words(c.name)) - lexicon.FILLER) and label <= said]
 
 
 def is_search(control: Control) -> bool:

@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
-from testdriver.realize.fields import affinity, is_search, takes_new_password
+from testdriver.realize.fields import (
+    affinity,
+    is_called_by,
+    is_search,
+    spelled_out,
+    takes_new_password,
+)
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.uncovering import has_a_field_out_of_sight
@@ -23,6 +29,8 @@ def typing_score(
         return 0.85
     if _is_for_something_else(scene, slot, field) or _only_points(scene, slot, field):
         return 0
+    if scene.open_slots == [slot] and spelled_out(scene, field.form) == [field]:
+        return max(0.85, affinity(slot, field) * 0.9)
     if liking := affinity(slot, field):
         return liking * 0.9
     if _belongs_elsewhere(scene, slot, field):
@@ -51,7 +59,12 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
     # What is already there is somebody's data: another person's name, perhaps.
     rewrites = not scene.aim.acts & {"grant", "revoke", "delete"} or scene.memory.moves
     is_taken = bool(field.value) and fold(field.value) != fold(slot.value)
-    return is_taken and (scene.memory.only_picks(slot) or not rewrites)
+    is_title = lexicon.means("topics", field.name) == {"title"}
+    names_another = is_title and bool(scene.aim.creation or _was_met(scene, slot))
+    names_another = names_another and not scene.memory.moves
+    is_guess = not (scene.memory.moves or slot.is_new or is_called_by(slot, field))
+    is_guess = is_guess and field not in spelled_out(scene, field.form)
+    return is_taken and (scene.memory.only_picks(slot) or names_another or is_guess or not rewrites)
 
 
 def _only_points(scene: Scene, slot: Slot, field: Control) -> bool:
@@ -71,6 +84,12 @@ def _only_points(scene: Scene, slot: Slot, field: Control) -> bool:
     asked_for = any(stance.names_it and stance.plain for stance in stances)
     is_title = lexicon.means("topics", field.name) == {"title"}
     return (is_title and not asked_for) or (field.role == "textbox" and _has_a_link(scene, slot))
+
+
+def _was_met(scene: Scene, slot: Slot) -> bool:
+    """Whether something on the way here already went by this name."""
+    listed = (c for taken in scene.trail for c in taken.before.controls if c.anchor or c.navigates)
+    return any(fold(control.name) == fold(slot.value) for control in listed)
 
 
 def _has_a_link(scene: Scene, slot: Slot) -> bool:

@@ -21,8 +21,8 @@ _MARKS = {
 FILLER = frozenset(
     words(
         "a an the to for from with of on in at as by and or this that these it its my your their "
-        "his her them him is be can may now please s selected here up him der die das den mit für "
-        "le la les l de du des avec el los las con del il di"
+        "his her them him is be can may now please s selected row here up him der die das den mit "
+        "für le la les l de du des avec el los las con del il di"
     )
 )
 

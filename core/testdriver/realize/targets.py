@@ -221,6 +221,8 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
         return False
     if target.role == "combobox" and control.role == "textbox" and not control.shown:
         return False  # where a dropdown library keeps its value
+    if target.in_dialog and control.state == "covered" and not control.dialog:
+        return False  # the button that opened the dialog, which may bear the same name
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
         return False
     if target.role == "option" and control.role == "text" and not control.in_menu:

@@ -144,7 +144,7 @@ function readPage(words = [], also = null) {
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
-    const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a"));
+    const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
     const titles = element.matches(HEADING) && !within.control && (element.localName === "h1" || !listed());
     if ((crumbs || titles) && isRendered(element)) {
       page.headings.push(textOf(element));
