@@ -220,6 +220,7 @@ class Journey:
         __tracebackhide__ = True
         if not self._looked:
             self._looked = True
+            self._trial.cast.settle()
             self._require(self._trial.look_first())
         arguments = self._trial.begin(number)
         self._require(arguments is not None)
@@ -236,7 +237,10 @@ class Journey:
         except Error as error:
             cause = scrub(" ".join(error.message.split("\n")[:3]))
             raise AssertionError(f"The path of {what} is gone: {cause}\n{self._advice}") from None
-        tab.settle()
+        # Once the app has answered a sign-in, the next actor need not wait for its page to rest.
+        answered = any(each.is_write and each.status for each in tab.traffic.sent[mark:])
+        if self._looked or not answered or tab.traffic.busy:
+            tab.settle()
         sent = tab.traffic.sent[mark:]
         carriers = [each for each in sent if each.is_write] or sent
         surface.append(Surface(outcome="done", answer=carriers[-1].status if carriers else None))

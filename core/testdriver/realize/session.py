@@ -67,11 +67,11 @@ class Session:
                 keep_token(cookie["value"])
         return cookies
 
-    def client(self) -> httpx.Client:
+    def client(self, cookies: list[Any] | None = None) -> httpx.Client:
         """A client with a copy of the live credentials. What it receives stays with it."""
         local = is_local(self.site.base_url)
         jar = _LocalJar() if local else CookieJar()
-        for cookie in self.cookies():
+        for cookie in self.cookies() if cookies is None else cookies:
             jar.set_cookie(_to_jar(cookie))
         headers = httpx.Headers(self._headers)
         if self._tab and self._tab.traffic.authorization:

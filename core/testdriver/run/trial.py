@@ -27,7 +27,7 @@ from testdriver.project import Project
 from testdriver.realize.browser import Chromium
 from testdriver.realize.tab import Stuck
 from testdriver.run.cast import Cast, marker_breaches
-from testdriver.run.events import Emit, StageFinished, StageStarted
+from testdriver.run.events import Emit, StageFinished, StageStarted, ignore
 from testdriver.run.jury import Jury, questions_at
 
 _REFUSAL_SECONDS = 0.3  # how long an attempt's effect is waited for; later ones show in footprints
@@ -180,7 +180,7 @@ class Trial:
         self.stages.append(self._stage)
         self._emit(StageFinished(stage=self._stage))
         if self._jury:
-            self._jury.gather(_STREAMING_SECONDS)
+            self._jury.gather(0 if self._emit is ignore else _STREAMING_SECONDS)
 
     def _await_effect(self) -> Literal["seen", "absent"]:
         step = self.scenario.steps[self._stage.number - 1]
