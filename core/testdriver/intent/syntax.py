@@ -3,6 +3,7 @@
 import ast
 import copy
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from testdriver.evidence.redaction import HIDDEN, is_secret
@@ -123,8 +124,13 @@ def free_uses(node: ast.AST, bound: frozenset[str] = frozenset()) -> Iterator[tu
         yield from free_uses(child, bound)
 
 
-def stored(node: ast.AST) -> Iterator[tuple[str, ...]]:
+@lru_cache(maxsize=4096)  # every scenario asks about the same statements
+def stored(node: ast.AST) -> tuple[tuple[str, ...], ...]:
     """The names that a statement binds. Changing a part of `x` gives (x, ...)."""
+    return tuple(_stored(node))
+
+
+def _stored(node: ast.AST) -> Iterator[tuple[str, ...]]:
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         yield (node.name,)
     elif isinstance(getattr(node, "ctx", None), ast.Store | ast.Del) and (name := dotted(node)):
@@ -134,4 +140,4 @@ def stored(node: ast.AST) -> Iterator[tuple[str, ...]]:
             yield name
     elif not isinstance(node, ast.Lambda | ast.comprehension):
         for child in ast.iter_child_nodes(node):
-            yield from stored(child)
+            yield from _stored(child)

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserContext, Error, Playwright, sync_playwright
 
 from testdriver.errors import TestdriverError
+from testdriver.realize.overlap import in_background
 from testdriver.realize.script import page_script
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")  # about twice as fast
@@ -40,6 +42,7 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._ready: list[BrowserContext] = []
+        self._is_reused = False
         self.origin = ""
 
     def get(self) -> Browser:
@@ -55,12 +58,18 @@ class Chromium:
             context.new_page()
             self._ready.append(context)
 
+    def restock(self, contexts: int) -> None:
+        """As `warm_up`, while a run waits for its app. Only where one run has followed another."""
+        if self._browser and self._is_reused and not (self._headed or self._traces):
+            in_background(self._browser, partial(self.warm_up, contexts - len(self._ready)))
+
     def context(self, base_url: str | None) -> BrowserContext:
         """`base_url` is for users' own Playwright code; the realizer has no need of it."""
         self.get()
         return self._ready.pop() if self._ready and not base_url else self._new_context(base_url)
 
     def release(self, context: BrowserContext) -> None:
+        self._is_reused = True
         with suppress(Error):
             if self._traces:
                 context.tracing.stop(path=self._traces / f"{time.time_ns()}.zip")

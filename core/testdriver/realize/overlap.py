@@ -33,6 +33,17 @@ def side_by_side(browser: Browser, jobs: Sequence[Callable[[], object]], seconds
     waiting.clear()
 
 
+def in_background(browser: Browser, job: Callable[[], object]) -> None:
+    """It goes on whenever other work waits for the browser. If it fails, it is dropped."""
+
+    def work() -> None:
+        with suppress(Exception):
+            job()
+
+    if dispatcher := getattr(browser, "_dispatcher_fiber", None):
+        asyncio.get_running_loop().call_soon(greenlet(work, parent=dispatcher).switch)
+
+
 def listen(page: Page, seconds: float) -> None:
     """Let the browser's events in. Playwright's own timeout costs a round trip to its driver."""
     if run := getattr(page, "_sync", None):

@@ -77,6 +77,8 @@ class Trial:
         return not self.stopped
 
     def look_first(self) -> bool:
+        tabs = (session.open_tab for session in self.cast.sessions.values())
+        self.chromium.restock(sum(1 for tab in tabs if tab and not tab.site.scripted))
         with self.stopping_on_fault():
             version = self.observer.guarded("version()", self.scenario.world.version)
             self._version = "" if version is None else scrub(str(version))
