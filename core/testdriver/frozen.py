@@ -149,6 +149,7 @@ class Journey:
         __tracebackhide__ = True
         login, session = self._login_of(actor), self._trial.cast.sessions[actor]
         if login.demo is None:
+            self._trial.cast.settle()
             self._require(self._trial.signed_in(actor, call_login(login, session, self._project)))
             return
         with self.sign_in(actor) as step:

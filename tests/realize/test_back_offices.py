@@ -151,17 +151,10 @@ def test_a_path_holds_no_move_that_it_does_not_need(stage):
     assert stage.writes == [["/delete", {"who": "bob"}]]
 
 
-def test_a_way_that_leads_back_is_left_out_of_the_path(stage, edit_pages):
-    edit_pages(
-        "<h1>WHO</h1><label>Phone <input></label>",
-        "<button>Save</button><a href=/#people>Cancel</a>",
-    )
-    cards = rows(post("/cancel", "Cancel card"))
-    page = (
-        f"{rows(EDIT)}<button onclick=c.hidden=0 role=tab>Wallet</button><div id=c hidden>{cards}"
-    )
-    surface = stage.do(page, Brief("Cancel the card of {who}", {"who": "bob"}))
-    assert [move.target.name for move in surface.path.moves] == ["Wallet", "Cancel card"]
+def test_the_cancel_link_of_a_form_cancels_nothing(stage, pages, edit_pages):
+    edit_pages(field("Phone", "phone"), "<button>Save</button><a href=/back>Cancel</a>")
+    stage.do(rows(EDIT), Brief("Cancel the card of {who}", {"who": "bob"}))
+    assert {request.path for request in pages.seen} & {"/edit/bob", "/back"} == {"/edit/bob"}
 
 
 def test_an_icons_words_do_not_say_whose_row_it_is(stage, edit_pages):

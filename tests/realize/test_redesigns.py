@@ -143,3 +143,16 @@ def test_a_button_that_puts_it_off_is_no_rival(stage):
     buttons = "<button>Send to a colleague</button><button formaction=/draft>Finish later</button>"
     stage.after_change(form(), form(button=buttons), SHARE)
     assert stage.writes == SHARED
+
+
+def test_a_dialogs_answer_is_not_taken_for_the_button_that_opened_it(stage):
+    opener = "<button onclick=\"w.value='WHO';n.innerText='WHO';d.showModal()\">Remove</button>"
+    dialog = """<dialog id=d><form method=post action=/remove><input type=hidden name=who id=w>
+    <span id=n></span> <button>Remove</button></form></dialog>"""
+    old = rows(opener) + dialog
+    answer = "<button type=button onclick=form.submit()>"
+    new = rows(f"<form onsubmit='return false'>{opener}</form>") + dialog.replace(
+        "<button>", answer
+    )
+    assert stage.after_change(old, new, REMOVE).outcome == "done"
+    assert stage.writes == [["/remove", {"who": "bob"}]]

@@ -9,6 +9,7 @@ from testdriver.realize.text import fit, fold, template, without_placeholders, w
 from testdriver.realize.view import Control
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
+_SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
 
 @dataclass(frozen=True)
@@ -72,10 +73,7 @@ class Aim:
             objection, dangerous = "it acts on everything or everyone", names_it
         elif names_it and self._takes_more(said, vouched):
             objection, dangerous = "it takes away more than the goal names", True
-        elif (
-            _backs_out(said, names_it and self.has_words(control))
-            and not _backs_out(vouched, False)
-        ) or (_gives_up(control, said) and not _gives_up(control, vouched)):
+        elif self._is_a_way_back(control, said, vouched, names_it):
             objection = "it backs out"
         elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
             objection = f"it does not say {wrong[0].value}"
@@ -97,6 +95,11 @@ class Aim:
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
+        if _backs_out(said, names_it and self.has_words(control)):
+            return not _backs_out(vouched, False)
+        return _gives_up(control, said) and not _gives_up(control, vouched)
 
     def is_noun_in(self, said: str) -> bool:
         """ "Shipment" and "Shipping" are nouns of "Ship"."""
@@ -143,10 +146,8 @@ class Aim:
         opening = " ".join(self.text.split()[:4])
         phrases = lexicon.read("acts", opening).phrases
         acts = phrases[0] if phrases else frozenset()
-        if split := re.match(
-            r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b", self.text
-        ):
-            acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts  # "take {it} off"
+        if split := _SPLIT_VERB.match(self.text):
+            acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts
         if self.verb == words("close")[0]:
             return frozenset({"close"})  # which on a button more often shuts a dialog
         if not acts and "no longer" in self.text and not lexicon.means("states", self.text):
@@ -171,7 +172,7 @@ class Aim:
 
     def _outcome(self) -> frozenset[str]:
         """The act that the goal comes to: "mark it as published" comes to publishing."""
-        if self.acts - {"edit", "create", "grant"} and self.verb != "mak":
+        if self.acts - {"edit", "create", "grant"}:
             return self.acts
         said = lexicon.means("states", self.text)
         denied = re.search(r"\b(no longer|not)\b", self.text)

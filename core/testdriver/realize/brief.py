@@ -133,9 +133,8 @@ class Brief:
         spellings = self.spellings(str(value))
         exists = self._is_referred_to(base)
         is_new = not exists and self._is_new(base)
-        return Slot(
-            name, str(value), kind, cues - lexicon.FILLER, spellings, company, is_new, exists
-        )
+        cues -= lexicon.FILLER
+        return Slot(name, str(value), kind, cues, spellings, company, is_new, exists)
 
     def _is_referred_to(self, name: str) -> bool:
         found = re.search(rf"\bthe (\w+(?: \w+)?) \W?\{{{re.escape(name)}\}}", self.command)

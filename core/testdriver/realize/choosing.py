@@ -111,14 +111,11 @@ def _by_pick(scene: Scene) -> list[Proposal]:
 def _subject(scene: Scene) -> set[str]:
     """The goal's words that are neither its verb nor the name of an argument or a kind of thing."""
     cues = frozenset().union(*(slot.cues for slot in scene.slots.values()))
+    verbs = {scene.aim.verb, scene.aim.creation} | _SWITCHING | _OFF
     kinds = {"item", "access", "group"}
     return {
         word
-        for word in scene.aim.words
-        - cues
-        - {scene.aim.verb, scene.aim.creation}
-        - _SWITCHING
-        - _OFF
+        for word in scene.aim.words - cues - verbs
         if not lexicon.means("topics", word) & kinds and not lexicon.steers(word, "commit")
     }
 

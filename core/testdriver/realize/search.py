@@ -148,18 +148,12 @@ class Search:
             walk.forget_last()
         elif taken.held and not (_moved_on(taken) or _only_drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
-        elif not (_is_error_page(taken) or self._came_round()) and len(node.steps) < _DEEPEST:
+        elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
             cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
             lost = known.keys() - taken.progress.bound.keys()
             self._expand((*node.steps, proposal.step), cost + _STRAYING * bool(lost))
         return None
-
-    def _came_round(self) -> bool:
-        """Whether a click only led back to a page as it already was."""
-        *earlier, last = self.walk.trail[self.walk.fixed :]
-        left = last.before.path != last.after.path and not last.progress.inputs
-        return left and any(t.before.appearance == last.after.appearance for t in earlier)
 
     @staticmethod
     def _entered(taken: Taken) -> set[str]:

@@ -222,7 +222,8 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
     if target.role == "combobox" and control.role == "textbox" and not control.shown:
         return False  # where a dropdown library keeps its value
     if target.in_dialog and control.state == "covered" and not control.dialog:
-        return False  # the button that opened the dialog, which may bear the same name
+        if any(other.dialog and other.label == control.label for other in view.controls):
+            return False  # it opened the dialog, and bears the same name as the answer
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
         return False
     if target.role == "option" and control.role == "text" and not control.in_menu:
