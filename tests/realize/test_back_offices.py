@@ -309,3 +309,9 @@ def test_what_the_goal_forbids_is_not_named_by_it(stage):
     assert stage.writes == []
     stage.do(rows(post("/delete", "Delete") + post("/off", "Deactivate")), brief)
     assert stage.writes == [["/off", {"who": "bob"}]]
+
+
+def test_a_rows_switch_is_not_used_to_select_it(stage):
+    page = switches("").replace("aria-checked=true", "aria-checked=false")
+    stage.do(page, Brief("Edit the pool {pool}", {"pool": "bob"}))
+    assert stage.writes == []

@@ -189,6 +189,8 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     untick = scene.aim.takes_away and control.checked and "radio" not in control.role
     if untick:
         return "uncheck", "", value_fit, 0.9 * value_fit
+    if slot.exists and control.role == "switch" and scene.aim.acts == {"edit"}:
+        return None  # a row's switch does not select it
     only_selects = slot.exists and ">tr>" in control.shape  # the row's own controls go first
     return "check", "", value_fit, (0.6 if only_selects else 0.9) * value_fit
 
