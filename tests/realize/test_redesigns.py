@@ -156,3 +156,12 @@ def test_a_dialogs_answer_is_not_taken_for_the_button_that_opened_it(stage):
     )
     assert stage.after_change(old, new, REMOVE).outcome == "done"
     assert stage.writes == [["/remove", {"who": "bob"}]]
+
+
+def test_a_page_that_is_drawn_after_its_address_has_changed(stage):
+    page = f"""<button onclick="history.pushState(0, '', '/people');
+    const later = setInterval(() => {{ clearInterval(later); this.replaceWith(t.content) }}, 400)"
+    >People</button><template id=t>{form()}</template><a href=/other>Members</a>"""
+    stage.pages["/other"] = "Nothing here"
+    surface = stage.do(page, SHARE)
+    assert (surface.outcome, stage.writes) == ("done", SHARED)

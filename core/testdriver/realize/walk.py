@@ -23,6 +23,7 @@ from testdriver.realize.view import Control, View
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
 _MOST_SCROLLS = 20
 _MOST_TOOLTIPS = 6
+_ARRIVAL_SECONDS = 0.6
 _UNDO_WINDOW = 8000  # milliseconds for which an app may keep a write back
 
 
@@ -217,7 +218,7 @@ class Walk:
             self._act(step, control)
         else:
             tab.open(tab.site.url(step.value))
-        after = self.look(horizon)
+        after = self._arrive(before, horizon)
         sent = [
             s
             for s in traffic.sent[mark:]
@@ -246,6 +247,16 @@ class Walk:
         if was_not_kept(taken):
             raise Unreachable(f"the app did not keep what was entered in {control}")
         return taken
+
+    def _arrive(self, before: View, horizon: int) -> View:
+        """A single-page app may change its address well before it draws the new page."""
+        after, deadline = self.look(horizon), time.monotonic() + _ARRIVAL_SECONDS
+        while horizon > GLANCE and after.path != before.path and not after.texts_since(before):
+            if time.monotonic() > deadline:
+                break
+            self.tab.pause(0.05)
+            after = self.look(horizon)
+        return after
 
     def _sparing(self, permit: Permit) -> Permit:
         """Once the expected write has gone, those that follow from it go too."""
