@@ -3,7 +3,7 @@
 from testdriver.realize.fields import takes_new_password
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, words
-from testdriver.realize.trail import ACKNOWLEDGING, Step, is_acknowledgement
+from testdriver.realize.trail import Reason, Step, is_acknowledgement
 from testdriver.realize.view import Control
 
 
@@ -33,9 +33,9 @@ def acknowledgement(scene: Scene) -> Proposal | None:
             values = scene.brief.public.values()
             value = next((value for value in values if fit(said, value)), "")
         elif control.checked is False and asked and is_acknowledgement(control):
-            return Proposal(Step("check", control, why=ACKNOWLEDGING), 0)
+            return Proposal(Step("check", control, why=Reason.ACKNOWLEDGES), 0)
         if value:
-            return Proposal(Step("fill", control, value, why=ACKNOWLEDGING), 0)
+            return Proposal(Step("fill", control, value, why=Reason.ACKNOWLEDGES), 0)
     return None
 
 

@@ -9,6 +9,7 @@ from testdriver.realize.text import fit, fold, template, without_placeholders, w
 from testdriver.realize.view import Control
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
+_BACKS_OUT = "it backs out"
 _SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
 
@@ -20,6 +21,10 @@ class Stance:
     spare: int = 0  # words that the goal does not account for
     objection: str = ""  # why it must not be what writes
     dangerous: bool = False  # not to be pressed at all, even with writes held back
+
+    @property
+    def backs_out(self) -> bool:
+        return self.objection == _BACKS_OUT
 
     @property
     def plain(self) -> bool:
@@ -74,7 +79,7 @@ class Aim:
         elif names_it and self._takes_more(said, vouched):
             objection, dangerous = "it takes away more than the goal names", True
         elif self._is_a_way_back(control, said, vouched, names_it):
-            objection = "it backs out"
+            objection = _BACKS_OUT
         elif wrong := [s for s in self._brief.slots.values() if names_it and s.contradicts(said)]:
             objection = f"it does not say {wrong[0].value}"
         return Stance(

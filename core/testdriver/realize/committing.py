@@ -8,12 +8,9 @@ from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything
-from testdriver.realize.trail import Binding, Step
+from testdriver.realize.trail import Binding, Reason, Step
 from testdriver.realize.view import Control
 
-NAMES_THE_GOAL = "it names the goal"
-GOES_ON = "it goes on to the next step"
-_AS_BEFORE = "it sends the same request as before"
 _MARGIN = 0.03
 _LAST_RESORT = 0.3  # added to a write that leaves an argument for later, so whole plans go first
 
@@ -45,7 +42,7 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
         return [], f"{best.control} and {close[0].control} are too alike to choose between"
     runner_up = f"{rivals[0].control} ({rivals[0].score:.2f})" if rivals else ""
     # A guess that may send only the old request does not shut out one that says the verb.
-    guesses = [r for r in rivals if r.why == best.why == _AS_BEFORE]
+    guesses = [r for r in rivals if r.why is best.why is Reason.AS_BEFORE]
     also = [r for r in guesses if scene.stance(r.control).names_it][:1]
     also = [] if scene.stance(best.control).names_it else also
     return [_proposal(finish, runner_up) for finish in (found if bold else [best, *also])], ""
@@ -137,7 +134,7 @@ def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -
         offered = [c for field in scene.entered for c in scene.buttons_of(field)]
     if {c for c in offered if not lexicon.steers(c.name, "cancel")} != {control}:
         return None
-    return _Finish(control, 0.6, _AS_BEFORE, scene.memory.same_write(), binds)
+    return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.same_write(), binds)
 
 
 def _judge(
@@ -166,7 +163,7 @@ def _judge(
             and entered
             and not (own or confirming or in_row or control in scene.fresh)
         )
-        return 0.65 if said else 0.9 + 0.05 * (own or confirming), NAMES_THE_GOAL, everything
+        return 0.65 if said else 0.9 + 0.05 * (own or confirming), Reason.NAMES_THE_GOAL, everything
     if _refines(scene, control):
         return 0.85, "it names the level", everything
     # Someone may be taken off the list in a dialog that is called "Share".
@@ -180,7 +177,7 @@ def _judge(
         return 0.75, "it confirms" if confirming else "it saves the form", everything
     turns_pages = not confirming and any(map(_selects_a_row, scene.entered))
     if ready and stance.advances and (own or confirming) and not turns_pages:
-        return 0.6, GOES_ON, everything
+        return 0.6, Reason.GOES_ON, everything
     if ready and (own or confirming) and _stands_alone(scene, control, confirming):
         return 0.55, "it is the only way to send the form", everything
     # Words that we do not know prove nothing either way: then the request has to be the old one.
@@ -192,7 +189,7 @@ def _judge(
     if (unknown or wordless) and placed and not control.href:
         score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
         if scene.memory.moves:
-            return score, _AS_BEFORE, scene.memory.same_write()
+            return score, Reason.AS_BEFORE, scene.memory.same_write()
         if not stance.names_it and control.role != "option":
             return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None

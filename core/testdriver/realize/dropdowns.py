@@ -8,7 +8,7 @@ from testdriver.realize.brief import SURE
 from testdriver.realize.fields import affinity
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
-from testdriver.realize.trail import MAY_OFFER
+from testdriver.realize.trail import Reason
 from testdriver.realize.view import Control
 
 _WIDGETS = frozenset(words("select dropdown picker combobox combo selection chooser"))
@@ -36,13 +36,13 @@ def as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
             shown, "values", "topics"
         )
         if (slot.family and shows_one) or any(affinity(slot, field) >= 0.7 for field in fields):
-            yield 0.93 if placed else 0.6, f"{MAY_OFFER} {slot.name}"
+            yield 0.93 if placed else 0.6, Reason.OPENS_A_LIST
         elif (
             placed
             and not any(_is_for_another(scene, field) for field in fields)
             and any(control.form or field.role == "combobox" for field in fields)
         ):
-            yield 0.7, f"{MAY_OFFER} {slot.name}"
+            yield 0.7, Reason.OPENS_A_LIST
 
 
 def fields_behind(scene: Scene, box: Control) -> list[Control]:

@@ -15,7 +15,7 @@ from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
-from testdriver.realize.trail import DRAFTING, MAY_OFFER, Binding, Step
+from testdriver.realize.trail import DRAFTING, Binding, Reason, Step
 from testdriver.realize.view import Control
 
 _MARGIN = 0.04
@@ -37,7 +37,7 @@ def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     if follow_up := suggestion(scene) or acknowledgement(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
-    if scene.last and scene.last.step.why.startswith(MAY_OFFER):
+    if scene.last and scene.last.step.why is Reason.OPENS_A_LIST:
         offers = [offer for offer in offers if offer.control in scene.fresh] or offers
     choosable = {(o.slot.name, o.control.form) for o in offers if o.op != "fill" and o.fit >= SURE}
     offers = [o for o in offers if o.op != "fill" or (o.slot.name, o.control.form) not in choosable]

@@ -87,9 +87,7 @@ def purpose_of(scene: Scene, control: Control) -> float | None:
         return 0.1 + together
     opened_in_row = control in scene.fresh and bool(scene.last and scene.last.step.binds)
     in_row = opened_in_row or (bool(scene.row_bindings(control)) and not control.editable)
-    refusing = [
-        stance for stance in stances if stance.objection and "backs" not in stance.objection
-    ]
+    refusing = [stance for stance in stances if stance.objection and not stance.backs_out]
     if not in_row and refusing and not any(not stance.objection for stance in stances):
         return None
     return None if scene.aim.objects_to(control.section, vouched) and not in_row else together

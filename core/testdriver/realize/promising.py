@@ -5,11 +5,10 @@ from urllib.parse import urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
-from testdriver.realize.committing import GOES_ON
 from testdriver.realize.dropdowns import as_chooser
 from testdriver.realize.scene import DOUBTFUL, Scene
 from testdriver.realize.text import fit, overlap, without_placeholders, words
-from testdriver.realize.trail import MAY_OFFER
+from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
 from testdriver.realize.view import Control
 
@@ -28,7 +27,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if (
         risky
         or control.expanded
-        or stance.objection == "it backs out"
+        or stance.backs_out
         or (stance.objection and control.submits)
         or _leads_nowhere(scene, control)
     ):
@@ -45,7 +44,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     listing = (
         opener
         and opener.control
-        and (opener.control.role == "combobox" or opener.why.startswith(MAY_OFFER))
+        and (opener.control.role == "combobox" or opener.why is Reason.OPENS_A_LIST)
     )
     is_option = (
         listing
@@ -62,7 +61,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
         if control.navigates and control.name.lstrip("#").isdigit():
             general = max(general, 0.5)  # the row's number leads to its page
         reason = (
-            reason if reason.startswith(MAY_OFFER) else f"it is in the row of {', '.join(unbound)}"
+            reason if reason is Reason.OPENS_A_LIST else f"it is in the row of {', '.join(unbound)}"
         )
         options.append((min(0.96, general + 0.35) - 0.4 * weak, reason))
     promise, why = max(options, default=(0.0, ""))
@@ -85,9 +84,9 @@ def _reasons(
     stance, aim = scene.stance(control), scene.aim
     yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
-        yield 0.9, GOES_ON
+        yield 0.9, Reason.GOES_ON
     elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
-        yield 0.8, GOES_ON  # a wizard may begin with a step that asks for nothing
+        yield 0.8, Reason.GOES_ON  # a wizard may begin with a step that asks for nothing
     if control.submits and _has_fields(scene, control):
         return  # sending a form is never just looking
     cues = aim.words.union(*(slot.cues for slot in scene.open_slots))

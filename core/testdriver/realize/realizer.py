@@ -140,4 +140,4 @@ def _sign_in_brief(path: str, username: str, password: str) -> Brief:
 
 def _choice(taken: Taken) -> Choice:
     step = taken.step
-    return Choice(rung=step.rung, why=step.why, runner_up=step.runner_up, recipe=taken.recipe)
+    return Choice(rung=step.rung, why=str(step.why), runner_up=step.runner_up, recipe=taken.recipe)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from testdriver.realize.choosing import propose_choice
-from testdriver.realize.committing import GOES_ON, NAMES_THE_GOAL, propose_commits
+from testdriver.realize.committing import propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
 from testdriver.realize.memory import Memory, enters
@@ -19,7 +19,7 @@ from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import DRAFTING, Step, Taken
+from testdriver.realize.trail import DRAFTING, Reason, Step, Taken
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
@@ -247,7 +247,9 @@ class Search:
             if p not in inputs and not enters(self.memory.moves[p.step.recalls or 0])
         ]
         # "Choose", then "Save": a remembered Save does not stand for the click with the verb.
-        verb_first = not scene.progress.armed and any(p.step.why == NAMES_THE_GOAL for p in commits)
+        verb_first = not scene.progress.armed and any(
+            p.step.why is Reason.NAMES_THE_GOAL for p in commits
+        )
         verb_first = verb_first or any(p.step.arms and not p.decisive for p in known)
         if verb_first and self.memory.skips_the_verb(scene.trail):
             known = [p for p in known if not p.decisive]
@@ -258,7 +260,7 @@ class Search:
             *(replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in [*known, *commits]),
         ]
         found = [vetted for each in found if (vetted := self._vetted(scene, each))]
-        taken = {p.step.control for p in found if p.cost < 1 and p.step.why != GOES_ON}
+        taken = {p.step.control for p in found if p.cost < 1 and p.step.why is not Reason.GOES_ON}
         looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
         return found + [vetted for each in looks if (vetted := self._vetted(scene, each))]
 

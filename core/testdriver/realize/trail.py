@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from pathlib import PurePath
 from typing import Literal
 
@@ -14,9 +15,17 @@ from testdriver.realize.text import placeholders, template, words
 from testdriver.realize.traffic import Sent
 from testdriver.realize.view import Control, View
 
-ACKNOWLEDGING = "the confirmation asks for it"
-MAY_OFFER = "it may offer"
 DRAFTING = ("fill", "select")
+
+
+class Reason(StrEnum):
+    """The reasons for a step that later choices depend on. Any other is only for the report."""
+
+    ACKNOWLEDGES = "the confirmation asks for it"
+    OPENS_A_LIST = "its list may offer an argument"
+    NAMES_THE_GOAL = "it names the goal"
+    GOES_ON = "it goes on to the next step"
+    AS_BEFORE = "it sends the same request as before"
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class Step:
     value: str = ""  # the text, the option's label, the file or the key
     binds: Mapping[str, Binding] = field(default_factory=dict)
     rung: Rung = "discover"
-    why: str = ""
+    why: Reason | str = ""
     runner_up: str = ""
     recalls: int | None = None  # the remembered move that it stands for
     arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
@@ -46,7 +55,7 @@ class Step:
     def works_a_field(self) -> bool:
         """It opens a dropdown or gives a value, and so leads nowhere else."""
         gives = any(binding.kind == "input" for binding in self.binds.values())
-        return gives or self.why.startswith(MAY_OFFER)
+        return gives or self.why is Reason.OPENS_A_LIST
 
 
 @dataclass(frozen=True)
@@ -220,7 +229,7 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
         if not (
             asker.type == "password"
             or is_acknowledgement(asker)
-            or asking.step.why == ACKNOWLEDGING
+            or asking.step.why is Reason.ACKNOWLEDGES
         ):
             return False
     else:
