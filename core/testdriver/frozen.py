@@ -9,7 +9,7 @@ import os
 import shlex
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -34,7 +34,7 @@ from testdriver.realize.totp import one_time_code
 from testdriver.review.baselines import Baselines
 from testdriver.review.explain import as_text, explain
 from testdriver.run.calling import call_action, call_login
-from testdriver.run.equipment import shared_equipment
+from testdriver.run.equipment import set_imports_aside, shared_equipment
 from testdriver.run.events import ignore
 from testdriver.run.loading import Found, enter_folder, load
 from testdriver.run.trial import Trial
@@ -50,6 +50,7 @@ class Imported:
 
 def import_scenario(root: Path, file: str, name: str) -> Imported:
     project = Project.at(root)
+    set_imports_aside()
     for found in load((root / file).resolve(), project) if (root / file).is_file() else ():
         if found.name == name:
             return Imported(found, project)
@@ -138,11 +139,27 @@ class Journey:
     @contextmanager
     def sign_in(self, actor: str) -> Iterator[Acting]:
         __tracebackhide__ = True
-        login, session = self._login_of(actor), self._trial.cast.sessions[actor]
-        session.password = revealed(login.password) or ""
+        session = self._trial.cast.sessions[actor]
         with self._in_browser(session, f"the sign-in of {actor}") as surface:
-            yield Acting(session, "/", {}, login)
+            yield self._signing_in(actor)
         self._require(self._trial.signed_in(actor, surface[0]))
+
+    def sign_in_all(self, actors: list[str], form: Callable[[Acting], Iterator[None]]) -> None:
+        """`form` runs for all at once up to its `yield`, then in turn: apps record the order."""
+        __tracebackhide__ = True
+        filled: dict[str, Iterator[None]] = {}
+
+        def fill(actor: str) -> None:
+            begun = form(self._signing_in(actor))
+            next(begun, None)
+            filled[actor] = begun
+
+        jobs = [partial(fill, actor) for actor in actors]
+        side_by_side(self._trial.chromium.get(), jobs, self._project.settings.action_seconds)
+        for actor in actors:
+            with self.sign_in(actor) as step:
+                for _ in filled.get(actor) or form(step):
+                    pass
 
     def sign_in_as_written(self, actor: str) -> None:
         """With the scenario's own `call=` or `demo=`."""
@@ -207,6 +224,12 @@ class Journey:
         if in_browser:
             jobs = [partial(lambda session: session.tab.page, each) for each in in_browser]
             side_by_side(self._trial.chromium.get(), jobs, settings.action_seconds)
+
+    def _signing_in(self, actor: str) -> Acting:
+        login, session = self._login_of(actor), self._trial.cast.sessions[actor]
+        session.password = revealed(login.password) or ""
+        session.tab.refuse_what_nobody_could_do(self._project.settings.effect_seconds)
+        return Acting(session, "/", {}, login)
 
     def _release(self) -> None:
         if not self._closed:

@@ -84,8 +84,10 @@ class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         from testdriver.errors import TestdriverError
         from testdriver.project import Project
+        from testdriver.run.equipment import set_imports_aside
         from testdriver.run.loading import load
 
+        set_imports_aside()
         try:
             project = Project.find(self.config.invocation_params.dir)
             if not self.path.resolve().is_relative_to(project.root):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from testdriver.crystallize.header import Header, seal
@@ -13,12 +14,17 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.run import Run
 from testdriver.evidence.surface import Locator, Move, Recipe, Surface
 from testdriver.intent.action import Step
-from testdriver.intent.actor import Actor
+from testdriver.intent.actor import Actor, Login
 from testdriver.intent.fingerprint import fixed_arguments
 from testdriver.intent.scenario import Scenario
 
 _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[^{}]+|.")
-_CREDENTIALS = {"password": "step.password", "@password": "step.password", "@code": "step.code()"}
+_SIGN_IN = {
+    "username": "step.username",
+    "password": "step.password",
+    "@password": "step.password",
+    "@code": "step.code()",
+}
 
 
 class NotCrystallizable(TestdriverError):
@@ -33,7 +39,7 @@ def quoted(text: str) -> str:
 def generate(
     run: Run, runs: Sequence[str], scenario: Scenario, name: str, root: Path, target: Path
 ) -> str:
-    body = [line for actor in scenario.actors for line in _sign_in(actor, run)]
+    forms, body = _sign_ins(scenario.actors, run)
     for number, step in enumerate(scenario.steps, 1):
         surface = run.evidence.stages[number].surface
         assert surface
@@ -55,6 +61,7 @@ def generate(
         f"scenario = import_scenario(ROOT, {quoted(run.file)}, {quoted(name)})",
         "",
         "",
+        *forms,
         f"def {target.stem}():",
         *(
             f"    {line}"
@@ -74,17 +81,41 @@ def _comment(*parts: str) -> list[str]:
     return [f"# {line}" for line in textwrap.wrap(text, 76, subsequent_indent="  ")]
 
 
-def _sign_in(actor: Actor, run: Run) -> list[str]:
-    login = actor.login
-    if login is None:
-        return []
+def _sign_ins(actors: Sequence[Actor], run: Run) -> tuple[list[str], list[str]]:
+    """A function for each form that actors in a row fill alike, and the lines of the test."""
+    names: dict[tuple[str, ...], str] = {}
+    body: list[str] = []
+    logins = [(actor.name, actor.login) for actor in actors if actor.login]
+    for form, group in groupby(logins, lambda each: _shared_form(each[0], each[1], run)):
+        alike = dict(group)
+        if form and len(alike) > 1:
+            name = names.setdefault(form, f"sign_in_{len(names) + 1}" if names else "sign_in")
+            body += [f"journey.sign_in_all([{', '.join(map(quoted, alike))}], {name})", ""]
+        else:
+            body += [line for each in alike.items() for line in _sign_in(*each, run)]
+    functions = [
+        line
+        for form, name in names.items()
+        for line in (f"def {name}(step):", *(f"    {line}" for line in form), "", "")
+    ]
+    return functions, body
+
+
+def _shared_form(actor: str, login: Login, run: Run) -> tuple[str, ...]:
     if login.call or login.demo:
-        return [f"journey.sign_in_as_written({quoted(actor.name)})", ""]
+        return ()
+    return tuple(
+        _Writer({}, _SIGN_IN).block(login.path or "/", run.evidence.sign_ins[actor], in_turn=True)
+    )
+
+
+def _sign_in(actor: str, login: Login, run: Run) -> list[str]:
+    if login.call or login.demo:
+        return [f"journey.sign_in_as_written({quoted(actor)})", ""]
     known = {"username": login.username} if isinstance(login.username, str) else {}
-    writer = _Writer(known, {"username": "step.username", **_CREDENTIALS})
-    lines = writer.block(login.path or "/", run.evidence.sign_ins[actor.name])
+    lines = _Writer(known, _SIGN_IN).block(login.path or "/", run.evidence.sign_ins[actor])
     return [
-        f"with journey.sign_in({quoted(actor.name)}) as step:",
+        f"with journey.sign_in({quoted(actor)}) as step:",
         *(f"    {line}" for line in lines),
         "",
     ]
@@ -114,11 +145,14 @@ class _Writer:
         self._fixed = fixed
         self._special = special
 
-    def block(self, start: str, surface: Surface) -> list[str]:
+    def block(self, start: str, surface: Surface, *, in_turn: bool = False) -> list[str]:
         address = "step.start" if "{" in start or "://" in start else f"step.url({quoted(start)})"
         lines = ["page = step.page", *_interruptions(surface), f"page.goto({address})"]
         moves = surface.path.moves
         for index, (move, choice) in enumerate(zip(moves, surface.choices, strict=True)):
+            if in_turn and (move.op != "fill" or move.writes or "{@code}" in move.value):
+                lines.append("yield  # the forms are filled side by side, and sent in turn")
+                in_turn = False
             following = moves[index + 1] if index + 1 < len(moves) else None
             if move.op == "visit":
                 lines.append(f"page.goto(step.url({self._text(move.value)}))")

@@ -2,12 +2,16 @@
 
 import asyncio
 import atexit
+import gc
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
+from testdriver.realize.session import shared_tls
 from testdriver.run.hosting import Host
 
 
@@ -18,6 +22,7 @@ class Equipment:
         self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
         self.host = Host()
+        threading.Thread(target=shared_tls).start()  # while the browser starts
 
     def __enter__(self) -> "Equipment":
         return self
@@ -31,6 +36,12 @@ class Equipment:
             self.host.close()
         finally:
             self.chromium.close()
+
+
+@cache
+def set_imports_aside() -> None:
+    """Once, before any test has run: collecting the libraries' objects costs 0.3 s at exit."""
+    gc.freeze()
 
 
 _shared: list[Equipment] = []
