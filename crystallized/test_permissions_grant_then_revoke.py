@@ -1,8 +1,8 @@
 # ancestor: "examples/django_admin/permissions.py::grant_then_revoke"
 # intent: c9e6472d6b4b432a
 # path: bd2a6c03c8e707bd
-# runs: ed8f8f73ae 7939f0124f d313176bf5
-# checksum: a480adae116b20a5
+# runs: f9c3998620 7285e44fef fa8886a5d1
+# checksum: 7e1957174ada49ce
 """A crystallized test. It never searches: when its path is gone, it fails."""
 
 from pathlib import Path
@@ -14,29 +14,19 @@ ROOT = Path(__file__).resolve().parents[1]
 scenario = import_scenario(ROOT, "examples/django_admin/permissions.py", "grant_then_revoke")
 
 
+def sign_in(step):
+    page = step.page
+    page.goto(step.url("/admin/login/?next=/admin/"))
+    page.get_by_label("Username:", exact=True).fill(step.username)
+    page.get_by_label("Password:", exact=True).fill(step.password)
+    yield  # the forms are filled side by side, and sent in turn
+    page.get_by_role("button", name="Log in", exact=True).click()
+
+
 def test_permissions_grant_then_revoke():
     # After every step: its footprint
     with Journey(scenario, intent="c9e6472d6b4b432a") as journey:
-        with journey.sign_in("alice") as step:
-            page = step.page
-            page.goto(step.url("/admin/login/?next=/admin/"))
-            page.get_by_label("Username:", exact=True).fill("alice")
-            page.get_by_label("Password:", exact=True).fill(step.password)
-            page.get_by_role("button", name="Log in", exact=True).click()
-
-        with journey.sign_in("bob") as step:
-            page = step.page
-            page.goto(step.url("/admin/login/?next=/admin/"))
-            page.get_by_label("Username:", exact=True).fill("bob")
-            page.get_by_label("Password:", exact=True).fill(step.password)
-            page.get_by_role("button", name="Log in", exact=True).click()
-
-        with journey.sign_in("carol") as step:
-            page = step.page
-            page.goto(step.url("/admin/login/?next=/admin/"))
-            page.get_by_label("Username:", exact=True).fill("carol")
-            page.get_by_label("Password:", exact=True).fill(step.password)
-            page.get_by_role("button", name="Log in", exact=True).click()
+        journey.sign_in_all(["alice", "bob", "carol"], sign_in)
 
         # alice does: Give the user bob the permission Can view document
         # Then: can_read, is_refused

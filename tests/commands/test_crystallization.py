@@ -15,6 +15,12 @@ def pytest_sessionfinish():
     heavy = ("textual", "sqlite_utils", "pydantic_ai", "testdriver.realize.search")
     print("loaded:", [name for name in heavy if name in sys.modules])
 """
+SIGN_IN = """<form method=post><label>Username <input name=user></label>
+<label>Password <input name=password type=password></label><button>Sign in</button></form>"""
+CAST = """ann, bea, cy = (
+    Actor(name, login=Login("/login", username=name, password=Secret(f"{name}-s3cret")))
+    for name in ("ann", "bea", "cy")
+)"""
 
 
 def candidates(project, runs, *target):
@@ -58,6 +64,31 @@ def test_a_path_freezes_fails_loudly_thaws_and_has_a_successor(sharing, lab):
     shutil.rmtree(sharing.root / ".testdriver")
     story = re.findall(r"adaptation|crystallized(?= )|thaw", sharing("lineage").out)
     assert story == ["crystallized", "thaw", "adaptation", "crystallized"]
+
+
+def test_actors_who_sign_in_alike_share_a_function_and_keep_their_order(notes, pages):
+    signed_in = []
+
+    def login(request):
+        if request.method == "GET":
+            return SIGN_IN
+        signed_in.append((request.form["user"], request.form["password"]))
+        return "<p>Welcome</p>"
+
+    pages["/login"] = login
+    notes.edit(FILE, 'ann = Actor("ann")', CAST)
+    notes.edit(FILE, "actors=[ann]", "actors=[ann, bea, cy]")
+    notes.configure(stable_runs=2)
+    (candidate,) = candidates(notes, 2)
+    assert candidate["code"].count('get_by_label("Password"') == 1
+    notes("approve", candidate["id"])
+
+    signed_in.clear()
+    assert notes.pytest(TEST).status == 0
+    assert signed_in == [(name, f"{name}-s3cret") for name in ("ann", "bea", "cy")]
+
+    pages["/login"] = "<p>Use single sign-on</p>"
+    assert "The path of the sign-in of ann is gone" in notes.pytest(TEST).out
 
 
 def test_page_text_enters_the_code_only_as_literals(notes, pages):

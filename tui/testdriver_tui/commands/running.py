@@ -47,12 +47,13 @@ def run(
     from testdriver.files import write_atomically
     from testdriver.run.collecting import collect
     from testdriver.run.engine import run_all
-    from testdriver.run.equipment import Equipment
+    from testdriver.run.equipment import Equipment, set_imports_aside
     from testdriver.run.events import Event, Problem
     from testdriver.run.runner import Options, Runner
     from testdriver_tui.output import err, open_desk, say
     from testdriver_tui.reports import Progress, Recorder, json_lines
 
+    set_imports_aside()
     if trace:
         err.print("warning: the traces in .testdriver/traces hold passwords and cookies in clear")
     with open_desk() as desk, Equipment(desk.project, headed=headed, trace=trace) as equipment:
