@@ -92,6 +92,19 @@ def test_a_rename_does_not_make_a_first_run(notes, pages):
     assert notes.classify() == "UNCHANGED"
 
 
+def test_a_baseline_left_behind_says_how_to_be_rid_of_it(notes, pages):
+    notes.run()
+    notes.edit(FILE, "writing =", "jotting =")
+    left = "scenarios/__baselines__/notes.writing.expected.json"
+
+    said = " ".join(notes("run", status=1).out.split())
+
+    assert left in said
+    assert "delete it and run again" in said
+    (notes.root / left).unlink()
+    assert notes.classify() == "BASELINED"
+
+
 @pytest.mark.parametrize(
     ("body", "verdict", "fault", "classification"),
     [

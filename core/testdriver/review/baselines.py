@@ -74,7 +74,8 @@ class Baselines:
         for file, orphan in self._orphans(intent, neighbours, project.root):
             place = project.relative(file)
             problem = (
-                f"there is no baseline, but {place} looks like this scenario's from before a rename"
+                f"there is no baseline, but {place} looks like this scenario's from before a "
+                "rename. If it belongs to a scenario that you removed, delete it and run again"
             )
             if orphan.intent.fingerprint != intent.fingerprint:
                 return Standard(None, Paths(), problem, place)
