@@ -147,15 +147,17 @@ class Journey:
     def sign_in_all(self, actors: list[str], form: Callable[[Acting], Iterator[None]]) -> None:
         """`form` runs for all at once up to its `yield`, then in turn: apps record the order."""
         __tracebackhide__ = True
+        sessions, settings = self._trial.cast.sessions, self._project.settings
         filled: dict[str, Iterator[None]] = {}
 
         def fill(actor: str) -> None:
+            sessions[actor].tab.refuse_what_nobody_could_do(settings.effect_seconds)
             begun = form(self._signing_in(actor))
             next(begun, None)
             filled[actor] = begun
 
         jobs = [partial(fill, actor) for actor in actors]
-        side_by_side(self._trial.chromium.get(), jobs, self._project.settings.action_seconds)
+        side_by_side(self._trial.chromium.get(), jobs, settings.action_seconds)
         for actor in actors:
             with self.sign_in(actor) as step:
                 for _ in filled.get(actor) or form(step):
@@ -228,7 +230,6 @@ class Journey:
     def _signing_in(self, actor: str) -> Acting:
         login, session = self._login_of(actor), self._trial.cast.sessions[actor]
         session.password = revealed(login.password) or ""
-        session.tab.refuse_what_nobody_could_do(self._project.settings.effect_seconds)
         return Acting(session, "/", {}, login)
 
     def _release(self) -> None:
