@@ -9,6 +9,7 @@ from testdriver.realize.text import fit, fold, template, without_placeholders, w
 from testdriver.realize.view import Control
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
+_LOOKING = frozenset(words("edit search find filter select view show"))
 _BACKS_OUT = "it backs out"
 _SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
@@ -38,7 +39,7 @@ class Aim:
         self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
         self.verb = next(iter(words(self.text)), "")
         self.acts = self._acts()
-        self.takes_away = lexicon.is_destructive(self.acts)
+        self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
         self.outcome = self._outcome()
         self.creation = self._creation()
         self._own_topics = lexicon.means("topics", self.text).union(
@@ -68,6 +69,7 @@ class Aim:
             or any(fit(said, spelling) for spelling in self._verb_spellings)
             or self._is_paraphrased(said)
         )
+        names_it = names_it and not self._has_another_verb(said)
         foreign = self._foreign(said, vouched, confirming)
         spare = self._spare(said, vouched) if self.has_words(control) else 0
         objection, dangerous = "", False
@@ -100,6 +102,12 @@ class Aim:
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def _has_another_verb(self, said: str) -> bool:
+        """In "Edit this comment" and "Search comments", the comment is only the object."""
+        first, *rest = words(said) or ("",)
+        looks = first in _LOOKING and first != self.verb and "edit" not in self.acts
+        return looks and bool(rest) and "and" not in rest and "&" not in said
 
     def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
         if _backs_out(said, names_it and self.has_words(control)):
@@ -157,6 +165,8 @@ class Aim:
             return frozenset({"close"})  # which on a button more often shuts a dialog
         if not acts and "no longer" in self.text and not lexicon.means("states", self.text):
             return frozenset({"revoke"})
+        if "transfer" in acts:
+            return acts | {"assign"}
         about_access = "access" in lexicon.means("topics", self.text)
         if acts >= {"grant", "create"} and (
             about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)
@@ -173,7 +183,10 @@ class Aim:
         """The word for the kind of thing that is to be made: "tag" in "Create a new tag named"."""
         ends = r"\s*($|[{\"“',]|\b(named|called|titled|with|from|for|to|in|on|at|of|as)\b)"
         made = re.match(rf"\w+ (?:an?|new) ([\w -]+?){ends}", self._brief.command)
-        return words(made[1])[-1] if made and "create" in self.acts else ""
+        if not made and self.acts == {"create"}:
+            made = re.match(rf"\w+ (?:the )?([\w -]+?){ends}", self._brief.command)
+        kind = [word for word in words(made[1] if made else "") if word not in lexicon.FILLER]
+        return kind[-1] if kind and "create" in self.acts else ""
 
     def _outcome(self) -> frozenset[str]:
         """The act that the goal comes to: "mark it as published" comes to publishing."""

@@ -130,6 +130,9 @@ class Brief:
         if beside and beside.start() == 0:  # that word is the goal's verb
             neighbours = neighbours[1:] if beside[1] else neighbours
         cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
+        if re.search(rf"\bto \W?\{{{re.escape(base)}\}}", self.command):
+            acts = lexicon.means("acts", self.command.partition(" ")[0])
+            cues |= lexicon.receivers(acts | {"assign"} if "transfer" in acts else acts)
         spellings = self.spellings(str(value))
         exists = self._is_referred_to(base)
         is_new = not exists and self._is_new(base)
@@ -154,5 +157,5 @@ class Brief:
         if re.search(rf"\bnew \w+ \W?\{{{re.escape(name)}\}}", rest):
             return True
         if "create" in acts:
-            return bool(re.match(r"(an?|new)\b", rest))
+            return acts == {"create"} or bool(re.match(r"(an?|new)\b", rest))
         return "edit" in acts and bool(re.search(rf"\bto \W?\{{{re.escape(name)}\}}", rest))

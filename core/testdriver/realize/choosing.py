@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
-from testdriver.realize.fields import answer_in, is_search
+from testdriver.realize.fields import answer_in, is_search, selects_a_row
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.traffic import everything, nothing
@@ -129,6 +129,8 @@ def _settings(scene: Scene, subject: set[str]) -> Iterator[tuple[Op, Control, st
 
     for control in scene.view.usable:
         if scene.is_anothers(control) or scene.memory.strangers(scene.view, control):
+            continue
+        if selects_a_row(control) and words(control.name)[:1] == words("select"):
             continue
         off = scene.aim.takes_away or bool(scene.aim.words & _OFF)
         if (answer := answer_in(control, not off)) and is_subject(control.name, control.section):

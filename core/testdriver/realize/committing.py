@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from testdriver.realize import lexicon
+from testdriver.realize.fields import selects_a_row
 from testdriver.realize.places import is_wrong_place
+from testdriver.realize.vouching import is_vouched_for, needs_vouching, weakness_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything
@@ -24,6 +26,7 @@ class _Finish:
     binds: Mapping[str, Binding]
     option: str = ""
     delay: float = 0
+    weakness: float = 0
 
 
 def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
@@ -73,7 +76,7 @@ def _proposal(finish: _Finish, runner_up: str) -> Proposal:
     )
     sure = finish.permit is everything and not finish.delay
     cost = finish.delay + (1 - finish.score) * (0.2 if sure else 0.8)
-    return Proposal(step, cost, finish.permit, decisive=sure)
+    return Proposal(step, cost, finish.permit, decisive=sure, weakness=finish.weakness)
 
 
 def _distance(control: Control, field: Control) -> int:
@@ -115,11 +118,17 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     if judged is None:
         return None
     score, why, permit = judged
+    weakness = 0.0
+    if permit is everything and not scene.memory.moves and why is not Reason.GOES_ON:
+        if needs_vouching(scene) and not is_vouched_for(scene, control):
+            return None
+        weakness = weakness_of(scene, control)
     permit = scene.at_most(permit, control)
     # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
+    score += 0.04 * (scene.aim.verb in words(control.name) and not scene.memory.moves)
     score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
-    return _Finish(control, score, why, permit, binds, delay=delay)
+    return _Finish(control, score, why, permit, binds, delay=delay, weakness=weakness)
 
 
 def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
@@ -175,7 +184,7 @@ def _judge(
     ready = confirming or (entered and (scene.progress.armed or not aim.takes_away))
     if ready and stance.commits and not stance.spare and not control.in_navigation:
         return 0.75, "it confirms" if confirming else "it saves the form", everything
-    turns_pages = not confirming and any(map(_selects_a_row, scene.entered))
+    turns_pages = not confirming and any(map(selects_a_row, scene.entered))
     if ready and stance.advances and (own or confirming) and not turns_pages:
         return 0.6, Reason.GOES_ON, everything
     if ready and (own or confirming) and _stands_alone(scene, control, confirming):
@@ -200,10 +209,6 @@ def _only_opens_or_saves(scene: Scene, control: Control) -> bool:
     has_fields = any(c.form == control.form != 0 and c.editable for c in scene.view.usable)
     opens = control.navigates or "edit" in words(scene.aim.said_by(control))
     return not scene.memory.moves and (has_fields or opens)
-
-
-def _selects_a_row(field: Control) -> bool:
-    return field.role == "checkbox" and ">tr>" in field.shape and not field.dialog
 
 
 def _refines(scene: Scene, control: Control) -> bool:
@@ -274,7 +279,7 @@ def _may_leave_for_later(
     if scene.memory.moves or not stance.plain:
         return False
     # An author who starts the action on one thing's own page has said which thing is meant.
-    stayed = all(taken.before.path == taken.after.path for taken in scene.trail)
+    stayed = all(taken.before.place == taken.after.place for taken in scene.trail)
     on_its_page = stayed and scene.brief.start.strip("/") != ""
     slots = [scene.slots[name] for name in missing]
     return all(slot.family or (on_its_page and "item" in slot.topics) for slot in slots)

@@ -8,7 +8,7 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.fields import affinity, answer_in, is_called_by, purpose_of, spelled_out
+from testdriver.realize.fields import affinity, answer_in, is_called_by, purpose_of, selects_a_row, spelled_out
 from testdriver.realize.filling import typing_score
 from testdriver.realize.memory import best_option
 from testdriver.realize.places import is_wrong_place
@@ -128,9 +128,11 @@ def _names_another_field(scene: Scene, slot: Slot, field: Control) -> bool:
 
 def _has_its_own_button(scene: Scene, slot: Slot, box: Control) -> bool:
     """A row need not be selected to be deleted, if it has a Delete."""
-    if scene.memory.moves or not scene.aim.takes_away or slot.name not in scene.row_bindings(box):
+    if scene.memory.moves or slot.name not in scene.row_bindings(box):
         return False
-    own = (c for c in scene.presses if not c.state and c.role == "button" and c.anchor)
+    if not (scene.aim.takes_away or selects_a_row(box)):
+        return False
+    own = (c for c in scene.presses if c.state != "disabled" and c.role == "button" and c.anchor)
     return any(
         slot.name in scene.row_bindings(c) and scene.stance(c).names_it and scene.stance(c).plain
         for c in own
@@ -191,7 +193,7 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
         return "uncheck", "", value_fit, 0.9 * value_fit
     if slot.exists and control.role == "switch" and scene.aim.acts == {"edit"}:
         return None  # a row's switch does not select it
-    only_selects = slot.exists and ">tr>" in control.shape  # the row's own controls go first
+    only_selects = selects_a_row(control) and not slot.family  # the row's own controls go first
     return "check", "", value_fit, (0.6 if only_selects else 0.9) * value_fit
 
 

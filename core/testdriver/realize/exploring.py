@@ -33,7 +33,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue  # it only sorts
         if control in scene.view.unseen_choosers:
             continue  # the box around it is offered
-        if control.role == "clickable" and (control.number, control.label) in scene.view.wrappers:
+        if control.role == "clickable" and scene.view.only_wraps(control):
             continue  # the control inside it is offered
         again = control.editable or lexicon.steers(control.name, "onward", "next")
         if scene.was_used(control) and not again:
@@ -53,7 +53,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         promise, why = promise_of(scene, control, hidden)
         if not control.shown:  # it may appear under the pointer
             likely = promise >= 0.75 and not (control.dialog or scene.view.is_shut)
-            promise = promise - (0.15 if scene.row_bindings(control) else 0.4) if likely else 0
+            promise = promise - _doubt_about_hidden(scene, control) if likely else 0
         own = scene.belongs_to_entered(control) and not control.navigates and promise > 0.3
         local = (
             own
@@ -67,6 +67,12 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         )
         if promise and (local or not mid_form):
             yield Proposal(_click(scene, control, why), 1 - promise)
+
+
+def _doubt_about_hidden(scene: Scene, control: Control) -> float:
+    if not scene.row_bindings(control):
+        return 0.4
+    return 0.02 if scene.stance(control).names_it and control.state == "invisible" else 0.15
 
 
 def as_chip(scene: Scene) -> Iterator[Proposal]:

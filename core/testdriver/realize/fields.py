@@ -64,6 +64,10 @@ def is_search(control: Control) -> bool:
     return control.role == "searchbox" or filters or lexicon.steers(said, "search")
 
 
+def selects_a_row(field: Control) -> bool:
+    return field.role == "checkbox" and ">tr>" in field.shape and not field.dialog
+
+
 def takes_new_password(control: Control) -> bool:
     said = f"{control.name} {control.placeholder} {control.field}"
     return control.type == "password" and not lexicon.steers(said, "current")

@@ -15,6 +15,7 @@ from testdriver.realize.scene import Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.uncovering import has_a_field_out_of_sight
 from testdriver.realize.view import Control
+from testdriver.realize.vouching import is_titled_as_the_goal
 
 
 def typing_score(
@@ -53,7 +54,7 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
         field.closeness(button) >= len(field.lineage) - 1 for button in scene.buttons_of(field)
     )
     searches = lexicon.steers(scene.aim.verb, "search")
-    wanted = searches or (named and beside and affinity(slot, field))
+    wanted = searches or (named and beside and affinity(slot, field) and "body" not in slot.topics)
     if is_search(field) and not wanted and field.role != "combobox":
         return True
     # What is already there is somebody's data: another person's name, perhaps.
@@ -62,6 +63,10 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
     is_title = lexicon.means("topics", field.name) == {"title"}
     names_another = is_title and bool(scene.aim.creation or _was_met(scene, slot))
     names_another = names_another and not scene.memory.moves
+    if scene.aim.creation and is_taken and not scene.memory.moves:
+        # On a form for a new thing, that is only a default.
+        is_default = is_called_by(slot, field) and is_titled_as_the_goal(scene, field)
+        return names_another or not is_default
     is_guess = not (scene.memory.moves or slot.is_new or is_called_by(slot, field))
     is_guess = is_guess and field not in spelled_out(scene, field.form)
     return is_taken and (scene.memory.only_picks(slot) or names_another or is_guess or not rewrites)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
-from testdriver.realize.text import fold, is_unspaced, words
+from testdriver.realize.text import fold, is_unspaced, whole_words, words
 
 Table = Literal["acts", "states", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
@@ -55,13 +55,16 @@ def spellings(table: Table, meaning: str) -> tuple[str, ...]:
 @lru_cache(maxsize=65536)
 def read(table: Table, text: str) -> Reading:
     phrases = _phrases(table)
-    tokens = words(_MARKS.get(text.strip().lower(), text))
+    text = _MARKS.get(text.strip().lower(), text)
+    tokens = words(text)
+    nouns = _plurals(text) if table == "acts" else ()
     found: list[frozenset[str]] = []
     rest: list[str] = []
     position = 0
     while position < len(tokens):
         for length in range(min(_LONGEST_PHRASE, len(tokens) - position), 0, -1):
-            if meanings := phrases.get(tokens[position : position + length]):
+            meanings = phrases.get(tokens[position : position + length])
+            if meanings and position not in nouns:
                 found.append(meanings)
                 break
         else:
@@ -73,6 +76,17 @@ def read(table: Table, text: str) -> Reading:
                 rest.append(token)
         position += length
     return Reading(tuple(found), tuple(rest))
+
+
+def _plurals(text: str) -> set[int]:
+    """ "Posts" and "Reports" are things, where "Post" and "Report" may be acts."""
+    spelled = enumerate(whole_words(text))
+    return {at for at, word in spelled if word.endswith("s") and word not in _words_of_acts()}
+
+
+@cache
+def _words_of_acts() -> frozenset[str]:
+    return frozenset(whole_words(" ".join(_data()["acts"].values())))
 
 
 @lru_cache(maxsize=65536)
@@ -128,3 +142,7 @@ def is_destructive(acts: frozenset[str]) -> bool:
 
 def is_mark(text: str) -> bool:
     return text.strip().lower() in _MARKS
+
+
+def receivers(acts: frozenset[str]) -> frozenset[str]:
+    return frozenset(words(" ".join(_data()["receivers"].get(act, "") for act in acts)))

@@ -4,6 +4,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
 from testdriver.realize.view import Control
+from testdriver.realize.vouching import edits_something
 
 _MAKING = frozenset({"create", "grant", "comment", "message", "upload", "request", "copy"})
 
@@ -12,6 +13,8 @@ def is_wrong_place(scene: Scene, control: Control) -> bool:
     """With a remembered path there is more to go on, so this is for a first discovery."""
     if scene.memory.moves:
         return False
+    if _changes_what_is_to_be_made(scene, control):
+        return True
     return _makes_what_exists(scene) or _makes_something_else(scene, control)
 
 
@@ -23,6 +26,16 @@ def _makes_what_exists(scene: Scene) -> bool:
     names = [control.name for control in pressed if control and not control.in_banner]
     ending = scene.view.path.rstrip("/").rpartition("/")[2]
     return any(words(text)[:1] in (("new",), ("creat",)) for text in (ending, *names))
+
+
+def _changes_what_is_to_be_made(scene: Scene, control: Control) -> bool:
+    """A note may be added on the form that edits a ticket. A category is not made on another's."""
+    thing = scene.aim.creation
+    if not (thing and control.form) or not edits_something(scene, control):
+        return False
+    fields = [c for c in scene.view.controls if c.form == control.form and c.family != "press"]
+    titles = " ".join((control.section, *scene.view.headings[:1], *scene.view.segments))
+    return thing in words(titles) or not any(thing in words(f"{c.name} {c.section}") for c in fields)
 
 
 def _makes_something_else(scene: Scene, control: Control) -> bool:

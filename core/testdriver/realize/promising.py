@@ -1,7 +1,7 @@
 """How likely a click is to lead on toward the goal, and why."""
 
 from collections.abc import Iterator
-from urllib.parse import urldefrag, urlsplit
+from urllib.parse import unquote, urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
@@ -52,6 +52,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
         and control.role in ("option", "clickable")
         and not control.popup
     )
+    is_option = is_option or (control.role == "option" and not (binds or control.popup))
     if control.role == "text" or named or (is_option and not stance.names_it):
         return 0, ""
     options = [*_reasons(scene, control, said, hidden)]
@@ -63,7 +64,8 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
         reason = (
             reason if reason is Reason.OPENS_A_LIST else f"it is in the row of {', '.join(unbound)}"
         )
-        options.append((min(0.96, general + 0.35) - 0.4 * weak, reason))
+        surest = 0.96 if stance.names_it or reason is Reason.OPENS_A_LIST else 0.92
+        options.append((min(surest, general + 0.35) - 0.4 * weak, reason))
     promise, why = max(options, default=(0.0, ""))
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
@@ -95,6 +97,7 @@ def _reasons(
     astray += len(topics - aim.topics - {"item"})
     # A row that no argument names is about something else, whatever its links say.
     astray += 2 * _is_data(scene, control)
+    astray += 3 * (aim.takes_away and "create" in lexicon.means("acts", said))
     doubt = 0.2 * min(astray, 3)
     if scene.belongs_to_entered(control) and (stance.names_it or stance.commits):
         doubt += 0.2  # the form's own button is tried after its dropdowns
@@ -116,6 +119,8 @@ def _reasons(
     if (echoes or topics & aim.topics) and not (stance.objection and control.href):
         wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
+    if control.navigates and not (stance.objection or _is_data(scene, control)):
+        yield from _by_address(scene, control, cues)
     if not stance.objection and uncovers(scene, control, hidden):
         yield 0.87, "it may uncover what is wanted"
     if scene.is_on_its_page and not scene.entered and _is_plain_edit(scene, said):
@@ -130,6 +135,17 @@ def _reasons(
         yield 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:
+    """An address is seldom translated or reworded, and says more than an icon does."""
+    new = set(words(unquote(link.href))) - set(words(unquote(scene.view.url)))
+    subject = {word for word in new & cues if not lexicon.means("acts", word) & scene.aim.acts}
+    acts = lexicon.means("acts", " ".join(new))
+    if subject - {scene.aim.verb} and not acts - scene.aim.acts:
+        yield 0.58 + 0.2 * bool(acts), "its address names the goal's subject"
+    elif not acts and lexicon.steers(" ".join(new), "settings"):
+        yield 0.52 - 0.02 * len(new), "it may open more"
 
 
 def _is_icon_by_the_title(scene: Scene, control: Control) -> bool:

@@ -34,7 +34,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         if index in must_use:
             original, page = must_use[index]
             same_link = control.navigates and control.key == original.key
-            if scene.view.path != page and not same_link:
+            if scene.view.place != page and not same_link:
                 continue  # its namesake on another page is a way around it
         if not control.shown:
             hidden.append(control)
@@ -43,7 +43,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             in_place = move.target is not None and move.target.shape == control.shape
             surely_it = match.exact or match.identified or in_place or control.state != "hidden"
             if surely_it and not move.only_guards:
-                must_use.setdefault(index, (control, scene.view.path))
+                must_use.setdefault(index, (control, scene.view.place))
             if control.state == "hidden" and not control.anchor:
                 continue
         if enters(move) and not match.exact:  # it may now stand in somebody's row
@@ -73,12 +73,12 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
 
 def _was_led_here(scene: Scene, index: int, page: str) -> bool:
     """What was seen before the remembered links to its page were followed was only a namesake."""
-    departures = [at for at, taken in enumerate(scene.trail) if taken.before.path == page]
+    departures = [at for at, taken in enumerate(scene.trail) if taken.before.place == page]
     since = scene.trail[departures[-1] :] if departures else ()
-    return scene.view.path != page and any(
+    return scene.view.place != page and any(
         taken.step.recalls is not None and taken.step.recalls < index
         for taken in since
-        if taken.before.path != taken.after.path == scene.view.path
+        if taken.before.place != taken.after.place == scene.view.place
     )
 
 

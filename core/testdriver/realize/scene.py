@@ -22,6 +22,7 @@ class Proposal:
     cost: float  # near 0 for what is surely next, near 1 for a shot in the dark
     permit: Permit = nothing
     decisive: bool = False  # it should finish the action; if it cannot, nothing else may
+    weakness: float = 0  # added to its cost for a while, in case a better plan turns up
 
 
 class Scene:
@@ -47,7 +48,7 @@ class Scene:
     @cached_property
     def fresh(self) -> set[Control]:
         """What the last move brought into view, on the same page."""
-        stayed = self.last and self.last.before.path == self.view.path
+        stayed = self.last and self.last.before.place == self.view.place
         return set(self.view.fresh_since(self.last.before)) if self.last and stayed else set()
 
     @cached_property
@@ -191,7 +192,16 @@ class Scene:
     def _is_mistaken(self, name: str, binds: Mapping[str, Binding]) -> bool:
         """A person's name may gain a surname, but "Old Plan" does not stand in for "Plan"."""
         is_thing = name in self.slots and "item" in self.slots[name].topics
-        return self._is_doubtful(name, binds) and (is_thing or self.memory.met_exactly(name))
+        return self._is_doubtful(name, binds) and (
+            is_thing or self.memory.met_exactly(name) or name in self._met_exactly
+        )
+
+    @cached_property
+    def _met_exactly(self) -> set[str]:
+        """The things, as against people, that a link on the way here named to the letter."""
+        links = {c.name for taken in self.trail for c in taken.before.controls if c.navigates}
+        things = (slot for slot in self.slots.values() if "person" not in slot.topics)
+        return {slot.name for slot in things if slot.value in links and not slot.value.islower()}
 
     def _is_doubtful(self, name: str, binds: Mapping[str, Binding]) -> bool:
         fits = (each[name].fit for each in (self.progress.bound, binds) if name in each)
@@ -227,6 +237,8 @@ class Scene:
             return control in self.view.fresh_since(binding.since) and not control.anchor_differs(
                 binding.control
             )
+        if binding.kind == "page" and binding.control and _in_one_table(control, binding.control):
+            return not control.anchor_differs(binding.control)  # the link only filtered the list
         field = binding.kind == "input" and binding.control and self.view.again(binding.control)
         if not field or not field.shown or not field.form or not control.form:
             return True
@@ -261,3 +273,9 @@ def _is_button(control: Control) -> bool:
     return control.role in ("button", "clickable") or (
         control.role == "link" and bool(control.form)
     )
+
+
+def _in_one_table(control: Control, other: Control) -> bool:
+    table, in_row, _ = control.shape.partition(">tr>")
+    same = other.shape.startswith(f"{table}>tr>") and control.section == other.section
+    return bool(in_row and control.column and other.column) and same

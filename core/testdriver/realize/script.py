@@ -3,10 +3,11 @@
 from functools import cache
 from importlib.resources import files
 
-_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "recorder")
+_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "storage", "recorder")
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
+  preferences, restorePreferences,
   read: (words) => JSON.stringify(readPage(words)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -19,7 +19,7 @@ from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import DRAFTING, Reason, Step, Taken
+from testdriver.realize.trail import DRAFTING, Reason, Step, Taken, needless_before
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
@@ -30,6 +30,7 @@ _RESTART = 0.15
 _SURELY_NEXT = 0.13
 _DEAREST = 1.9
 _DEEPEST = 14
+_PATIENCE = 14  # moves
 
 
 class NotFound(Stuck):
@@ -57,6 +58,7 @@ class Search:
         self._seen: set[object] = set()
         self.must_use: MustUse = {}
         self._moves = 0
+        self._waited = 0
         self._behind: list[View] = []  # what these showed is not to be gone back to
         self.committed = False  # the control that should write was used: no other way may be
         self.pages: list[str] = []
@@ -97,6 +99,7 @@ class Search:
     def _next(self) -> Node:
         """The cheapest node, or one nearly as cheap that saves opening the start page again."""
         here = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
+        self._stop_waiting()
         within = self._frontier[0].cost + _RESTART
         near = [node for node in self._frontier if node.cost <= within and node.steps == here]
         node = min(near, default=self._frontier[0])
@@ -104,12 +107,35 @@ class Search:
         heapq.heapify(self._frontier)
         return node
 
+    def _stop_waiting(self) -> None:
+        """A weak plan waits for a better one, but not until the budget is gone."""
+        weak = [node for node in self._frontier if node.proposal and node.proposal.weakness]
+        self._waited += bool(weak)
+        late = self._moves > self.walk.budget.moves - 5 or self.walk.is_late
+        if weak and (late or self._waited > _PATIENCE):
+            best = min(weak)
+            best.cost -= best.proposal.weakness if best.proposal else 0
+            best.proposal = best.proposal and replace(best.proposal, weakness=0)
+            heapq.heapify(self._frontier)
+
     def _revisit(self, steps: tuple[Step, ...], cost: float) -> None:
         self._expand(steps, cost)
 
     def _clear_popup(self) -> None:
         if not self.walk.fixed:
             self.walk.clear_interruption()
+
+    def _clear_greeting(self) -> None:
+        """A page may open with a tour or a notice on top, which says nothing of the goal."""
+        walk = self.walk
+        last = walk.trail[-1] if walk.trail else None
+        if not (last and walk.view.is_shut and last.before.place != walk.view.place):
+            return
+        scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
+        stances = [scene.stance(control) for control in walk.view.usable]
+        asks = any(control.family != "press" for control in walk.view.usable)
+        if not (asks or scene.progress.armed or any(s.names_it or s.commits for s in stances)):
+            walk.clear_interruption()
 
     def _look_again(self) -> None:
         walk = self.walk
@@ -139,7 +165,7 @@ class Search:
         if taken.writes:
             return taken
         self._rule_on(taken, proposal)
-        if taken.held and taken.before.path != taken.after.path:
+        if taken.held and taken.before.place != taken.after.place:
             self.notes.append(
                 f"{taken.after.path} sent {taken.held[0].route({})} as it opened: "
                 "if that only reads, say so in World.is_read"
@@ -194,6 +220,7 @@ class Search:
 
     def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
+        self._clear_greeting()
         self._scroll_for_rows()
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
@@ -201,8 +228,8 @@ class Search:
         if (state, scene.progress.armed) in self._seen:
             return
         self._seen.add((state, scene.progress.armed))
-        if walk.view.path not in self.pages:
-            self.pages.append(walk.view.path)
+        if walk.view.place not in self.pages:
+            self.pages.append(walk.view.place)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
         proposals = self._proposals(scene)
@@ -213,7 +240,8 @@ class Search:
             if any(proposal.step.control not in scene.view.fresh_since(v) for v in self._behind):
                 continue
             # What a page offers says more than how it was reached, so old costs fade.
-            self._push(cost * _FADE + proposal.cost + _STEP, steps, proposal)
+            way = steps[: len(steps) - needless_before(proposal.step, walk.trail[walk.fixed :])]
+            self._push(cost * _FADE + proposal.cost + proposal.weakness + _STEP, way, proposal)
 
     def _scroll_for_rows(self) -> None:
         """Once for each page that shows a list in which no argument is to be seen."""
@@ -224,7 +252,7 @@ class Search:
             return any(s.named_by(c.name) for s in slots if not s.family for c in walk.view.usable)
 
         listed = any(control.anchor for control in walk.view.usable)
-        if slots and listed and walk.view.path not in self.pages and not shows_one():
+        if slots and listed and walk.view.place not in self.pages and not shows_one():
             walk.scroll_until(shows_one)
 
     def _proposals(self, scene: Scene) -> list[Proposal]:

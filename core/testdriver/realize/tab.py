@@ -132,6 +132,16 @@ class Tab:
             return {"state": "gone"}
         return found
 
+    def preferences(self) -> object:
+        """See js/storage.js."""
+        with suppress(Error):
+            return self.page.evaluate("() => window.__testdriver?.preferences()")
+        return None
+
+    def restore_preferences(self, preferences: object) -> None:
+        with suppress(Error):
+            self.page.evaluate("p => window.__testdriver?.restorePreferences(p)", preferences)
+
     def scroll_on(self) -> bool:
         with suppress(Error):
             return bool(self.page.evaluate("() => window.__testdriver?.scrollOn()"))

@@ -27,11 +27,19 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=65536)
 def words(text: str) -> tuple[str, ...]:
     """Stemmed words. `shareWith` and `share_with` are two each."""
+    return tuple(map(_stem, whole_words(text)))
+
+
+def whole_words(text: str) -> list[str]:
     apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    return tuple(_stem(word) for word in re.findall(r"[^\W_]+", fold(apart).replace("'", "")))
+    return re.findall(r"[^\W_]+", fold(apart).replace("'", ""))
 
 
 def _stem(word: str) -> str:
+    if word == "news":
+        return word
+    if word.endswith("ies") and len(word) > 6:
+        return f"{word[:-3]}y"
     for ending in ("ing", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             return word.removesuffix(ending)

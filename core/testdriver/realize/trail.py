@@ -1,5 +1,6 @@
 """The moves made so far, what they have told the app, and the path that they add up to."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -74,15 +75,17 @@ class Progress:
         bound = dict(self.bound)
         for name, slot in brief.slots.items():
             fit = 0 if slot.family else max(map(slot.named_by, view.headings), default=0)
-            if fit and not slot.value.isdigit() and slot.value in view.path.split("/"):
+            if fit and not slot.value.isdigit() and slot.value in view.segments:
                 fit = 1  # whatever else the heading says
+            if not (fit or slot.describes):
+                fit = max((slot.named_by(tab.name) for tab in view.open_tabs), default=0)
             if fit and (name not in bound or bound[name].kind == "row"):
                 bound[name] = Binding("page", max(fit, bound[name].fit if name in bound else 0))
         return replace(self, bound=bound)
 
     def after(self, step: Step, before: View, after: View, brief: Brief) -> "Progress":
         bound = dict(self.bound)
-        moved = before.path != after.path
+        moved = before.place != after.place
         control = step.control
         leads_on = step.arms and bool(step.binds or not (control and control.href))
         carried = leads_on or step.op == "press" or bool(control and control.submits)
@@ -93,9 +96,13 @@ class Progress:
                 if binding.kind != "input"
                 and _still_about(before, after, brief.values.get(name, ""))
             }
+        left = {tab.name for tab in before.open_tabs} - {tab.name for tab in after.open_tabs}
+        for name, slot in brief.slots.items() if control and control.role == "tab" else ():
+            if any(map(slot.named_by, left)):
+                bound.pop(name, None)
         for name, binding in step.binds.items():
             if moved and (binding.kind == "row" or not carried):
-                bound[name] = Binding("page", binding.fit)
+                bound[name] = Binding("page", binding.fit, control)
             elif binding.kind == "input" or name not in bound:
                 bound[name] = replace(binding, control=self._place_of(control), since=before)
         armed = (step.arms and (carried or not moved)) or (self.armed and not moved)
@@ -108,7 +115,10 @@ class Progress:
 
 
 def _still_about(before: View, after: View, value: str) -> bool:
-    old, new = before.path.strip("/").split("/"), after.path.strip("/").split("/")
+    old, new = before.segments, after.segments
+    ids = {pair for pair in before.place.partition("?")[2].split("&") if re.search(r"=\d", pair)}
+    if ids:
+        return ids <= set(after.place.partition("?")[2].split("&"))
     naming = [i for i, part in enumerate(old) if part == value or any(map(str.isdigit, part))]
     stem = old[: naming[-1] + 1] if naming else old
     return stem != [""] and new[: len(stem)] == stem
@@ -146,6 +156,22 @@ class Taken:
         return not (
             self.changed or self.dialogs or any(s.is_write or not s.is_page for s in self.sent)
         )
+
+
+def needless_before(step: Step, trail: Sequence[Taken]) -> int:
+    """How many of the last moves only looked around a page where this link already stood."""
+    link, needless = step.control, 0
+    if link is None or step.op != "click" or not link.navigates or step.binds:
+        return 0
+    for taken in reversed(trail):
+        there = taken.before.again(link)
+        stayed = taken.before.place == taken.after.place
+        if not (stayed and there and not there.state and there.href == link.href):
+            break
+        if taken.step.rung != "discover" or (taken.step.binds and taken.step.op != "fill"):
+            break
+        needless += 1
+    return needless
 
 
 def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:

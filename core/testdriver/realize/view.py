@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
@@ -28,6 +28,8 @@ _READ_ALOUD = (
     "beside",
 )
 
+_ONE_ENTRANCE = re.compile(r"^/$|\.(php|cgi|pl|aspx?|jsp|do)$")
+_NO_PLACE = re.compile(r"(?i)^(_.*|[qs]|paged|search.*|.*(nonce|token|csrf|sort|order|filter).*)$")
 
 Tooltips = dict[tuple[str, ...], str]  # by the key of a control that has no name
 
@@ -91,7 +93,7 @@ class Control:
 
     def __str__(self) -> str:
         row = f' by "{self.anchor}"' if self.anchor not in ("", self.section) else ""
-        return f'{self.role} "{self.name or self.test_id or self.field or self.hint}"{row}'
+        return f'{self.role} "{self.name or self.test_id or self.field or self.hint[:40]}"{row}'
 
     @property
     def family(self) -> str:
@@ -211,8 +213,26 @@ class View:
         return unquote(parts.path + (f"#{inner}" if "/" in inner else ""))
 
     @cached_property
+    def place(self) -> str:
+        """Which page this is. Where one script serves them all, its query says so."""
+        query = parse_qsl(urlsplit(self.url).query)
+        if _ONE_ENTRANCE.search(self.path):
+            query = [(key, value) for key, value in query if not _NO_PLACE.match(key)]
+        else:
+            query = [(key, value) for key, value in query if words(key)[-1:] == ("id",)]
+        return f"{self.path}?{'&'.join(map('='.join, query))}" if query else self.path
+
+    @cached_property
+    def segments(self) -> list[str]:
+        return re.split(r"[/?&=]", self.place.strip("/"))
+
+    @cached_property
     def usable(self) -> list[Control]:
         return [control for control in self.controls if not control.state]
+
+    @cached_property
+    def open_tabs(self) -> list[Control]:
+        return [c for c in self.controls if c.role == "tab" and c.current and c.shown]
 
     @cached_property
     def unseen_choosers(self) -> set[Control]:
@@ -224,10 +244,11 @@ class View:
         return any(control.state == "covered" for control in self.controls)
 
     @cached_property
-    def wrappers(self) -> set[tuple[int, str]]:
+    def _wrappers(self) -> set[tuple[int, str]]:
         """The elements right around real controls, each with that control's label."""
         real = (c for c in self.usable if c.role not in ("clickable", "text"))
-        return {(number, c.label) for c in real for number in c.lineage[-2:]}
+        labels = ((c, ("", c.label) if c.family == "tick" else (c.label,)) for c in real)
+        return {(n, label) for c, each in labels for n in c.lineage[-2:] for label in each}
 
     @cached_property
     def labels(self) -> set[str]:
@@ -272,6 +293,10 @@ class View:
             found.setdefault(control.key, []).append(control)
         return found
 
+    def only_wraps(self, control: Control) -> bool:
+        labels = {control.label, fold(control.name)}
+        return any((control.number, label) in self._wrappers for label in labels)
+
     def is_repeated(self, control: Control) -> bool:
         """Whether other rows have the same control, so that its row is what tells it apart."""
         return self._namesakes[control.role, control.label, control.shape] > 1
@@ -295,7 +320,7 @@ class View:
     def fresh_since(self, earlier: "View") -> Collection[Control]:
         """The controls that have come into view, in the page's order."""
         if earlier not in self._fresh:
-            before = earlier.controls if earlier.path == self.path else []
+            before = earlier.controls if earlier.place == self.place else []
             known = {(c.key, c.state) for c in before}
             known |= {(c.key, "covered") for c in before if c.shown}
             self._fresh[earlier] = dict.fromkeys(

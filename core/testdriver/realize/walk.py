@@ -64,6 +64,7 @@ class Walk:
         self._ambient: set[str] = set()  # writes that the page makes by itself
         self._entry = tab.site.url(brief.start_path)
         self._first = Progress({name: Binding("start") for name in placeholders(brief.start)})
+        self._preferences: object = None
         self._incomplete = False  # something was held back since the page was opened
 
     @property
@@ -79,14 +80,22 @@ class Walk:
     def out_of_time(self) -> bool:
         return time.monotonic() > self._deadline
 
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self._deadline - self.budget.seconds * 0.4
+
     def begin(self, *, live: bool) -> None:
         traffic = self.tab.traffic
         traffic.permit = everything if live else nothing
         mark = len(traffic.sent)
         if not self.tab.site.allows(self._entry):
             raise Stuck(f"start={self.brief.start!r} is on another origin; add it to World.origins")
+        if self.restarts and not self.fixed:
+            self.tab.restore_preferences(self._preferences)
         status = self.tab.open(self._entry)
         self.look(GLANCE if live else LOOK)
+        if not self.restarts:
+            self._preferences = self.tab.preferences()
         if status and status >= 400 and not self.view.usable:
             raise Stuck(f"the start page {self.view.path} answered {status}")
         self._ambient |= {sent.route({}) for sent in traffic.sent[mark:] if sent.is_write}
@@ -251,7 +260,7 @@ class Walk:
     def _arrive(self, before: View, horizon: int) -> View:
         """A single-page app may change its address well before it draws the new page."""
         after, deadline = self.look(horizon), time.monotonic() + _ARRIVAL_SECONDS
-        while horizon > GLANCE and after.path != before.path and not after.texts_since(before):
+        while horizon > GLANCE and after.place != before.place and not after.texts_since(before):
             if time.monotonic() > deadline:
                 break
             self.tab.pause(0.05)

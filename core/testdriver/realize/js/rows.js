@@ -9,6 +9,9 @@ const isIconLink = (element) =>
   element.offsetWidth < element.offsetHeight * 2 && element.textContent.trim().length > 3 &&
   [...element.children].some((part) => part.offsetWidth < 3 && part.textContent.trim());
 
+const isForScreenReaders = (element) =>
+  element.offsetWidth === 1 && element.offsetHeight === 1 && !element.querySelector(PRESSABLE);
+
 // Some lists lay out one row: its name and its icons, side by side within an item of a real list.
 function isCell(element) {
   const list = element.localName === "li" && element.parentElement;
@@ -57,6 +60,10 @@ class Rows {
         if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
         if (child.matches(NOT_ROW_TEXT) || isIcon(child) || isIconLink(child) || (shown && !isRendered(child))) continue;
         if (child.localName === "img" && child.alt && !row.textContent.includes(child.alt)) pictured.push(tidy(child.alt));
+        if (shown && isForScreenReaders(child)) {
+          pictured.push(...[textOf(child)].filter(Boolean));
+          continue;
+        }
         const nested = child.querySelector(PRESSABLE);
         const onlyALink = nested?.localName === "a" && !child.matches("li, tr");
         if (this.isRow(child) && (node === innerList || (nested && !onlyALink))) continue;
