@@ -28,6 +28,8 @@ class Target(Record):
     row: tuple[str, ...] = ()
     in_dialog: bool = False
     submits: bool = False
+    position: int = 0  # among those of its role in its row, form or dialog
+    loose: bool = False  # its row said more than the argument, as "Bob Stone" does for "bob"
     others: tuple[str, ...] = ()  # what else was on the page, so it is never taken for this
 
     def __str__(self) -> str:
@@ -43,11 +45,13 @@ class Move(Record):
     option: str = ""  # the value attribute behind a chosen option's label
     binds: tuple[str, ...] = ()  # the arguments that this move gave to the app
     writes: tuple[str, ...] = ()  # the unsafe requests that it caused, as "POST /docs/*"
+    carries: tuple[str, ...] = ()  # the steady values in the first of them, as "role={level}"
     safeguard: Safeguard | None = None
     asked: bool = False  # it raised a native dialog
     answer: str = ""  # typed into a native prompt
     inert: bool = False  # nothing could be seen to happen
     page: str = ""  # the page's signature; empty when it was not at rest
+    place: str = ""  # the page's address, as "/docs/*"
 
     @property
     def only_guards(self) -> bool:

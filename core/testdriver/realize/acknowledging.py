@@ -1,9 +1,11 @@
 """The proposal that answers what a confirmation asks for."""
 
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim
 from testdriver.realize.fields import takes_new_password
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, words
-from testdriver.realize.trail import Reason, Step, is_acknowledgement
+from testdriver.realize.trail import Reason, Step, Taken, is_acknowledgement
 from testdriver.realize.view import Control
 
 
@@ -37,6 +39,25 @@ def acknowledgement(scene: Scene) -> Proposal | None:
         if value:
             return Proposal(Step("fill", control, value, why=Reason.ACKNOWLEDGES), 0)
     return None
+
+
+def asks_again(last: Taken, aim: Aim) -> bool:
+    """Whether a write has only brought a question, or a page on which to review it."""
+    if not last.writes:
+        return False
+    fresh, said = last.after.fresh_since(last.before), last.after.texts_since(last.before)
+    backs_out = any(lexicon.steers(control.name, "cancel") for control in fresh)
+    if backs_out and "?" in said and lexicon.steers(said, "caution"):
+        return True
+    titles = [title for title in last.after.headings if title not in last.before.headings]
+    titles += [part for part in last.after.segments if part not in last.before.segments]
+    ways_on = [aim.stance(c) for c in fresh if c.role == "button" and not c.column]
+    return (
+        any(lexicon.steers(title, "review") for title in titles)
+        and (backs_out or any("edit" in lexicon.means("acts", control.name) for control in fresh))
+        and any((way.commits or way.names_it) and not way.objection for way in ways_on)
+        and not lexicon.steers(said, "success")
+    )
 
 
 def _asks_for_own_password(scene: Scene, control: Control) -> bool:

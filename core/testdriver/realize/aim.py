@@ -10,6 +10,8 @@ from testdriver.realize.view import Control
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
+_ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
+_JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _BACKS_OUT = "it backs out"
 _SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
@@ -68,6 +70,7 @@ class Aim:
             )
             or any(fit(said, spelling) for spelling in self._verb_spellings)
             or self._is_paraphrased(said)
+            or ("cancel" in self.acts and lexicon.steers(said, "abort"))
         )
         names_it = names_it and not self._has_another_verb(said)
         foreign = self._foreign(said, vouched, confirming)
@@ -99,6 +102,9 @@ class Aim:
         phrases = lexicon.read("acts", said).phrases
         harmful = lexicon.opposites(self.acts) | {"transfer", "block", "request", "copy", "move"}
         foreign = self._foreign(said, remembered, False)
+        in_values = lexicon.means("acts", " ".join(self._brief.public.values()))
+        if lexicon.means("topics", said) & lexicon.properties():  # "Leave type", for "Sick leave"
+            foreign = [phrase for phrase in foreign if not phrase & in_values]
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
@@ -107,7 +113,7 @@ class Aim:
         """In "Edit this comment" and "Search comments", the comment is only the object."""
         first, *rest = words(said) or ("",)
         looks = first in _LOOKING and first != self.verb and "edit" not in self.acts
-        return looks and bool(rest) and "and" not in rest and "&" not in said
+        return looks and bool(rest) and not _JOINED.search(said)
 
     def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
         if _backs_out(said, names_it and self.has_words(control)):
@@ -125,6 +131,10 @@ class Aim:
     def _is_paraphrased(self, said: str) -> bool:
         """To "create a shipment" is to ship."""
         return self.is_noun_in(said) and "create" in lexicon.means("acts", said)
+
+    def is_said_by(self, text: str) -> bool:
+        said = self.without_values(without_placeholders(text))
+        return bool(lexicon.means("acts", said) & self.acts) or self.verb in words(said)
 
     def is_named_by(self, path: str) -> bool:
         """Whether a request's address ends in the goal's verb and says nothing more."""
@@ -163,6 +173,8 @@ class Aim:
             acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts
         if self.verb == words("close")[0]:
             return frozenset({"close"})  # which on a button more often shuts a dialog
+        if self.verb == "cancel" and "revoke" not in acts:
+            return frozenset({"cancel"})  # likewise
         if not acts and "no longer" in self.text and not lexicon.means("states", self.text):
             return frozenset({"revoke"})
         if "transfer" in acts:
@@ -198,7 +210,7 @@ class Aim:
 
     def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
-        later = lexicon.read("acts", self.text).phrases[bool(self.acts) :]
+        later = lexicon.read("acts", _ASIDE.sub(" ", self.text)).phrases[bool(self.acts) :]
         allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
         if vouched:
             allowed |= self._kindred
@@ -209,16 +221,32 @@ class Aim:
         if confirming:
             allowed |= {"approve", "delete"} if "revoke" in self.acts else {"approve"}
         phrases = lexicon.read("acts", said).phrases
+        phrases = phrases[:1] if self._objects_in(said) else phrases
         if "revoke" in self.acts and phrases and "revoke" in phrases[0]:
             allowed |= {"grant"}  # then it is a noun: "Remove share", "Withdraw invite"
         level = any(slot.family for slot in self._brief.slots.values())
         if level and lexicon.value_family(said):
-            allowed |= {"create"}  # "write" is a level here
+            allowed |= {"create", "promote", "demote"}  # "write" is a level here
         return [phrase for phrase in phrases if not phrase & allowed]
+
+    def _objects_in(self, said: str) -> set[str]:
+        """After the goal's own verb come nouns: "Request leave", "Cancel transfer"."""
+        first, *rest = words(said) or ("",)
+        leads = lexicon.means("acts", first)
+        is_ours = leads & self.acts and lexicon.read("acts", said).phrases[0] == leads
+        if not is_ours or _JOINED.search(said) or "edit" in leads:
+            return set()
+        return {word for word in rest if lexicon.means("acts", word) - self.acts - _HARMLESS}
 
     def _spare(self, said: str, vouched: str) -> int:
         known = self.words | set(words(f"{vouched} {' '.join(self.spellings)}"))
         spare = lexicon.unknown_words(said, "acts", "steering", "topics", "values") - known
+        values = set(words(" ".join(self._brief.public.values())))
+        spare |= {
+            word
+            for word in self._objects_in(said) - known - values
+            if not lexicon.means("topics", word) & self.topics
+        }
         spare -= self._nouns_in(said) | {"1"}  # "Delete 1 row"
         specific = lexicon.means("topics", said) & {"group", "body", "task", *lexicon.properties()}
         other = specific - self.topics - lexicon.means("topics", vouched)

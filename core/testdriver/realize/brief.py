@@ -17,6 +17,9 @@ _SEEN = 0.3
 _FORBIDDEN = re.compile(r"(?i),? (but |and )?(don[’']t|do not|never|without) [^,;{]*(?=[,;]|$)")
 _OPENING = re.compile(r"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{[^:]*:)\s*")
 _MAKING = re.compile(r"(?i)^(set up(?= an? )|(log|file|open)(?= an? new ))")
+_TURNING = re.compile(
+    r"(?i)^make(?= (the )?(\w+ )?(?<! a )(?<! an )(?<! new )\{\w+\} (an?|the|\{))"
+)
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,13 @@ class Slot:
     company: frozenset[str] = frozenset()  # the words of the goal and the other arguments
     is_new: bool = False  # the goal gives it to something: "change … to {it}", "create a … {it}"
     exists: bool = False  # the goal refers to it: "the page {it}"
+    qualifies: bool = False  # it says which one is meant: "approve the {it} request"
 
     @cached_property
     def describes(self) -> bool:
         """Other things may have this value too, so a row that merely shows it is not its row."""
-        return self.is_new or bool(self.topics & {"access", *lexicon.properties()})
+        is_a_property = bool(self.topics & {"access", *lexicon.properties()})
+        return self.is_new or (is_a_property and not self.qualifies)
 
     @cached_property
     def family(self) -> str | None:
@@ -47,6 +52,7 @@ class Slot:
     @cached_property
     def topics(self) -> frozenset[str]:
         implied = {"access"} if self.family else {"person"} if "@" in self.value else set()
+        implied = {"date"} if re.fullmatch(r"\d{4}-\d\d-\d\d", self.value) else implied
         named = lexicon.means("topics", self.name) or lexicon.means("topics", " ".join(self.cues))
         return named | implied
 
@@ -90,7 +96,7 @@ class Brief:
     @cached_property
     def command(self) -> str:
         """From its verb on: "Under Security, set up a role" is "Create a role"."""
-        return _MAKING.sub("Create", _OPENING.sub("", self.wish))
+        return _TURNING.sub("Set", _MAKING.sub("Create", _OPENING.sub("", self.wish)))
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -137,7 +143,9 @@ class Brief:
         exists = self._is_referred_to(base)
         is_new = not exists and self._is_new(base)
         cues -= lexicon.FILLER
-        return Slot(name, str(value), kind, cues, spellings, company, is_new, exists)
+        return Slot(
+            name, str(value), kind, cues, spellings, company, is_new, exists, self._qualifies(base)
+        )
 
     def _is_referred_to(self, name: str) -> bool:
         found = re.search(rf"\bthe (\w+(?: \w+)?) \W?\{{{re.escape(name)}\}}", self.command)
@@ -150,6 +158,13 @@ class Brief:
             return between[-1] not in ("with", "and", "as") and not between[-1].endswith(",")
         is_put_somewhere = re.match(r"\W? (to|into|as) ", self.command[found.end() :])
         return bool(is_put_somewhere) or "create" not in lexicon.means("acts", verb)
+
+    def _qualifies(self, name: str) -> bool:
+        acts = lexicon.means("acts", self.command.partition(" ")[0])
+        decides = lexicon.is_destructive(acts - {"transfer", "pay"}) or acts == {"approve"}
+        placed = rf"(?<!with the )(?<!as the )(?<!to the )\{{{re.escape(name)}\}} (?!as\b)\w"
+        dated = rf"\b(on|of) \{{{re.escape(name)}\}}"
+        return decides and bool(re.search(f"{placed}|{dated}", self.command))
 
     def _is_new(self, name: str) -> bool:
         verb, _, rest = self.command.partition(" ")

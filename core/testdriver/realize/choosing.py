@@ -1,7 +1,8 @@
 """Proposals for what the goal says in its own words: a setting to switch, or a thing to pick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
@@ -26,7 +27,8 @@ def _by_setting(scene: Scene) -> list[Proposal]:
     subject = _subject(scene)
     if not subject or _SETTING in scene.progress.bound:
         return []
-    found = list(_settings(scene, subject))
+    found = list(_settings(scene, subject, _says_it_all))
+    found = found or list(_settings(scene, subject, partial(_says_no_more, scene)))
     if len(found) != 1:
         return []
     ((op, control, value),) = found
@@ -120,12 +122,27 @@ def _subject(scene: Scene) -> set[str]:
     }
 
 
-def _settings(scene: Scene, subject: set[str]) -> Iterator[tuple[Op, Control, str]]:
+def _says_it_all(subject: set[str], own: str, around: str) -> bool:
+    return bool(set(words(own)) & subject) and subject <= set(words(f"{own} {around}"))
+
+
+def _says_no_more(scene: Scene, subject: set[str], own: str, _: str) -> bool:
+    """ "Allow edit" is the box for "Allow her to edit books", and "Everyone" for "public"."""
+    if lexicon.steers(" ".join(subject), "bulk") and lexicon.steers(own, "bulk"):
+        return not lexicon.unknown_words(own, "acts", "steering") and not lexicon.steers(
+            own, "pick"
+        )
+    said = set(words(own)) - lexicon.FILLER
+    return len(said) > 1 and bool(said & subject) and said <= scene.aim.words
+
+
+def _settings(
+    scene: Scene, subject: set[str], says: Callable[[set[str], str, str], bool]
+) -> Iterator[tuple[Op, Control, str]]:
     def is_subject(own: str, around: str) -> bool:
-        said = set(words(own))
         opposed = lexicon.means("acts", own) & lexicon.opposites(scene.aim.acts)
         reversed_ = bool(opposed) and not scene.aim.takes_away
-        return bool(said & subject) and subject <= said | set(words(around)) and not reversed_
+        return says(subject, own, around) and not reversed_
 
     for control in scene.view.usable:
         if scene.is_anothers(control) or scene.memory.strangers(scene.view, control):

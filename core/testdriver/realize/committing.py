@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from testdriver.realize import lexicon
 from testdriver.realize.fields import selects_a_row
 from testdriver.realize.places import is_wrong_place
-from testdriver.realize.vouching import is_vouched_for, needs_vouching, weakness_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
-from testdriver.realize.traffic import Permit, everything
+from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Reason, Step
 from testdriver.realize.view import Control
+from testdriver.realize.vouching import is_vouched_for, needs_vouching, weakness_of
 
 _MARGIN = 0.03
+_MOST_GUESSES = 4
+_TOO_WEAK = 0.5
 _LAST_RESORT = 0.3  # added to a write that leaves an argument for later, so whole plans go first
 
 
@@ -27,6 +29,7 @@ class _Finish:
     option: str = ""
     delay: float = 0
     weakness: float = 0
+    sure: bool = False
 
 
 def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
@@ -41,6 +44,8 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     best = found[0]
     rivals = [other for other in found[1:] if not _same(other.control, best.control)]
     close = [r for r in rivals if r.delay == best.delay and best.score - r.score < _MARGIN]
+    if best.why is Reason.AS_BEFORE and scene.memory.old_write.is_known and not bold:
+        return _each_in_turn(scene, best, rivals), ""
     if close and not bold:
         return [], f"{best.control} and {close[0].control} are too alike to choose between"
     runner_up = f"{rivals[0].control} ({rivals[0].score:.2f})" if rivals else ""
@@ -49,6 +54,30 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     also = [r for r in guesses if scene.stance(r.control).names_it][:1]
     also = [] if scene.stance(best.control).names_it else also
     return [_proposal(finish, runner_up) for finish in (found if bold else [best, *also])], ""
+
+
+def in_earnest(scene: Scene, look: Step) -> Proposal | None:
+    """The same press, allowed to write, unless what a person reads speaks against it."""
+    control = look.control
+    if control is None or look.op != "click" or scene.missing(control, look.binds):
+        return None
+    is_mute = not (control.name or scene.aim.said_by(control))
+    if is_mute or scene.stance(control).objection or scene.memory.strangers(scene.view, control):
+        return None
+    return Proposal(replace(look, why=Reason.AS_BEFORE, arms=True, guessed=True), 0.3, everything)
+
+
+def _each_in_turn(scene: Scene, best: _Finish, rivals: list[_Finish]) -> list[Proposal]:
+    """Where no words decide, the request does: only the one that was sent before may go."""
+    others = [rival for rival in rivals if rival.why is Reason.AS_BEFORE][:_MOST_GUESSES]
+    proposals = [_proposal(finish, "") for finish in (best, *others)]
+    clear = not others or best.score - others[0].score >= _MARGIN
+    return [
+        each
+        if clear and each is proposals[0]
+        else replace(each, step=replace(each.step, guessed=True))
+        for each in proposals
+    ]
 
 
 def _by_enter(scene: Scene) -> list[Proposal]:
@@ -74,9 +103,8 @@ def _proposal(finish: _Finish, runner_up: str) -> Proposal:
         runner_up=runner_up,
         arms=True,
     )
-    sure = finish.permit is everything and not finish.delay
-    cost = finish.delay + (1 - finish.score) * (0.2 if sure else 0.8)
-    return Proposal(step, cost, finish.permit, decisive=sure, weakness=finish.weakness)
+    cost = finish.delay + (1 - finish.score) * (0.2 if finish.sure else 0.8)
+    return Proposal(step, cost, finish.permit, decisive=finish.sure, weakness=finish.weakness)
 
 
 def _distance(control: Control, field: Control) -> int:
@@ -91,7 +119,7 @@ def _same(a: Control, b: Control) -> bool:
 def _finish(scene: Scene, control: Control) -> _Finish | None:
     if control.family not in ("press", "select") or control.role in ("text", "tab", "combobox"):
         return None
-    if scene.was_used(control) or is_wrong_place(scene, control):
+    if control.type == "reset" or scene.was_used(control) or is_wrong_place(scene, control):
         return None
     if scene.is_anothers(control) or (control.popup and control.expanded is not None):
         return None
@@ -119,16 +147,21 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
         return None
     score, why, permit = judged
     weakness = 0.0
-    if permit is everything and not scene.memory.moves and why is not Reason.GOES_ON:
-        if needs_vouching(scene) and not is_vouched_for(scene, control):
+    if permit is everything and why is not Reason.GOES_ON:
+        if not scene.memory.moves and needs_vouching(scene) and not is_vouched_for(scene, control):
             return None
         weakness = weakness_of(scene, control)
+    if weakness > _TOO_WEAK and not scene.memory.moves:
+        return None
+    sure = permit is everything and not delay
+    if weakness and scene.memory.moves:
+        weakness, permit = 0, scene.memory.old_write.is_akin_to
     permit = scene.at_most(permit, control)
     # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
     score += 0.04 * (scene.aim.verb in words(control.name) and not scene.memory.moves)
     score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
-    return _Finish(control, score, why, permit, binds, delay=delay, weakness=weakness)
+    return _Finish(control, score, why, permit, binds, delay=delay, weakness=weakness, sure=sure)
 
 
 def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
@@ -143,7 +176,7 @@ def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -
         offered = [c for field in scene.entered for c in scene.buttons_of(field)]
     if {c for c in offered if not lexicon.steers(c.name, "cancel")} != {control}:
         return None
-    return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.same_write(), binds)
+    return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.old_write.is_like, binds)
 
 
 def _judge(
@@ -195,10 +228,10 @@ def _judge(
     stands_in = scene.memory.stands_in(scene.view, control)
     placed = own or in_row or control in scene.fresh or stands_in
     placed = placed or (stance.names_it and not entered and scene.is_on_its_page)
-    if (unknown or wordless) and placed and not control.href:
+    if (unknown or wordless) and placed and not control.navigates:
         score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
         if scene.memory.moves:
-            return score, Reason.AS_BEFORE, scene.memory.same_write()
+            return score, Reason.AS_BEFORE, scene.memory.old_write.is_like
         if not stance.names_it and control.role != "option":
             return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
     return None
@@ -236,7 +269,8 @@ def _stands_alone(scene: Scene, control: Control, confirming: bool) -> bool:
 def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
     """A row's own menu of levels may end in "Remove access", and a toolbar's may hold the verb."""
     placed = binds or scene.progress.inputs or (control in scene.fresh and scene.progress.bound)
-    if not scene.aim.acts or scene.missing(control, binds) or not placed:
+    asks_on = scene.missing(control, binds)  # then the option may lead to a form for the rest
+    if not (scene.aim.acts or scene.memory.moves) or (asks_on and not binds) or not placed:
         return None
     for option in () if control.multiple or scene.progress.armed else control.options:
         nothing_at_all = fold(option.label) == "none" and "access" in lexicon.means(
@@ -247,7 +281,7 @@ def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Fi
         fitting = acts and all(act & scene.aim.acts for act in acts)
         fitting = fitting and not lexicon.unknown_words(said, "acts", "topics")
         if (
-            fitting
+            (fitting or fold(option.label) in scene.memory.pressed)
             and not lexicon.steers(option.label, "bulk")
             and (option.value or fold(said) == "no access")
             and not option.selected
@@ -255,9 +289,9 @@ def _by_option(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Fi
             if not any(slot.meant_by(option.label) for slot in scene.slots.values()):
                 binds = {name: replace(b, kind="input") for name, b in binds.items()}
                 binds = binds if scene.progress.inputs else {**binds, "#option": Binding("input")}
-                return _Finish(
-                    control, 0.85, "its option names the goal", everything, binds, option.label
-                )
+                why = "its option names the goal"
+                permit = nothing if asks_on else everything
+                return _Finish(control, 0.85, why, permit, binds, option.label, sure=not asks_on)
     return None
 
 

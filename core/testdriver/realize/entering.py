@@ -8,7 +8,15 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
-from testdriver.realize.fields import affinity, answer_in, is_called_by, purpose_of, selects_a_row, spelled_out
+from testdriver.realize.dates import as_asked_by, is_date
+from testdriver.realize.fields import (
+    affinity,
+    answer_in,
+    is_called_by,
+    purpose_of,
+    selects_a_row,
+    spelled_out,
+)
 from testdriver.realize.filling import typing_score
 from testdriver.realize.memory import best_option
 from testdriver.realize.places import is_wrong_place
@@ -108,7 +116,19 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
             continue
         purpose = purpose_of(scene, control)
         if purpose is not None:
-            yield _Offer(slot, control, op, value, value_fit, score + purpose)
+            score += purpose + 0.1 * _is_in_turn(scene, slot, control)
+            yield _Offer(slot, control, op, value, value_fit, score)
+
+
+def _is_in_turn(scene: Scene, slot: Slot, field: Control) -> bool:
+    """Of two dates, the goal's first goes in the form's first."""
+    dates = [each for each in scene.slots.values() if is_date(each.value)]
+    if len(dates) < 2 or slot not in dates:
+        return False
+    fields = (c for c in scene.view.usable if c.editable and c.form == field.form)
+    fields_for_dates = [c for c in fields if affinity(slot, c)]
+    dates.sort(key=lambda each: scene.brief.goal.find(f"{{{each.name}}}"))
+    return (slot, field) in zip(dates, fields_for_dates, strict=False)
 
 
 def _has_a_row(scene: Scene, slot: Slot, field: Control) -> bool:
@@ -156,7 +176,7 @@ def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, 
         return _tick(scene, slot, control)
     if control.editable:
         score = typing_score(scene, slot, control, partial(_can_be_chosen, scene))
-        return ("fill", slot.value, 1, score) if score else None
+        return ("fill", as_asked_by(control, slot.value), 1, score) if score else None
     return _pick(scene, slot, control)
 
 
@@ -229,7 +249,14 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
         neighbours = [c for c in scene.presses if c.closeness(control) >= len(control.lineage) - 1]
         segmented = any(c.shown and slot.contradicts(c.name) for c in neighbours)
         value_fit = slot.meant_by(control.title)
-        if not (value_fit and (segmented or control.role in _PICKED) and (offered or control.form)):
+        opened = (
+            scene.last and scene.last.step.why is Reason.OPENS_A_LIST and control in scene.fresh
+        )
+        if not (
+            value_fit
+            and (segmented or opened or control.role in _PICKED)
+            and (offered or control.form)
+        ):
             return None
     elif (
         not offered

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
+from testdriver.realize.dates import is_date, shows_a_calendar
 from testdriver.realize.dropdowns import chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
 from testdriver.realize.promising import promise_of
@@ -24,6 +25,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
     only_opened = only_opened and bool(scene.fresh) and not scene.progress.inputs
     yield from as_chip(scene)
     yield from _as_transfer(scene)
+    yield from _as_jump(scene)
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
             continue
@@ -79,6 +81,10 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
     """Some fields take a value only on Enter, and keep their form's button off until then."""
     last = scene.last
     field = last and last.step.op == "fill" and last.step.binds and last.step.control
+    if last and field and field.type != "date" and shows_a_calendar(scene.view):
+        if any(is_date(scene.brief.public.get(name, "")) for name in last.step.binds):
+            yield Proposal(Step("press", field, "Tab", why="that shuts its calendar"), -0.1)
+            return
     if not field or not (field := scene.view.again(field)) or field.tag != "input" or scene.fresh:
         return
     sending = [b for b in scene.buttons_of(field) if scene.stance(b).plain]
@@ -100,6 +106,17 @@ def _as_transfer(scene: Scene) -> Iterator[Proposal]:
         woken[0].submits or "delete" in lexicon.means("acts", woken[0].hint)
     ):
         yield Proposal(Step("click", woken[0], why="the tick made it usable"), -0.1)
+
+
+def _as_jump(scene: Scene) -> Iterator[Proposal]:
+    """A row's list of actions has a "Go" beside it, which may lead to a form."""
+    last = scene.last
+    field = last and last.step.op == "select" and last.step.arms and last.step.control
+    if field and (field := scene.view.again(field)) and scene.missing(field, {}):
+        going = [c for c in scene.buttons_of(field) if not c.anchor_differs(field)]
+        if len(going) == 1 and not scene.stance(going[0]).objection:
+            binds = scene.row_bindings(field)
+            yield Proposal(Step("click", going[0], binds=binds, why="it goes there", arms=True), 0)
 
 
 def _click(scene: Scene, control: Control, why: str) -> Step:

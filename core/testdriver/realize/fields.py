@@ -2,6 +2,7 @@
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
+from testdriver.realize.dates import is_date
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.view import Control, Option
@@ -29,6 +30,8 @@ def affinity(slot: Slot, control: Control) -> float:
             best = max(best, weight * (1 - max(partly, loosely) - longer - 0.05 * min(spare, 4)))
         elif slot.topics & lexicon.means("topics", text):
             best = max(best, weight * (0.85 - partly - 0.05 * min(spare, 4)))
+    if is_date(slot.value) and control.type == "date":
+        return max(best, 0.7)
     if control.tag == "textarea" and "body" in slot.topics:
         titled = bool(slot.cues & set(words(f"{control.section} {control.field}")))
         return max(best, 0.95 if titled else 0.6)

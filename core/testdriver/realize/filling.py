@@ -28,6 +28,8 @@ def typing_score(
         return 0.8 if is_new and takes_new_password(field) and first is field else 0
     if _was_woken(scene, slot, field):
         return 0.85
+    if _is_another_arguments(scene, slot, field):
+        return 0
     if _is_for_something_else(scene, slot, field) or _only_points(scene, slot, field):
         return 0
     if scene.open_slots == [slot] and spelled_out(scene, field.form) == [field]:
@@ -44,6 +46,18 @@ def _was_woken(scene: Scene, slot: Slot, field: Control) -> bool:
     decided = scene.last is not None and scene.last.step.op == "check" and scene.last.step.arms
     woken = [control for control in scene.fresh if control.editable and not control.state]
     return decided and woken == [field] and scene.open_slots == [slot]
+
+
+def _is_another_arguments(scene: Scene, slot: Slot, field: Control) -> bool:
+    """The field "Patient" is not for `doctor`, though both are people."""
+    label = set(words(field.name))
+    base = slot.name.partition(".")[0]
+    others = (name.partition(".")[0] for name in scene.brief.slots)
+    return not is_called_by(slot, field) and any(
+        set(words(name)) == label and not scene.slots.get(name, slot).exists
+        for name in others
+        if name != base
+    )
 
 
 def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
@@ -116,6 +130,8 @@ def _belongs_elsewhere(scene: Scene, slot: Slot, field: Control) -> bool:
         return True
     fields = [c for c in scene.view.controls if c.form == field.form and c.family != "press"]
     is_comment_box = field.tag == "textarea" and len(fields) > 1
+    if "body" in lexicon.means("topics", field.name) and slot.value.isdigit():
+        return True
     return is_comment_box or has_a_field_out_of_sight(scene, slot)
 
 

@@ -5,12 +5,14 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import product
 from typing import Any, Literal
 
 from testdriver.realize.text import fold, is_unspaced, whole_words, words
 
 Table = Literal["acts", "states", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
+_BRINGING_ABOUT = ("make", "mark", "mark as", "set", "set to", "set as")
 _EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b", re.IGNORECASE)
 _MARKS = {
     "×": "close", "✕": "close", "✖": "close", "✗": "close", "x": "close", "⋯": "more", "⋮": "more",
@@ -44,6 +46,9 @@ def _phrases(table: Table) -> dict[tuple[str, ...], frozenset[str]]:
     for meaning in _data()[table]:
         for phrase in spellings(table, meaning):
             found[words(phrase)] = found.get(words(phrase), frozenset()) | {meaning}
+    for state in _data()["states"] if table == "acts" else ():
+        for lead, phrase in product(_BRINGING_ABOUT, spellings("states", state)):
+            found.setdefault(words(f"{lead} {phrase}"), frozenset({state}))
     return found
 
 

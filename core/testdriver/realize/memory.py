@@ -1,6 +1,5 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,10 +7,19 @@ from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.dates import as_asked_by
 from testdriver.realize.hands import PRESSING
-from testdriver.realize.targets import Match, href_of, locate, row_slots, strangers_to
+from testdriver.realize.permits import OldWrite
+from testdriver.realize.targets import (
+    Match,
+    href_of,
+    is_loose,
+    locate,
+    place_of,
+    row_slots,
+    strangers_to,
+)
 from testdriver.realize.text import fold, placeholders, render, words
-from testdriver.realize.traffic import Permit, Sent
 from testdriver.realize.trail import Binding, Step, Taken
 from testdriver.realize.view import Control, Option, View
 from testdriver.realize.walk import Doubt
@@ -49,8 +57,18 @@ class Memory:
         return next((i for i in later if self.moves[i].writes), len(self.moves) - 1)
 
     @property
+    def since_the_last_write(self) -> int:
+        return max((i + 1 for i in range(self.first) if self.moves[i].writes), default=0)
+
+    @property
     def pending(self) -> range:
         return range(self.first, self.writer + 1)
+
+    @property
+    def old_write(self) -> OldWrite:
+        return OldWrite(
+            self.moves[self.writer] if self.moves else Move(op="click"), self.brief, self.aim
+        )
 
     @property
     def writer_name(self) -> str:
@@ -59,6 +77,12 @@ class Memory:
         if moves and moves[0].only_guards and self.writer:
             moves.append(self.moves[self.writer - 1])
         return " ".join(m.target.name for m in moves if m.target and m.op in PRESSING)
+
+    @property
+    def pressed(self) -> set[str]:
+        """The names of the remembered controls that said what is to be done."""
+        targets = (m.target for m in self.moves[self.first : self.writer + 1] if m.op == "click")
+        return {fold(t.name) for t in targets if t and t.row and not placeholders(t.name)}
 
     def needed(self) -> set[str]:
         """What must have reached the app before anything is written."""
@@ -88,7 +112,8 @@ class Memory:
         if not self.moves:
             changes_state = bool(self.aim.outcome) and not self.aim.acts & _WRITING
             gives_another = any(other.is_new for other in self.brief.slots.values())
-            is_a_value = slot.describes or "body" in slot.topics
+            is_a_count = slot.value.isdigit() and slot.name != next(iter(self.brief.slots))
+            is_a_value = slot.describes or "body" in slot.topics or is_a_count
             return not slot.is_new and (
                 slot.exists or gives_another or (changes_state and not is_a_value)
             )
@@ -111,8 +136,15 @@ class Memory:
 
     def stands_in(self, view: View, control: Control) -> bool:
         """Whether it is new here, in the very place of a remembered control that has gone."""
-        for target in (self.moves[index].target for index in self.pending):
-            if target and (target.role, target.shape) == (control.role, control.shape):
+        here = ("", place_of(view, self.brief))
+        elsewhere = {self.moves[self.first].place} - set(here) if self.moves else set()
+        for move in (self.moves[index] for index in self.pending):
+            if move.place not in here and not elsewhere and move is not self.moves[self.first]:
+                continue  # that one stood on a later page
+            if (target := move.target) and (target.role, target.shape) == (
+                control.role,
+                control.shape,
+            ):
                 name = fold(render(target.name, self.brief.values))
                 gone = name not in view.labels and not placeholders(target.name)
                 if gone and not strangers_to(target, view).includes(control):
@@ -125,6 +157,11 @@ class Memory:
         address = href_of(control, self.brief)
         return any(t and t.row and t.href and t.href == address for t in targets)
 
+    def leads_to_its_page(self, link: Control, view: View) -> bool:
+        """Whether it leads to where a remembered move that is still owed was made."""
+        places = {self.moves[index].place for index in self.pending} - {place_of(view, self.brief)}
+        return link.navigates and place_of(View(link.href), self.brief) in places
+
     def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
         """Whether the goal was named by a click before the writer, and that click is still owed."""
         done = {taken.step.recalls for taken in trail}
@@ -135,17 +172,6 @@ class Memory:
             if lexicon.means("acts", target.name) & self.aim.acts
         ]
         return bool(naming) and self.writer not in naming and done.isdisjoint(naming)
-
-    def same_write(self) -> Permit:
-        """The request that was sent before, or one whose address says the goal's verb."""
-        writes = (write for move in self.moves[self.writer :][:1] for write in move.writes)
-        expected = set(map(_unversioned, writes))
-
-        def permit(sent: Sent) -> bool:
-            as_before = _unversioned(sent.route(self.brief.public)) in expected
-            return as_before or self.aim.is_named_by(sent.path)
-
-        return permit
 
     def strangers(self, view: View, control: Control) -> bool:
         """Whether it was known as something else, beside a control that is now missing."""
@@ -165,8 +191,11 @@ class Memory:
         """The remembered move as a step on this page, if its control is here."""
         move = self.moves[index]
         match = move.target and locate(move.target, view, self.brief)
-        if not match or not move.target:
-            return None
+        return self.as_step(index, match) if match else None
+
+    def as_step(self, index: int, match: Match) -> tuple[Step, Match] | None:
+        move = self.moves[index]
+        assert move.target
         if match.doubt:
             raise Doubt(match.doubt)
         if not match.exact and (objection := self._objection(move, match.control)):
@@ -184,6 +213,8 @@ class Memory:
             )
         elif move.op == "fill" and not match.control.editable and not match.control.state:
             return None
+        elif move.op == "fill":
+            value = as_asked_by(match.control, value)
         step = Step(
             op=move.op,
             control=match.control,
@@ -195,6 +226,7 @@ class Memory:
             recalls=index,
             arms=move.op == "uncheck" or (move.op == "click" and self._arms(move, match.control)),
             answer=render(move.answer, self.brief.values),
+            guessed=not move.target.loose and is_loose(match.control, move.binds, self.brief),
         )
         return step, match
 
@@ -212,7 +244,21 @@ class Memory:
             name: Binding("row" if name in by_row and not enters(move) else "input")
             for name in move.binds
             if not (filters(move) and name in later)
+            if name in by_row or self._gives(index, name, control)
         }
+
+    def _gives(self, index: int, name: str, control: Control) -> bool:
+        """A plain "Delete" says nothing of which thing's page it now stands on."""
+        move, slot = self.moves[index], self.brief.slots.get(name)
+        assert move.target
+        given = placeholders(f"{move.value} {move.option} {move.answer} {move.target.name}")
+        if slot is None or slot.family or slot.kind != "text" or name in given:
+            return True
+        earlier = any(name in other.binds for other in self.moves[:index])
+        only_stood_by = earlier or f"{{{name}}}" in move.target.row or not enters(move)
+        return not only_stood_by or bool(
+            slot.named_by(control.name) or slot.named_by(control.section)
+        )
 
     def _objection(self, move: Move, control: Control) -> str:
         assert move.target
@@ -252,10 +298,6 @@ class Memory:
         if by_value and (slot.contradicts(by_value.label) or by_value not in others):
             raise Doubt(f'the option "{label}" of {control} now reads "{by_value.label}"')
         return by_value if by_value and not any(map(str.isdigit, value)) else None
-
-
-def _unversioned(route: str) -> str:
-    return re.sub(r"/(api|v\d+)(?=/)", "", route).rstrip("/")
 
 
 def best_option(slot: Slot, options: Sequence[Option]) -> tuple[Option, float] | None:

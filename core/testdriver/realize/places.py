@@ -35,7 +35,9 @@ def _changes_what_is_to_be_made(scene: Scene, control: Control) -> bool:
         return False
     fields = [c for c in scene.view.controls if c.form == control.form and c.family != "press"]
     titles = " ".join((control.section, *scene.view.headings[:1], *scene.view.segments))
-    return thing in words(titles) or not any(thing in words(f"{c.name} {c.section}") for c in fields)
+    return thing in words(titles) or not any(
+        thing in words(f"{c.name} {c.section}") for c in fields
+    )
 
 
 def _makes_something_else(scene: Scene, control: Control) -> bool:

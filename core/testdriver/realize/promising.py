@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote, urldefrag, urlsplit
 
 from testdriver.realize import lexicon
+from testdriver.realize.aim import Stance
 from testdriver.realize.brief import SURE
-from testdriver.realize.dropdowns import as_chooser
-from testdriver.realize.scene import DOUBTFUL, Scene
+from testdriver.realize.dropdowns import as_chooser, fields_behind
+from testdriver.realize.scene import Scene
+from testdriver.realize.targets import DOUBTFUL
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
@@ -20,6 +22,8 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if control.navigates and not stance.objection and scene.memory.leads_as_before(control):
         if not scene.missing(control, binds) and (stance.names_it or not binds):
             return 0.92, "it leads where a remembered link led"
+    if stance.objection and (control.role == "combobox" or fields_behind(scene, control)):
+        stance = Stance() if not aim.objects_to(control.name) else stance  # a label, no command
     harsh = stance.names_it and aim.takes_away
     risky = stance.dangerous or (
         harsh and (stance.spare or (binds and not _may_ask(scene, control)))
@@ -67,6 +71,8 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
         surest = 0.96 if stance.names_it or reason is Reason.OPENS_A_LIST else 0.92
         options.append((min(surest, general + 0.35) - 0.4 * weak, reason))
     promise, why = max(options, default=(0.0, ""))
+    if any(reason is Reason.OPENS_A_LIST and odds > 0.6 for odds, reason in options):
+        why = Reason.OPENS_A_LIST
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
     return promise, why
@@ -76,8 +82,8 @@ def _may_ask(scene: Scene, control: Control) -> bool:
     """ "Reject" in the right row may open a form for what is left to give, such as a reason."""
     left = [scene.slots[name] for name in scene.missing(control, scene.row_bindings(control))]
     if control.navigates:  # some links write, and that cannot be held back
-        return bool(left) and all("body" in slot.topics for slot in left)
-    return bool(left) and all(slot.describes or "body" in slot.topics for slot in left)
+        return bool(left) and all("body" in s.topics or s.value.isdigit() for s in left)
+    return bool(left) and all(s.describes or "body" in s.topics or s.value.isdigit() for s in left)
 
 
 def _reasons(
@@ -113,6 +119,11 @@ def _reasons(
         yield 0.8 - doubt / 2, "it is worded like a remembered control"
     if not (stance.objection and control.navigates) and scene.memory.stands_in(scene.view, control):
         yield 0.86, "it stands where a remembered control stood"
+    if not _is_data(scene, control) and scene.memory.leads_to_its_page(control, scene.view):
+        yield (
+            0.6 if control.anchor and not control.in_navigation else 0.89,
+            "it leads to a remembered page",
+        )
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
     echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)

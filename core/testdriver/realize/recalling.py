@@ -2,12 +2,17 @@
 
 from dataclasses import replace
 
-from testdriver.realize.memory import enters
+from testdriver.evidence.surface import Move
+from testdriver.realize.fields import is_search
+from testdriver.realize.memory import enters, filters
 from testdriver.realize.scene import Proposal, Scene
-from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.targets import Match, guesses
+from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Step
 from testdriver.realize.view import Control
 
+_GUESSABLE = ("fill", "select", "check", "uncheck")
+_MOST_GUESSES = 4
 # Remembered controls that are there but out of sight, by move, and the page that each is on.
 MustUse = dict[int, tuple[Control, str]]
 
@@ -39,6 +44,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         if not control.shown:
             hidden.append(control)
             if _is_stood_in_for(control, scene):
+                must_use.pop(index, None)
                 continue
             in_place = move.target is not None and move.target.shape == control.shape
             surely_it = match.exact or match.identified or in_place or control.state != "hidden"
@@ -61,14 +67,53 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         complete = not missing and (index == memory.writer or enters(move) or move.op == "click")
         sure = match.exact or match.identified or scene.stance(control).plain
         sure = sure or scene.is_asked_again(control) or _is_chosen_by_name(step, scene)
-        permit = nothing if not complete else everything if sure else memory.same_write()
+        permit: Permit = everything if sure else memory.old_write.is_like
+        permit = permit if complete else nothing
         permit = scene.at_most(permit, control)
         decisive = index == memory.writer and sure and control.shown
         step = step if control.shown else replace(step, rung="relocate")
-        found.append(
-            Proposal(step, 0.3 * (not control.shown) + 0.05 * (not match.exact), permit, decisive)
-        )
+        cost = 0.3 * (not control.shown) + 0.05 * (not match.exact) + 0.5 * step.guessed
+        found.append(Proposal(step, cost, permit, decisive))
     return found, hidden
+
+
+def propose_guesses(scene: Scene) -> list[Proposal]:
+    """For the first remembered field that is owed, others of its kind in words that say nothing."""
+    memory, done = scene.memory, {taken.step.recalls for taken in scene.trail}
+    entered = {name for name, binding in scene.progress.bound.items() if binding.kind == "input"}
+    used = {control.key for control in scene.progress.inputs}
+    for index in memory.pending:
+        move = memory.moves[index]
+        is_owed = index not in done and not (move.binds and set(move.binds) <= entered)
+        if not (is_owed and move.target and move.op in _GUESSABLE and not move.safeguard):
+            continue
+        if not memory.old_write.is_known or filters(move) or memory.recall(index, scene.view):
+            return []
+        fields = (
+            m for m in guesses(move.target, scene.view, scene.brief) if m.control.key not in used
+        )
+        found = (memory.as_step(index, match) for match in fields if _is_free(scene, move, match))
+        steps = [
+            replace(step, guessed=True, why=f"it may be {move.target}")
+            for step, _ in filter(None, found)
+        ]
+        return [
+            Proposal(
+                step,
+                0.15 + 0.1 * rank,
+                nothing if scene.missing(step.control, step.binds) else everything,
+            )
+            for rank, step in enumerate(steps[:_MOST_GUESSES])
+            if step.control
+        ]
+    return []
+
+
+def _is_free(scene: Scene, move: Move, match: Match) -> bool:
+    field = match.control
+    if is_search(field) or field.type == "password" or scene.is_anothers(field):
+        return False
+    return field.checked is not (move.op == "check") if field.family == "tick" else True
 
 
 def _was_led_here(scene: Scene, index: int, page: str) -> bool:

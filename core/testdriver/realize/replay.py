@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 
 from testdriver.evidence.surface import Move
-from testdriver.realize import lexicon
-from testdriver.realize.acknowledging import acknowledgement
+from testdriver.realize.acknowledging import acknowledgement, asks_again
 from testdriver.realize.aim import Aim
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
+from testdriver.realize.impostors import refuse_impostors
 from testdriver.realize.memory import Memory
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
@@ -75,15 +75,16 @@ class Ladder:
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
+        if step.guessed and self._adapt:
+            return self._repair(memory)  # the row that is meant may be on another page
         if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):
             walk.take(asked.step, nothing)
             return index
         if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
             return self._repair(memory)
         try:
-            taken = walk.take(
-                step, self._permit(memory, step, match), GLANCE if match.exact else LOOK
-            )
+            permit = self._scene(memory).checked(self._permit(memory, step, match), step)
+            taken = walk.take(step, permit, GLANCE if match.exact else LOOK)
         except Unreachable:
             if not match.control.shown:
                 return self._repair(memory)  # perhaps a menu, a tab or a drawer now holds it
@@ -114,7 +115,7 @@ class Ladder:
         if not expected and scene.missing(match.control, step.binds):
             return nothing
         if match.by_place:
-            return memory.same_write()
+            return memory.old_write.is_like
         if (
             match.exact
             or match.identified
@@ -124,7 +125,7 @@ class Ladder:
         ):
             return scene.at_most(everything, match.control)
         return (
-            memory.same_write()
+            memory.old_write.is_like
             if not scene.belongs_to_entered(match.control) or not match.control.submits
             else everything
         )
@@ -256,16 +257,7 @@ class Ladder:
                 return
 
     def _asks_again(self) -> bool:
-        last = self._walk.trail[-1]
-        fresh = last.after.fresh_since(last.before)
-        question = lexicon.steers(last.after.texts_since(last.before), "caution")
-        backs_out = any(lexicon.steers(control.name, "cancel") for control in fresh)
-        return (
-            bool(last.writes)
-            and question
-            and backs_out
-            and "?" in last.after.texts_since(last.before)
-        )
+        return asks_again(self._walk.trail[-1], self._aim)
 
     def _run(self, search: Search, forward_only: bool) -> None:
         walk, model = self._walk, self._walk.budget.model
@@ -288,10 +280,12 @@ class Ladder:
         if not self._adapt:
             raise Unreachable(f"the remembered path ends at {target}, and adapting is switched off")
         nearest = target and closest(target, walk.view, walk.brief)
-        kept = list(walk.trail)
+        kept, written = list(walk.trail), walk.fixed
         search = SurveyingSearch(walk, memory, avoid=self._avoid, bold=self._bold)
         try:
             self._run(search, forward_only)
+            if memory.moves and not forward_only:
+                refuse_impostors(memory, walk.trail[written:])
         except NotFound:
             walk.trail[:] = kept
             missing = sorted(

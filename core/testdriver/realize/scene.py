@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import takewhile
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
 from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.memory import Memory
-from testdriver.realize.targets import IN_ROW, fit_by_row, row_slots
+from testdriver.realize.targets import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
 from testdriver.realize.view import Control, View
-
-DOUBTFUL = 0.72
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,15 @@ class Scene:
             return permit
         own = self.stance(control)
         vouched = self.stance(asker.control).plain or (own.names_it and own.plain)
-        return permit if vouched else self.memory.same_write()
+        return permit if vouched else self.memory.old_write.is_like
+
+    def checked(self, permit: Permit, step: Step) -> Permit:
+        """After a guess, only the very request that was sent before may go."""
+        since_the_write = takewhile(lambda taken: not taken.writes, reversed(self.trail))
+        guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
+        if permit is nothing or not guessed or not self.memory.moves:
+            return permit
+        return self.memory.old_write.is_repeated_by
 
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
@@ -215,7 +222,10 @@ class Scene:
         """The buttons of its form. Without a form element, those nearest to it."""
         buttons = [c for c in self.presses if c.shown and c is not control and _is_button(c)]
         if control.form:
-            return [c for c in buttons if c.form == control.form and c.frame is control.frame]
+            own = [c for c in buttons if c.form == control.form and c.frame is control.frame]
+            if control.dialog and not any(c.role == "button" for c in own):  # then in its footer
+                return [c for c in buttons if c.dialog == control.dialog and c.role == "button"]
+            return own
         buttons = [c for c in buttons if not c.form and not c.popup and not self.is_anothers(c)]
         buttons = [c for c in buttons if c.checked is None and not lexicon.value_family(c.name)]
         nearest = max((control.closeness(c) for c in buttons), default=0)

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from testdriver.realize.choosing import propose_choice
-from testdriver.realize.committing import propose_commits
+from testdriver.realize.committing import in_earnest, propose_commits
 from testdriver.realize.entering import propose_inputs
 from testdriver.realize.exploring import propose_looks
 from testdriver.realize.memory import Memory, enters
-from testdriver.realize.recalling import MustUse, propose_recalled
+from testdriver.realize.recalling import MustUse, propose_guesses, propose_recalled
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
-from testdriver.realize.text import template
+from testdriver.realize.text import fit, template
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import DRAFTING, Reason, Step, Taken, needless_before
 from testdriver.realize.view import View
@@ -133,7 +133,10 @@ class Search:
             return
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         stances = [scene.stance(control) for control in walk.view.usable]
-        asks = any(control.family != "press" for control in walk.view.usable)
+        asks = any(c.family != "press" or c.role == "combobox" for c in walk.view.usable)
+        said = walk.view.texts_since(last.before) if walk.view.path == last.before.path else ""
+        said += " ".join(f"{c.dialog} {c.section} {c.name}" for c in walk.view.usable)
+        asks = asks or any(fit(said, value) for value in walk.brief.public.values())
         if not (asks or scene.progress.armed or any(s.names_it or s.commits for s in stances)):
             walk.clear_interruption()
 
@@ -174,12 +177,24 @@ class Search:
             walk.forget_last()
         elif taken.held and not (_moved_on(taken) or _only_drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
+            self._try_in_earnest(node, taken)
         elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
             cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
             lost = known.keys() - taken.progress.bound.keys()
             self._expand((*node.steps, proposal.step), cost + _STRAYING * bool(lost))
         return None
+
+    def _try_in_earnest(self, node: Node, taken: Taken) -> None:
+        """What was only to be looked at may turn out to send the very request that is wanted."""
+        trail, old = self.walk.trail[:-1], self.memory.old_write
+        if not old.is_known or taken.step.guessed or taken.step.recalls is not None:
+            return
+        progress = (trail[-1].progress if trail else self.walk.first).on(taken.before, old.brief)
+        scene = Scene(taken.before, trail, progress, self.memory)
+        if old.is_repeated_by(taken.held[0]) and (again := in_earnest(scene, taken.step)):
+            if vetted := self._vetted(scene, again):
+                self._push(vetted.cost, node.steps, vetted)
 
     @staticmethod
     def _entered(taken: Taken) -> set[str]:
@@ -193,6 +208,9 @@ class Search:
         step = taken.step
         known = step.rung == "replay" and step.op == "click" and step.recalls is not None
         lively = known and not self.memory.moves[step.recalls or 0].inert
+        if taken.inert and step.recalls is None and step.control:
+            if taken.before.is_unfinished(step.control):
+                return
         if taken.inert and (lively or (proposal.decisive and self.memory.moves)):
             raise Unreachable(f"{step.control} is dead: pressing it did nothing")
         if known and _is_error_page(taken):
@@ -204,11 +222,11 @@ class Search:
     def _is_new(self, node: Node, step: Step) -> bool:
         """A link is followed once, from wherever it is seen, and a site's menu is opened once."""
         control = step.control
-        if control is None or step.op != "click":
+        if control is None or step.op != "click" or step.guessed:
             return True
         told = frozenset(name for each in (*node.steps, step) for name in each.binds)
         key: object
-        if control.href and "#" not in control.href:
+        if control.navigates and "#" not in control.href:
             key = (control.href, frozenset(step.binds), control.shown)
         elif control.popup and control.in_banner and step.recalls is None:
             key = (control.key, told)
@@ -258,8 +276,13 @@ class Search:
     def _proposals(self, scene: Scene) -> list[Proposal]:
         recalled, hidden = propose_recalled(scene, self.must_use)
         inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
+        if inputs and any(control.role == "option" for control in scene.fresh):
+            listed = propose_inputs(scene, bold=self._bold)  # an open list comes first
+            inputs = [p for p in (*inputs, *listed) if p.step.control in scene.fresh] or inputs
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
         inputs = inputs or propose_choice(scene)
+        if not any(p.cost < _SURELY_NEXT * 2 for p in inputs):
+            inputs += propose_guesses(scene)
         if scene.opened_a_site_menu:  # what stands beside it was offered before it was opened
             inputs = [p for p in inputs if p.step.control in scene.fresh]
         if any(p.step.binds and not p.cost for p in inputs) or any(
@@ -299,6 +322,8 @@ class Search:
                 return None
         if proposal.permit is nothing:
             return proposal
+        if (permit := scene.checked(proposal.permit, step)) is not proposal.permit:
+            proposal = replace(proposal, permit=permit)
         used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
         if step.control and template(step.control.name, scene.brief.public) in self.avoid:
             return None

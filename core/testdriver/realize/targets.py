@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
+from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Brief, Slot
@@ -25,7 +27,7 @@ from testdriver.realize.text import (
 )
 from testdriver.realize.view import TICKED, Control, View
 
-IN_ROW = 0.5
+IN_ROW, DOUBTFUL = 0.5, 0.72
 _ENOUGH, _MARGIN = 0.58, 0.1
 _MOST_OTHERS = 40
 _STATES = {"active", "selected", "open", "show", "hover", "focus", "focused", "disabled", "visible"}
@@ -53,7 +55,7 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
         ]
     row = [f"{{{slot}}}" for slot in slots]
     if not row and not placeholders(name) and view.is_repeated(control):
-        row = [literal(control.anchor)]
+        row = [literal(control.anchor)] if control.anchor else []
     peers = [
         c for c in view.controls if c.family == control.family and c is not control and c.shown
     ]
@@ -77,7 +79,24 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
         row=tuple(row),
         in_dialog=bool(control.dialog),
         submits=control.submits,
+        position=view.position_of(control),
+        loose=is_loose(control, [*slots, *placeholders(name)], brief),
         others=tuple(sorted(set(others) - {_entry(control), *_marks(control)})),
+    )
+
+
+def place_of(view: View, brief: Brief) -> str:
+    return route(re.sub(r"[?&=]", "/", scrub(view.place)), brief.public)
+
+
+def is_loose(control: Control, names: Iterable[str], brief: Brief) -> bool:
+    """Whether it only nearly names one of these things. A person may be shown with a surname."""
+    slots = (brief.slots[name] for name in names if name in brief.public)
+    things = (slot for slot in slots if "person" not in slot.topics or " " in slot.value)
+    return any(
+        0 < max(slot.named_by(control.name), fit_by_row(control, slot)) < DOUBTFUL
+        and not any(slot.named_by(piece) >= SURE for row in control.rows for piece in row)
+        for slot in things
     )
 
 
@@ -117,10 +136,37 @@ def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match
     there = [c for c in renamed if (c.role, c.shape) == (target.role, target.shape) and c.shown]
     if len(there) != 1 or there[0].family != "tick" or not target.row:
         return None
-    was, now = (lexicon.means("states", name) for name in (target.name, there[0].name))
-    if now & lexicon.opposites(was) or lexicon.is_destructive(now) != lexicon.is_destructive(was):
+    if _is_reversed(target, there[0]):
         return None
     return Match(there[0], _similarity(there[0], target, brief), False, by_place=True)
+
+
+def _is_reversed(target: Target, control: Control) -> bool:
+    was, now = (lexicon.means("states", name) for name in (target.name, control.name))
+    harsher = lexicon.is_destructive(now) != lexicon.is_destructive(was)
+    return bool(now & lexicon.opposites(was)) or harsher
+
+
+def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
+    """Fields of its kind that are new here, whatever they say, with the likeliest first."""
+    known = strangers_to(target, view)
+
+    def score(control: Control) -> float:
+        return _similarity(control, target, brief) + 0.3 * (
+            view.position_of(control) == target.position
+        )
+
+    found = [
+        Match(c, score(c), False)
+        for c in view.usable
+        if c.role == target.role and (c.name or c.column) and not _is_reversed(target, c)
+        if not (known.includes(c) or known.by_name(c)) and _could_be(c, target, view, brief)
+    ]
+    # Words that we know outrank the place: they are for it, or for something else.
+    acts = lexicon.means("acts", target.name)
+    meant = [match for match in found if lexicon.means("acts", match.control.name) & acts]
+    found = meant or [m for m in found if not (acts and lexicon.means("acts", m.control.name))]
+    return sorted(found, key=lambda match: -match.score)
 
 
 def _bears(control: Control, name: str) -> bool:
@@ -142,9 +188,15 @@ class Strangers:
         was = Counter(entry.partition(" § ")[0] for entry in target.others if " § " in entry)
         still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self.by_place(c))
         self._moved = set(was - still)
+        self._names = {entry.partition(" @ ")[0].partition(" ")[2] for entry in was}
+        self._names -= {_steady(fold(target.name))}
 
     def by_place(self, control: Control) -> bool:
         return _entry(control) in self._entries
+
+    def by_name(self, control: Control) -> bool:
+        """Wherever it now stands, and whatever kind of control it has become."""
+        return _steady(control.label[:60]) in self._names
 
     def by_mark(self, control: Control) -> bool:
         return not self._entries.isdisjoint(_marks(control))
@@ -226,6 +278,8 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
             return False  # it opened the dialog, and bears the same name as the answer
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
         return False
+    if target.role == "text" and control.column and not target.column:
+        return False  # a cell that shows the same value
     if target.role == "option" and control.role == "text" and not control.in_menu:
         return False  # it only shows the value
     if control.tag in ("tr", "th") and not target.shape.endswith(f">{control.tag}"):
@@ -234,8 +288,9 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
             and target.role != "option"
             and _row_fit(control, target, brief) > IN_ROW
         )
+    names = (control.title, control.name)
     whole = brief.slots.get(target.name[1:-1]) if target.role == "link" else None
-    if whole and "person" not in whole.topics and whole.named_by(control.title) < SURE:
+    if whole and "person" not in whole.topics and max(map(whole.named_by, names)) < SURE:
         return False  # "Plan B" is not what "Plan" has become
     if target.row or placeholders(target.name):
         return _row_fit(control, target, brief) > IN_ROW
@@ -349,6 +404,9 @@ def _checked(
     ):
         return found
     rightful = [c for c in candidates if c.shown and _identified(c, target, brief)]
+    if target.href and href_of(found.control, brief) != target.href:
+        links = (c for c in candidates if c.shown and href_of(c, brief) == target.href)
+        rightful += [c for c in links if known.by_name(c) and c.shape == found.control.shape]
     rightful = [c for c in rightful if fold(c.name) != fold(found.control.name)]
     if rightful or known.by_mark(found.control):
         was = f", and the control that bore it is now {rightful[0]}" if rightful else ""

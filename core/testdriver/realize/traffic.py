@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Request, Response, Route, WebError
 
 from testdriver.evidence.redaction import keep_token, scrub
 from testdriver.evidence.surface import Exchange
+from testdriver.realize.payloads import Payload, payload_of
 from testdriver.realize.site import SAFE_METHODS, Site, origin_of
 from testdriver.realize.text import route
 
@@ -29,6 +30,7 @@ class Sent:
     is_page: bool
     held: bool = False
     status: int | None = None
+    payload: Payload = field(default=(), repr=False)
 
     def route(self, values: Mapping[str, str]) -> str:
         return f"{self.method} {route(self.path, values)}"
@@ -143,6 +145,7 @@ class Traffic:
         if changes and chatter:
             return self.permit is everything
         sent = Sent(request.method, path, changes, request.is_navigation_request())
+        sent.payload = payload_of(request.url, request.post_data_buffer) if changes else ()
         sent.held = changes and not self.permit(sent)
         self.spoiled = self.spoiled or sent.held
         self.sent.append(sent)

@@ -11,7 +11,8 @@ from testdriver.evidence.surface import Move, Op, Path, Recipe, Rung, Safeguard
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
-from testdriver.realize.targets import target_of
+from testdriver.realize.payloads import worth_keeping
+from testdriver.realize.targets import place_of, target_of
 from testdriver.realize.text import placeholders, template, words
 from testdriver.realize.traffic import Sent
 from testdriver.realize.view import Control, View
@@ -51,6 +52,7 @@ class Step:
     recalls: int | None = None  # the remembered move that it stands for
     arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
     answer: str = ""
+    guessed: bool = False  # words do not vouch for it, so only the old request may follow
 
     @property
     def works_a_field(self) -> bool:
@@ -96,6 +98,11 @@ class Progress:
                 if binding.kind != "input"
                 and _still_about(before, after, brief.values.get(name, ""))
             }
+        if control and step.op == "click":  # what stood there before is no part of that row
+            for name, binding in self.bound.items():
+                if binding.kind == "row" and binding.since and name not in step.binds:
+                    if not before.is_fresh(control, binding.since):
+                        bound.pop(name, None)
         left = {tab.name for tab in before.open_tabs} - {tab.name for tab in after.open_tabs}
         for name, slot in brief.slots.items() if control and control.role == "tab" else ():
             if any(map(slot.named_by, left)):
@@ -120,6 +127,8 @@ def _still_about(before: View, after: View, value: str) -> bool:
     if ids:
         return ids <= set(after.place.partition("?")[2].split("&"))
     naming = [i for i, part in enumerate(old) if part == value or any(map(str.isdigit, part))]
+    if naming and old[0] == new[0] and naming[-1] and old[naming[-1]] == new[-1]:
+        return True  # as from /shelf/3 to /shelf/edit/3
     stem = old[: naming[-1] + 1] if naming else old
     return stem != [""] and new[: len(stem)] == stem
 
@@ -159,14 +168,16 @@ class Taken:
 
 
 def needless_before(step: Step, trail: Sequence[Taken]) -> int:
-    """How many of the last moves only looked around a page where this link already stood."""
+    """How many of the last moves only looked around, while this link was already there."""
     link, needless = step.control, 0
-    if link is None or step.op != "click" or not link.navigates or step.binds:
+    if link is None or step.op != "click" or step.binds:
+        return 0
+    if not (link.navigates or (link.in_banner and link.role == "menuitem")):
         return 0
     for taken in reversed(trail):
         there = taken.before.again(link)
-        stayed = taken.before.place == taken.after.place
-        if not (stayed and there and not there.state and there.href == link.href):
+        idle = taken.before.place == taken.after.place or not taken.progress.bound
+        if not (idle and there and not there.state and there.href == link.href):
             break
         if taken.step.rung != "discover" or (taken.step.binds and taken.step.op != "fill"):
             break
@@ -206,6 +217,9 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         *placeholders(value),
         *placeholders(" ".join((target.name, *target.row)) if target else ""),
     ]
+    is_public = taken.writes and not any(
+        each.step.control and each.step.control.type == "password" for each in trail
+    )
     return Move(
         op=step.op,
         target=target,
@@ -213,11 +227,13 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         option=template(chosen[0], brief.public) if chosen else "",
         binds=tuple(sorted({*named, *step.binds} & set(brief.slots))),
         writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
+        carries=worth_keeping(taken.writes[0].payload, brief.public) if is_public else (),
         safeguard=_safeguard(trail, index, aim),
         answer=template(step.answer, brief.values, exact=True),
         asked=bool(taken.dialogs),
         inert=taken.inert,
         page=taken.before.signature,
+        place=place_of(taken.before, brief),
     )
 
 

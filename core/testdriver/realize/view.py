@@ -128,12 +128,12 @@ class Control:
         return first if first and self.name.startswith(f"{first} ") else self.name
 
     @cached_property
-    def kind(self) -> tuple[str, str, str]:
+    def kind(self) -> tuple[str, ...]:
         """The same in every row: "Options for Bob" and "Options for Ann" are of one kind."""
         own = set(words(self.anchor))
         rest = " ".join(word for word in words(self.name) if word not in own)
         personal = rest and own & set(words(self.name)) and not self.name.startswith(self.anchor)
-        return self.role, f"{rest} …" if personal else self.label, self.shape
+        return self.role, f"{rest} …" if personal else self.label, self.shape, self.dialog
 
     @cached_property
     def key(self) -> tuple[str, ...]:
@@ -278,12 +278,13 @@ class View:
         return digest([self.path, urlsplit(self.url).query, controls, texts])
 
     @cached_property
-    def _namesakes(self) -> Counter[tuple[str, str, str]]:
-        rows = {(c.role, c.label, c.shape, c.anchor) for c in self.controls if c.anchor}
-        return Counter(row[:3] for row in rows)
+    def _namesakes(self) -> Counter[tuple[str, ...]]:
+        listed = (c for c in self.controls if c.anchor)
+        rows = {(c.role, c.label, c.shape, c.dialog, c.anchor) for c in listed}
+        return Counter(row[:4] for row in rows)
 
     @cached_property
-    def _kinds(self) -> Counter[tuple[str, str, str]]:
+    def _kinds(self) -> Counter[tuple[str, ...]]:
         return Counter(kind for kind, _ in {(c.kind, c.anchor) for c in self.controls if c.anchor})
 
     @cached_property
@@ -293,13 +294,22 @@ class View:
             found.setdefault(control.key, []).append(control)
         return found
 
+    def position_of(self, control: Control) -> int:
+        """Among those of its role in its form, its dialog or, in a list, its row."""
+
+        def home(c: Control) -> tuple[object, ...]:
+            return c.role, c.form, c.dialog, c.anchor if c.column or self.is_repeated(c) else ""
+
+        alike = [c for c in self.controls if c is control or (c.shown and home(c) == home(control))]
+        return alike.index(control) if control in alike else 0
+
     def only_wraps(self, control: Control) -> bool:
         labels = {control.label, fold(control.name)}
         return any((control.number, label) in self._wrappers for label in labels)
 
     def is_repeated(self, control: Control) -> bool:
         """Whether other rows have the same control, so that its row is what tells it apart."""
-        return self._namesakes[control.role, control.label, control.shape] > 1
+        return self._namesakes[control.role, control.label, control.shape, control.dialog] > 1
 
     def is_in_every_row(self, control: Control) -> bool:
         """As `is_repeated`, but its name may say whose it is."""
@@ -309,13 +319,26 @@ class View:
         """Then what entering a value sends is a draft or a check, and not the save."""
         return any(c.submits and c.shown and c.form == field.form for c in self.controls)
 
+    def is_unfinished(self, button: Control) -> bool:
+        """Whether the browser itself would refuse to send its form."""
+        fields = (c for c in self.usable if button.submits and c.form == button.form)
+        return any(c.required and not c.value for c in fields if c.family in ("field", "select"))
+
     def again(self, control: Control) -> Control | None:
         """A control of an earlier view, in this one."""
         same = self._by_key.get(control.key, [])
+        if not same and control.family in ("field", "select") and not control.column:
+            same = self._wherever_it_stands(control)
         same = [c for c in same if c.rows[:1] == control.rows[:1]] or same
         kept = [c for c in same if c.number == control.number]
         usable = [c for c in same if not c.state]
         return next(iter(kept or usable or same), None)
+
+    def _wherever_it_stands(self, field: Control) -> list[Control]:
+        """The text around a form's field changes as the form is filled in."""
+        mark = (field.role, field.label, field.field, field.id, field.shape)
+        same = [c for c in self.controls if (c.role, c.label, c.field, c.id, c.shape) == mark]
+        return same if len(same) == 1 and (field.id or not field.anchor) else []
 
     def fresh_since(self, earlier: "View") -> Collection[Control]:
         """The controls that have come into view, in the page's order."""

@@ -1,7 +1,7 @@
 """Whether a plan that was never tried says what the goal says. A bare "Save" saves anything."""
 
 from testdriver.realize import lexicon
-from testdriver.realize.fields import affinity, selects_a_row
+from testdriver.realize.fields import affinity, is_called_by, selects_a_row
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
 from testdriver.realize.view import Control
@@ -36,8 +36,9 @@ def weakness_of(scene: Scene, control: Control) -> float:
     qualified = any(opener and scene.stance(opener).spare for opener in openers)
     outside = bool(control.form) and any(_stands_apart(field) for field in scene.entered)
     weakness = 0.3 * (qualified or outside or _fills_a_stranger(scene))
-    weakness += 0.25 * _leaves_words_out(scene, [*used, control])
-    return min(0.5, weakness + 0.2 * (not is_vouched_for(scene, control)))
+    says_the_verb = any(scene.aim.verb in words(each.name) for each in (*used, control))
+    weakness += (0.05 if says_the_verb else 0.25) * _leaves_words_out(scene, [*used, control])
+    return weakness + 0.2 * (not is_vouched_for(scene, control))
 
 
 def _stands_apart(field: Control) -> bool:
@@ -49,8 +50,11 @@ def _fills_a_stranger(scene: Scene) -> bool:
     for name, binding in scene.progress.bound.items():
         field, slot = binding.control, scene.slots.get(name)
         if binding.kind == "input" and field and slot and field.family in ("field", "select"):
-            if not affinity(slot, field) and not scene.aim.words & set(words(field.name)):
-                return bool(lexicon.unknown_words(field.name, "topics", "steering", "acts"))
+            unknown = lexicon.unknown_words(field.name, "topics", "steering", "acts")
+            if is_called_by(slot, field) or scene.aim.words & set(words(field.name)):
+                continue
+            if len(unknown) > bool(affinity(slot, field)):
+                return True
     return False
 
 

@@ -63,13 +63,13 @@ class Walk:
         self._deadline = time.monotonic() + budget.seconds
         self._ambient: set[str] = set()  # writes that the page makes by itself
         self._entry = tab.site.url(brief.start_path)
-        self._first = Progress({name: Binding("start") for name in placeholders(brief.start)})
+        self.first = Progress({name: Binding("start") for name in placeholders(brief.start)})
         self._preferences: object = None
         self._incomplete = False  # something was held back since the page was opened
 
     @property
     def progress(self) -> Progress:
-        return (self.trail[-1].progress if self.trail else self._first).on(self.view, self.brief)
+        return (self.trail[-1].progress if self.trail else self.first).on(self.view, self.brief)
 
     @property
     def fixed(self) -> int:
@@ -155,6 +155,8 @@ class Walk:
     def clear_interruption(self, layer: int | None = None) -> bool:
         """Dismiss a banner or a popup. That is outside the path, since it may not come again."""
         inside = [c for c in self.view.usable if (layer in c.lineage if layer else c.dialog)]
+        if not (inside or layer) and self.view.is_shut:
+            inside = self.view.usable  # as a tour's bubble, beside its mask
         optional = any(lexicon.steers(c.name, "skip") for c in inside if c.family == "press")
         if any(c.editable for c in inside) and not (layer or optional):
             return False

@@ -62,7 +62,8 @@ class Director:
             return realizer.sign_in(login.path or "/", name, password, totp, begun)
         surface = realizer.record(Brief("Sign in", start=login.path or "/"), login.demo, "")
         # It is shown anew each time, so what it typed need not be kept, and may be secret.
-        moves = tuple(move.model_copy(update={"value": ""}) for move in surface.path.moves)
+        blank = {"value": "", "carries": ()}
+        moves = tuple(move.model_copy(update=blank) for move in surface.path.moves)
         return surface.model_copy(update={"path": Path(moves=moves)})
 
     def act(

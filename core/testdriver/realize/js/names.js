@@ -125,6 +125,8 @@ function namesOf(element, role) {
     !aria.toLowerCase().includes(text.toLowerCase());
   const ticked = /checkbox|radio|switch/.test(role);
   let name = contradicted ? text : aria;
+  const icon = name === text && element.querySelector("[role=img][aria-label]");
+  if (icon && /\p{L}{2}/u.test(textOf(element, icon))) name = textOf(element, icon);
   if (!declared && (holdsValue || (ticked && !text))) {
     name = textBeside(element, ticked) || ((ticked || (!aria && role !== "select")) && textBeside(element, !ticked)) || aria;
   }

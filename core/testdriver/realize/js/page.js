@@ -27,6 +27,17 @@ function looksPressable(element, style, within) {
   return element.textContent.length < 160 && !element.querySelector(`${PRESSABLE}, [role]`);
 }
 
+// Widget libraries that draw only the entries in view give them no role.
+const isDrawnOption = (element) =>
+  /[-_](option|dropdown__item)(\s|$)/.test(attribute(element, "class")) && !element.querySelector(`${PRESSABLE}, [role=option]`);
+
+// The box that shows a dropdown's value goes by the label of the field that is hidden in it.
+function labelWithin(element, role) {
+  const fields = role === "clickable" && !element.matches("tr, li") ? element.querySelectorAll(PRESSABLE) : [];
+  const field = fields.length === 1 && fields[0].matches("[role=combobox]") && sightOf(fields[0]) && fields[0];
+  return field ? declaredName(field) || tidy(labelsOf(field).map((label) => textOf(label)).join(" ")) : "";
+}
+
 function headingIn(element) {
   if (element.matches(HEADING)) return element;
   const small = element.childElementCount <= 3 && !element.matches("form, section, li, tr, details");
@@ -74,7 +85,7 @@ function describe(element, role, within, rows, shutter) {
     number: numberOf(element),
     role,
     ...names,
-    name: card || names.name,
+    name: card || labelWithin(element, role) || names.name,
     tag: element.localName,
     type: input ? element.type : "",
     test_id: testIdName && attribute(element, testIdName),
@@ -135,7 +146,8 @@ function readPage(words = [], also = null) {
     if (!role && !within.control) {
       const plain = text && !element.matches(HEADING) && !element.closest("label");
       const whole = plain && element.textContent.length < 120 && tidy(element.textContent).toLowerCase();
-      if (looksPressable(element, style, within)) role = "clickable";
+      if (within.floats && isDrawnOption(element)) role = "option";
+      else if (looksPressable(element, style, within)) role = "clickable";
       else if (element === also || (whole && wanted.some((word) => whole.includes(word)))) role = "text";
     }
     if (role) {
@@ -155,6 +167,7 @@ function readPage(words = [], also = null) {
     const inner = {
       control: within.control || /^(button|link|select|option|tab|menuitem\w*)$/.test(role),
       pointer: style.cursor === "pointer",
+      floats: within.floats || (/absolute|fixed/.test(style.position) && /dropdown|select|menu|popper/i.test(attribute(element, "class"))),
       form: element.localName === "form" ? element : within.form,
       dialog: within.dialog || (modal && element !== document.body ? declaredName(element) || textOf(element) || "dialog" : ""),
       section: ((grouping || modal) && declaredName(element)) || (modal ? "" : within.section),

@@ -21,6 +21,9 @@ function isCell(element) {
   return worded.length === 1 && element.offsetHeight > 0 && !parts.some(isStacked);
 }
 
+const laysOutThePage = (element) =>
+  element.localName === "tr" && (element.querySelector("h1, h2") || (element.offsetHeight > 150 && element.querySelector("table")));
+
 class Rows {
   kinds = new Map();
   indexes = new Map();
@@ -32,7 +35,7 @@ class Rows {
   }
 
   isRow(element) {
-    if (isCell(element)) return false;
+    if (isCell(element) || laysOutThePage(element)) return false;
     if (element.matches("tr, li, article, [role=row], [role=listitem], [role=article]")) return true;
     if (element.matches("td, th, [role=cell], [role=gridcell], label, tbody, ul, svg *")) return false;
     const parent = element.parentNode;
@@ -107,7 +110,8 @@ class Rows {
 
 // A whole card that is one link goes by its headline, and the rest of its text is its row.
 function headlineOf(element, rows) {
-  if (!element.firstElementChild || !(element.localName === "a" || element.querySelector(HEADING))) return "";
+  const isCard = element.localName === "a" || element.querySelector(HEADING) || element.offsetHeight > 48;
+  if (!element.firstElementChild || !isCard) return "";
   const boxes = [...element.querySelectorAll("*")].filter((part) => tidy(part.textContent) && isRendered(part));
   const tops = boxes.map((part) => part.getBoundingClientRect());
   const lines = tops.some((above) => above.height > 5 && tops.some((below) => below.height > 5 && below.top >= above.bottom - 2));

@@ -1,0 +1,87 @@
+"""Rule 4, for a repaired path: it must not work only because two labels have changed places."""
+
+from collections.abc import Sequence
+
+from testdriver.evidence.surface import Target
+from testdriver.realize import lexicon
+from testdriver.realize.memory import Memory
+from testdriver.realize.targets import locate, row_slots, strangers_to
+from testdriver.realize.text import fit, fold
+from testdriver.realize.trail import Taken
+from testdriver.realize.view import Control, View
+from testdriver.realize.walk import Doubt
+
+
+def refuse_impostors(memory: Memory, found: Sequence[Taken]) -> None:
+    """`found` is the trail from one write to the next."""
+    recalled = {taken.step.recalls for taken in found if taken.step.rung == "replay"}
+    passed_over = [
+        move.target
+        for index in range(memory.since_the_last_write, memory.writer + 1)
+        if index not in recalled and (move := memory.moves[index]).target and move.op == "click"
+    ]
+    names = {fold(move.target.name) for move in memory.moves if move.target}
+    for at, taken in enumerate(found):
+        control = taken.step.control
+        if not control or taken.step.op != "click" or taken.step.rung == "replay":
+            continue
+        if fold(control.name) in names or _is_a_level(memory, control):
+            continue
+        if _only_leads_on(memory, control) or _is_followed_by_the_verb(memory, found[at + 1 :]):
+            continue
+        for target in filter(None, passed_over):
+            if why := _suspicion(memory, control, target, taken.before):
+                raise Doubt(f"{control} does what {target} did, {why}")
+
+
+def _suspicion(memory: Memory, used: Control, target: Target, view: View) -> str:
+    aim = memory.aim
+    said = aim.said_by(used)
+    is_general = lexicon.steers(said, "menu", "settings") or lexicon.means("acts", said) == {"edit"}
+    was_the_verb = aim.is_said_by(target.name)
+    if strangers_to(target, view).by_name(used):
+        there = locate(target, view, memory.brief)
+        if there and there.exact and not there.control.state and was_the_verb:
+            return "and that one is still there"
+        is_a_page = used.navigates and not row_slots(used, memory.brief)
+        if not (is_general or is_a_page or aim.stance(used).names_it):
+            return "and it used to be something else"
+    if (
+        was_the_verb
+        and not aim.stance(used).names_it
+        and not lexicon.steers(said, "commit", "next")
+    ):
+        beside = (c for c in view.usable if c.family == "press" and _stand_together(c, used))
+        stances = ((c, aim.stance(c)) for c in beside)
+        if rightful := next((c for c, s in stances if s.names_it and s.plain), None):
+            return f"though it is {rightful} that says so"
+    return ""
+
+
+def _is_a_level(memory: Memory, control: Control) -> bool:
+    return any(slot.family and slot.meant_by(control.name) for slot in memory.brief.slots.values())
+
+
+def _stand_together(one: Control, other: Control) -> bool:
+    near = one.closeness(other) >= max(len(one.lineage), len(other.lineage)) - 2
+    return near and one.rows[:1] == other.rows[:1] and one.dialog == other.dialog
+
+
+def _only_leads_on(memory: Memory, control: Control) -> bool:
+    """A tab, a menu, a list, or the thing itself: what they hold may have moved."""
+    names_a_thing = any(fit(control.name, value) for value in memory.brief.public.values())
+    names_a_thing = names_a_thing and not lexicon.means("acts", memory.aim.said_by(control))
+    holds_more = control.role in ("tab", "combobox", "option") or control.popup
+    return holds_more or control.in_navigation or names_a_thing
+
+
+def _is_followed_by_the_verb(memory: Memory, later: Sequence[Taken]) -> bool:
+    """Then it only led to the control that stands for the remembered one."""
+    clicks = [taken for taken in later if taken.step.op == "click" and taken.step.control]
+    return any(
+        taken.step.recalls is None and not taken.writes and taken.step.arms for taken in clicks
+    ) or any(
+        memory.aim.is_said_by(taken.step.control.name) and not taken.step.control.dialog
+        for taken in clicks
+        if taken.step.control and not taken.step.control.submits
+    )
