@@ -233,8 +233,8 @@ class Aim:
         """After the goal's own verb come nouns: "Request leave", "Cancel transfer"."""
         first, *rest = words(said) or ("",)
         leads = lexicon.means("acts", first)
-        is_ours = leads & self.acts and lexicon.read("acts", said).phrases[0] == leads
-        if not is_ours or _JOINED.search(said) or "edit" in leads:
+        is_ours = leads & self.acts and lexicon.read("acts", said).phrases[:1] == (leads,)
+        if not is_ours or _JOINED.search(said) or "edit" in leads or "to" in rest[:1]:
             return set()
         return {word for word in rest if lexicon.means("acts", word) - self.acts - _HARMLESS}
 

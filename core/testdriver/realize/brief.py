@@ -16,9 +16,12 @@ SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely
 _SEEN = 0.3
 _FORBIDDEN = re.compile(r"(?i),? (but |and )?(don[’']t|do not|never|without) [^,;{]*(?=[,;]|$)")
 _OPENING = re.compile(r"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{[^:]*:)\s*")
-_MAKING = re.compile(r"(?i)^(set up(?= an? )|(log|file|open)(?= an? new ))")
-_TURNING = re.compile(
-    r"(?i)^make(?= (the )?(\w+ )?(?<! a )(?<! an )(?<! new )\{\w+\} (an?|the|\{))"
+_IDIOMS = (
+    (r"(set up(?= an? )|(log|file|open|submit|raise|start)(?= an? new ))", "Create"),
+    (r"make(?= (the )?(\w+ )?(?<! a )(?<! an )(?<! new )\{\w+\} (an?|the|\{))", "Set"),
+    (r"(leave|drop|put)(?= (an?|the) (\w+ )?(comment|note|reply|review|message|remark)\b)", "Add"),
+    (r"(?:move|send) (.*) (?:in)?to (?:the )?(?:trash|bin)$", r"Trash \1"),
+    (r"(?:move|send) (.*) (?:in)?to (?:the )?archive$", r"Archive \1"),
 )
 
 
@@ -54,7 +57,7 @@ class Slot:
         implied = {"access"} if self.family else {"person"} if "@" in self.value else set()
         implied = {"date"} if re.fullmatch(r"\d{4}-\d\d-\d\d", self.value) else implied
         named = lexicon.means("topics", self.name) or lexicon.means("topics", " ".join(self.cues))
-        return named | implied
+        return (named - {"body"} if self.exists else named) | implied
 
     def contradicts(self, text: str) -> bool:
         if self.family is None or any(fold(text) == fold(s) for s in self.spellings):
@@ -96,7 +99,10 @@ class Brief:
     @cached_property
     def command(self) -> str:
         """From its verb on: "Under Security, set up a role" is "Create a role"."""
-        return _TURNING.sub("Set", _MAKING.sub("Create", _OPENING.sub("", self.wish)))
+        command = _OPENING.sub("", self.wish)
+        for idiom, plainly in _IDIOMS:
+            command = re.sub(f"(?i)^{idiom}", plainly, command)
+        return command
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -148,6 +154,9 @@ class Brief:
         )
 
     def _is_referred_to(self, name: str) -> bool:
+        is_text = "body" in lexicon.means("topics", name)
+        if is_text and re.search(rf"\b(on|of) \{{{re.escape(name)}\}}", self.command):
+            return True  # a comment on a note
         found = re.search(rf"\bthe (\w+(?: \w+)?) \W?\{{{re.escape(name)}\}}", self.command)
         if not found or set(words(found[1])) & lexicon.FILLER:
             return False

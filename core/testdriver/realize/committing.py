@@ -83,9 +83,15 @@ def _each_in_turn(scene: Scene, best: _Finish, rivals: list[_Finish]) -> list[Pr
 def _by_enter(scene: Scene) -> list[Proposal]:
     """A form that never had a button. Where one is remembered, Enter would be a way around it."""
     fields = [field for field in scene.entered if field.editable and field.tag == "input"]
-    if not fields or scene.memory.moves or scene.missing(fields[-1], {}):
+    if not fields or scene.missing(fields[-1], {}):
         return []
     field = fields[-1]
+    if scene.memory.moves:
+        told = "enter" in words(f"{field.placeholder} {' '.join(field.line)}")[1:]
+        if told and not (field.dialog or (scene.view.has_submit(field) and field.form)):
+            step = Step("press", field, "Enter", why="its field says so")
+            return [Proposal(step, 0.01, scene.memory.old_write.is_like)]
+        return []
     if field.form and any(c.form == field.form and c.submits for c in scene.view.controls):
         return []
     if any(not scene.stance(button).objection for button in scene.buttons_of(field)):
@@ -156,6 +162,8 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     sure = permit is everything and not delay
     if weakness and scene.memory.moves:
         weakness, permit = 0, scene.memory.old_write.is_akin_to
+    elif permit is everything and scene.memory.old_write.is_known:
+        permit = scene.memory.old_write.is_not_belied_by
     permit = scene.at_most(permit, control)
     # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)

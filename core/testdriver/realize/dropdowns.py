@@ -25,6 +25,12 @@ def as_chooser(scene: Scene, control: Control) -> Iterator[tuple[float, str]]:
     chooses = chooses_from_a_list(control)
     if not chooses and control.role != "clickable":
         return
+    if not chooses and control.beside and len(words(control.beside)) <= 3:
+        # A chip that shows a value says what it is for only by the label beside it.
+        label = set(words(control.beside))
+        is_called = any(slot.cues & label for slot in scene.open_slots)
+        if scene.memory.knows_label(control.beside) or (is_called and not control.navigates):
+            yield 0.9, Reason.OPENS_A_LIST
     fields = [control] * chooses + fields_behind(scene, control)
     shown = control.text or control.value
     placed = scene.belongs_to_entered(control) or bool(

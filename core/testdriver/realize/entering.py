@@ -117,6 +117,7 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
         purpose = purpose_of(scene, control)
         if purpose is not None:
             score += purpose + 0.1 * _is_in_turn(scene, slot, control)
+            score += 0.04 * (op == "select" and not slot.cues.isdisjoint(words(control.name)))
             yield _Offer(slot, control, op, value, value_fit, score)
 
 

@@ -147,7 +147,8 @@ def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
     for slot in scene.open_slots:
         in_view = any(slot.named_by(c.name) >= SURE for c in scene.view.usable)
         first = slot is scene.open_slots[0] or "item" in slot.topics
-        if slot.describes and len(scene.slots) > 1 and "item" not in slot.topics:
+        is_prose = "body" in slot.topics and scene.aim.acts & {"create", "comment", "message"}
+        if is_prose or (slot.describes and len(scene.slots) > 1 and "item" not in slot.topics):
             continue
         if slot.kind == "text" and not slot.family and not in_view and slot.name in scene.needed:
             other = lexicon.unknown_words(control.name, "topics", "steering") or lexicon.steers(

@@ -95,6 +95,7 @@ def purpose_of(scene: Scene, control: Control) -> float | None:
     opened_in_row = control in scene.fresh and bool(scene.last and scene.last.step.binds)
     in_row = opened_in_row or (bool(scene.row_bindings(control)) and not control.editable)
     refusing = [stance for stance in stances if stance.objection and not stance.backs_out]
-    if not in_row and refusing and not any(not stance.objection for stance in stances):
+    is_a_toolbar = not control.form and len({stance.objection for stance in refusing}) > 1
+    if refusing and not (in_row or is_a_toolbar) and all(stance.objection for stance in stances):
         return None
     return None if scene.aim.objects_to(control.section, vouched) and not in_row else together

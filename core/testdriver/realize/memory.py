@@ -1,5 +1,6 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from testdriver.realize.targets import (
     href_of,
     is_loose,
     locate,
+    names_beside,
     place_of,
     row_slots,
     strangers_to,
@@ -160,7 +162,8 @@ class Memory:
     def leads_to_its_page(self, link: Control, view: View) -> bool:
         """Whether it leads to where a remembered move that is still owed was made."""
         places = {self.moves[index].place for index in self.pending} - {place_of(view, self.brief)}
-        return link.navigates and place_of(View(link.href), self.brief) in places
+        ids, here = (set(re.findall(r"/\d+", View(url).place)) for url in (link.href, view.url))
+        return ids <= here and link.navigates and place_of(View(link.href), self.brief) in places
 
     def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
         """Whether the goal was named by a click before the writer, and that click is still owed."""
@@ -172,6 +175,14 @@ class Memory:
             if lexicon.means("acts", target.name) & self.aim.acts
         ]
         return bool(naming) and self.writer not in naming and done.isdisjoint(naming)
+
+    def knows_label(self, label: str) -> bool | None:
+        """Whether it is that of a field which is owed, or of another. `None` for a new one."""
+        moves = (self.moves[index] for index in self.pending)
+        fields = [move.target for move in moves if move.target and enters(move)]
+        if any(fold(field.name) == fold(label) for field in fields):
+            return True
+        return False if any(fold(label) in names_beside(field) for field in fields) else None
 
     def strangers(self, view: View, control: Control) -> bool:
         """Whether it was known as something else, beside a control that is now missing."""

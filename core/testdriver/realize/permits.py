@@ -1,13 +1,18 @@
 """Which writes may go where a page's words leave doubt: those that are like the one sent before."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from testdriver.evidence.surface import Move
+from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
 from testdriver.realize.payloads import says_which, steady
+from testdriver.realize.text import without_placeholders
 from testdriver.realize.traffic import Sent
+
+_PEOPLE = frozenset({"person", "access", "group"})
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class OldWrite:
             fields = {pair.partition("=")[0] for pair in now}
             changed = (pair.partition("=") for pair in set(self.move.carries) - now)
             return not any(key in fields and not value.isdigit() for key, _, value in changed)
-        return self.aim.is_named_by(sent.path)
+        return self.aim.is_named_by(sent.path) or self._has_only_moved(sent)
 
     def is_akin_to(self, sent: Sent) -> bool:
         """Or any address that is given the same things."""
@@ -43,7 +48,30 @@ class OldWrite:
         old = [pair for pair in self.move.carries if says_which(pair)]
         new = {pair.partition("=")[2] for pair in self._carried(sent)}
         wanted = {pair.partition("=")[2] for pair in old} | _arguments_in(self.move.writes)
-        return wanted <= new | _arguments_in((sent.route(self.brief.public),))
+        return self.is_not_belied_by(sent) and wanted <= new | _arguments_in(
+            (sent.route(self.brief.public),)
+        )
+
+    def is_not_belied_by(self, sent: Sent) -> bool:
+        """Any address, short of one that goes on from the thing to some other part of it."""
+        _, _, rest = sent.route(self.brief.public).partition("/*/")
+        ours = self.aim.topics | lexicon.means("topics", " ".join(self.move.writes))
+        ours |= {"item", "status", "title"} | ({"person", "access"} if ours & _PEOPLE else set())
+        return lexicon.means("topics", without_placeholders(rest)) <= ours
+
+    def _has_only_moved(self, sent: Sent) -> bool:
+        """As from `DELETE /tasks/7` to `DELETE /work/items/7`."""
+
+        def outline(route: str) -> tuple[str, str]:
+            return route.partition(" ")[0], route.rpartition("*")[2]
+
+        def values(pairs: Iterable[str]) -> list[str]:
+            return sorted(pair.partition("=")[2] for pair in pairs)
+
+        now = sent.route(self.brief.public)
+        has_an_id = any(pair.startswith("/=") for pair in self.move.carries)
+        alike = has_an_id and outline(now) in map(outline, self.move.writes)
+        return alike and values(self.move.carries) == values(self._carried(sent))
 
     def _has_its_address(self, sent: Sent) -> bool:
         return _unversioned(sent.route(self.brief.public)) in map(_unversioned, self.move.writes)

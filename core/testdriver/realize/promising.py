@@ -30,6 +30,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     )
     if (
         risky
+        or (control.role == "clickable" and _is_another_field(scene, control))
         or control.expanded
         or stance.backs_out
         or (stance.objection and control.submits)
@@ -76,6 +77,10 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
     return promise, why
+
+
+def _is_another_field(scene: Scene, chip: Control) -> bool:
+    return not scene.row_bindings(chip) and scene.memory.knows_label(chip.beside) is False
 
 
 def _may_ask(scene: Scene, control: Control) -> bool:

@@ -75,6 +75,8 @@ class Ladder:
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
+        if not match.exact and step.op == "click" and self._scene(memory).was_used(match.control):
+            return self._repair(memory)  # the opener of a form is not its button too
         if step.guessed and self._adapt:
             return self._repair(memory)  # the row that is meant may be on another page
         if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):

@@ -256,7 +256,8 @@ class Search:
             proposals = self._proposals(scene)
         for proposal in proposals:
             if any(proposal.step.control not in scene.view.fresh_since(v) for v in self._behind):
-                continue
+                if not _saves_a_field(scene, proposal):
+                    continue
             # What a page offers says more than how it was reached, so old costs fade.
             way = steps[: len(steps) - needless_before(proposal.step, walk.trail[walk.fixed :])]
             self._push(cost * _FADE + proposal.cost + proposal.weakness + _STEP, way, proposal)
@@ -281,6 +282,8 @@ class Search:
             inputs = [p for p in (*inputs, *listed) if p.step.control in scene.fresh] or inputs
         inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
         inputs = inputs or propose_choice(scene)
+        remembered = {p.step.control for p in recalled if p.step.op == "click"}
+        inputs = [p for p in inputs if p in recalled or p.step.control not in remembered]
         if not any(p.cost < _SURELY_NEXT * 2 for p in inputs):
             inputs += propose_guesses(scene)
         if scene.opened_a_site_menu:  # what stands beside it was offered before it was opened
@@ -324,7 +327,10 @@ class Search:
             return proposal
         if (permit := scene.checked(proposal.permit, step)) is not proposal.permit:
             proposal = replace(proposal, permit=permit)
-        used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
+        steps = [*(taken.step for taken in scene.trail), step]
+        pressed = {(c.role, c.label, c.shape) for each in steps if (c := each.control)}
+        used = {each.recalls for each in steps}
+        used |= {i for i, (c, _) in self.must_use.items() if (c.role, c.label, c.shape) in pressed}
         if step.control and template(step.control.name, scene.brief.public) in self.avoid:
             return None
         if self.must_use.keys() - used:  # writing now would be a way around it
@@ -341,6 +347,14 @@ class Search:
             heapq.heappush(
                 self._frontier, Node(round(cost, 3), -next(self._order), steps, proposal)
             )
+
+
+def _saves_a_field(scene: Scene, proposal: Proposal) -> bool:
+    """A field that saved on change may have gained a button for that."""
+    last, button = scene.last, proposal.step.control
+    if not (last and button and proposal.decisive) or last.step.op == "click" or last.writes:
+        return False
+    return scene.belongs_to_entered(button) and scene.stance(button).commits
 
 
 def _moved_on(taken: Taken) -> bool:

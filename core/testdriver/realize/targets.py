@@ -188,8 +188,7 @@ class Strangers:
         was = Counter(entry.partition(" § ")[0] for entry in target.others if " § " in entry)
         still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self.by_place(c))
         self._moved = set(was - still)
-        self._names = {entry.partition(" @ ")[0].partition(" ")[2] for entry in was}
-        self._names -= {_steady(fold(target.name))}
+        self._names = names_beside(target)
 
     def by_place(self, control: Control) -> bool:
         return _entry(control) in self._entries
@@ -204,6 +203,11 @@ class Strangers:
     def includes(self, control: Control) -> bool:
         moved = _entry(control).partition(" § ")[0] in self._moved
         return self.by_place(control) or self.by_mark(control) or moved
+
+
+def names_beside(target: Target) -> set[str]:
+    entries = (re.split(" [@§] ", entry)[0] for entry in target.others if " § " in entry)
+    return {entry.partition(" ")[2] for entry in entries} - {_steady(fold(target.name)), ""}
 
 
 @lru_cache(maxsize=16)

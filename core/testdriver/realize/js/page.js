@@ -68,6 +68,12 @@ function numberOpenedBy(element) {
   return panel ? numberOf(panel) : 0;
 }
 
+// Every instance of a component has the same ids inside it, so a wrapped field goes by its host's.
+function idOf(element) {
+  const root = element.getRootNode();
+  return attribute(root.host && root.querySelectorAll(PRESSABLE + ", textarea").length <= 2 ? root.host : element, "id");
+}
+
 function describe(element, role, within, rows, shutter) {
   const form = element.form || within.form;
   const input = element.localName === "input";
@@ -90,7 +96,7 @@ function describe(element, role, within, rows, shutter) {
     type: input ? element.type : "",
     test_id: testIdName && attribute(element, testIdName),
     test_id_name: testIdName,
-    id: attribute(element, "id"),
+    id: idOf(element),
     field: attribute(element, "name"),
     placeholder: tidy(attribute(element, "placeholder")),
     autocomplete: attribute(element, "autocomplete"),
@@ -157,7 +163,8 @@ function readPage(words = [], also = null) {
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
     const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
-    const titles = element.matches(HEADING) && !within.control && (element.localName === "h1" || !listed());
+    const isLarge = text && role !== "clickable" && parseFloat(style.fontSize) >= 20 && /\p{L}{3}/u.test(text);
+    const titles = (element.matches(HEADING) || (isLarge && !element.closest(`${HEADING}, ${BANNER}`))) && !within.control && (element.localName === "h1" || !listed());
     if ((crumbs || titles) && isRendered(element)) {
       page.headings.push(textOf(element));
     }

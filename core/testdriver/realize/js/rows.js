@@ -104,7 +104,8 @@ class Rows {
     const listing = line?.querySelector("table, ul:not([role=menu]) > li + li, h1");
     const choices = !control.matches("input") && line?.querySelectorAll("[type=radio], [type=checkbox]").length > 1;
     const stacked = choices && line.offsetHeight > control.offsetHeight * 2;
-    return line && !listing && !stacked ? this.index(line, null) : -1;
+    const isThePage = line?.offsetHeight > innerHeight * 0.7 && !line.closest("dialog, [role=dialog]");
+    return line && !listing && !stacked && !isThePage ? this.index(line, null) : -1;
   }
 }
 
