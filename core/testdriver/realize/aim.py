@@ -179,6 +179,8 @@ class Aim:
             return frozenset({"revoke"})
         if "transfer" in acts:
             return acts | {"assign"}
+        if "create" in acts and "body" in lexicon.means("topics", " ".join(words(self.text)[1:3])):
+            return acts - {"grant"}  # "Add the comment", which gives nobody anything
         about_access = "access" in lexicon.means("topics", self.text)
         if acts >= {"grant", "create"} and (
             about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)

@@ -95,6 +95,10 @@ def _only_points(scene: Scene, slot: Slot, field: Control) -> bool:
         others = lexicon.means("topics", f"{field.name} {field.placeholder}") - slot.topics
         if field.value or is_search(field) or others or slot.named_by(field.name):
             return True
+    if slot.exists and not remembered and field.role == "textbox" and "person" not in slot.topics:
+        more = lexicon.unknown_words(field.name, "topics", "steering", "acts") - scene.aim.words
+        if field.tag == "textarea" or more - slot.cues:
+            return True  # "Forum signature" does not ask which forum
     if field.role == "combobox" or not scene.memory.only_picks(slot):
         return False
     if remembered:

@@ -160,8 +160,8 @@ def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[t
     acts = lexicon.means("acts", " ".join(new))
     if subject - {scene.aim.verb} and not acts - scene.aim.acts:
         yield 0.58 + 0.2 * bool(acts), "its address names the goal's subject"
-    elif not acts and lexicon.steers(" ".join(new), "settings"):
-        yield 0.52 - 0.02 * len(new), "it may open more"
+    elif not acts and (lexicon.steers(" ".join(new), "settings") or "dashboard" in new):
+        yield 0.74 if len(new) == 1 else 0.5, "it leads to where things are managed"
 
 
 def _is_icon_by_the_title(scene: Scene, control: Control) -> bool:

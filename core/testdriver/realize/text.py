@@ -12,6 +12,9 @@ from rapidfuzz import fuzz
 _BEFORE = r"(?<![^\W])(?<!\w[.\-@])(?!(?<=\d[:/])\d)"
 _AFTER = r"(?![^\W])(?![.\-]\w)(?!(?<=\d)[:/]\d)"
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+_NUMBERED = re.compile(
+    r"(^\d{1,4}[.)]|#\d+|\b[a-z]{1,10}-\d+|\d\])\.?\s+$"
+)  # "2. ", "#7 ", "[it-4] "
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
@@ -70,6 +73,7 @@ def _apartness(text: str, found: re.Match[str]) -> float:
     """More where punctuation sets it apart, as in "Bob Builder (bob)", or it begins an address."""
     before, after = text[: found.start()], text[found.end() :]
     opens = re.search(r"(^|[(<\[@|·•,:/—–]|\s-)\s*$", before)
+    opens = opens or _NUMBERED.search(before)
     closes = re.match(r"\s*($|[)<>\](@|·•,:/—–]|-\s)", after)
     return 0.9 if (opens and closes) or after.startswith("@") else 0.7
 

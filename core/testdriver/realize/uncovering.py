@@ -6,6 +6,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.fields import affinity
 from testdriver.realize.scene import Scene
+from testdriver.realize.text import words
 from testdriver.realize.view import Control
 
 
@@ -36,6 +37,10 @@ def _serves(scene: Scene, control: Control) -> bool:
     if control.family != "press":
         return any(_takes(slot, control) for slot in scene.open_slots)
     stance = scene.stance(control)
+    if control.navigates and control.in_navigation and not scene.memory.moves:
+        label = set(words(control.name)) - lexicon.FILLER
+        if label and label <= scene.aim.words - {scene.aim.verb} and control.href != scene.view.url:
+            return True  # "Partners", for a goal about a partner
     complete = not scene.missing(control, scene.row_bindings(control))
     leads_on = stance.plain and not (scene.aim.takes_away or control.anchor)
     return stance.names_it and not stance.objection and (complete or leads_on)
