@@ -165,3 +165,82 @@ def test_a_page_that_is_drawn_after_its_address_has_changed(stage):
     stage.pages["/other"] = "Nothing here"
     surface = stage.do(page, SHARE)
     assert (surface.outcome, stage.writes) == ("done", SHARED)
+
+
+def test_a_page_for_review_is_added(stage, pages, services):
+    path = stage.do(services, SCALE).path
+    pages["/s/bob"] = pages["/s/bob"].replace("post", "post action=/check")
+    pages["/check"] = lambda request: (
+        f"""<h1>Review bob</h1><form method=post action=/s/bob>
+    <input type=hidden name=count value={request.form["count"]}>
+    <button>Confirm</button> <a href=/>Back</a></form>"""
+    )
+    stage.do(services, SCALE, path)
+    assert stage.writes == SCALED
+
+
+def test_a_list_that_saved_on_change_gains_a_button(stage):
+    def page(onchange, button=""):
+        return f"""{SCRIPT}<form method=post action=/state><label>Status <select name=to {onchange}>
+        <option>Open<option>Done</select></label>{button}</form>"""
+
+    old, new = page("onchange=this.form.submit()"), page("", "<button>Save changes</button>")
+    stage.after_change(old, new, Brief("Set the status to {status}", {"status": "Done"}))
+    assert stage.writes == [["/state", {"to": "Done"}]]
+
+
+def test_a_rows_links_become_a_list_with_a_go_button(stage, pages, services):
+    jump = """<form action=/s/WHO><select><option value=''><option value=s>Scale<option value=x>Stop
+    </select><button>Go</button></form>"""
+    stage.after_change(rows("<a href=/s/WHO>Scale</a>", NAMES), rows(jump, NAMES), SCALE)
+    assert stage.writes == SCALED
+
+
+def test_dates_go_in_turn_and_in_the_pattern_that_is_asked_for(stage):
+    def page(attributes):
+        fields = (
+            f"<label>{n} date <input name={n} {attributes}></label>" for n in ("Start", "End")
+        )
+        return f"<form method=post action=/off>{''.join(fields)}<button>Submit</button></form>"
+
+    brief = Brief("Request leave from {a} to {b}", {"a": "2031-03-10", "b": "2031-04-02"})
+    stage.after_change(page("type=date"), page("placeholder=DD/MM/YYYY"), brief)
+    assert stage.writes == [["/off", {"Start": "10/03/2031", "End": "02/04/2031"}]]
+
+
+def test_a_calendar_that_covers_the_button_is_shut(stage):
+    days = "".join(f"<span>{day}</span> " for day in range(1, 31))
+    page = f"""<form method=post action=/due><label>Due date
+    <input name=due onfocus=c.hidden=false onblur=c.hidden=true></label>
+    <div id=c hidden style=position:absolute;height:99px;background:white>{days}</div>
+    <p><button>Save</button></form>"""
+    stage.do(page, Brief("Set the due date to {date}", {"date": "2031-03-10"}))
+    assert stage.writes == [["/due", {"due": "2031-03-10"}]]
+
+
+def test_a_list_with_no_roles_is_not_mistaken_for_a_cell_with_the_same_text(stage):
+    def page(label):
+        entries = "".join(
+            f"<div class=ui-select-option onclick=\"send('/role', {{to: '{role}'}})\">{role}</div>"
+            for role in ("Clerk", "Manager")
+        )
+        return f"""{rows("Manager", ("ann", "cy"))}<label for=r>{label}</label>
+        <div class='hit ui-select' onclick=l.hidden=false>Clerk
+        <input id=r role=combobox readonly style=opacity:0></div>
+        <div id=l hidden class=ui-select-dropdown style=position:absolute>{entries}</div>"""
+
+    brief = Brief("Change the role to {role}", {"role": "Manager"})
+    stage.after_change(page("Role"), page("Rôle du membre"), brief)
+    assert stage.writes == [["/role", {"to": "Manager"}]]
+
+
+def test_two_instances_of_a_component_are_not_one_field(stage):
+    def page(label):
+        return f"""{SCRIPT}<x-in label=Search></x-in><x-in id=n label='{label}'></x-in>
+        <button onclick="send('/new', {{name: n.shadowRoot.lastChild.value}})">Create</button>
+        <script>for (const host of document.querySelectorAll("x-in")) host.attachShadow({{mode: "open"}})
+        .innerHTML = `<label for=input>${{host.getAttribute("label")}}</label><input id=input>`</script>"""
+
+    brief = Brief("Create a folder called {name}", {"name": "Legal"})
+    assert stage.after_change(page("Name"), page("Folder title"), brief).outcome == "done"
+    assert stage.writes == [["/new", {"name": "Legal"}]]

@@ -12,6 +12,7 @@ _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
 _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
 _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
+_ACCOUNT = frozenset(words("account konto compte cuenta"))
 _BACKS_OUT = "it backs out"
 _SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
@@ -220,6 +221,8 @@ class Aim:
             allowed |= {"create"}
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
+        if words(said)[:2] == words("choose this"):
+            allowed |= {"grant"}
         if confirming:
             allowed |= {"approve", "delete"} if "revoke" in self.acts else {"approve"}
         phrases = lexicon.read("acts", said).phrases
@@ -266,7 +269,11 @@ class Aim:
     @property
     def _is_about_a_person(self) -> bool:
         """ "Suspend {who}" is about their account. "Disable alerts for {who}" is not."""
-        bare = all(lexicon.means("topics", word) == {"person"} for word in self.words - {self.verb})
+        counts = (slot for slot in self._brief.slots.values() if slot.value.isdigit())
+        units = frozenset().union(*(slot.cues for slot in counts))
+        bare = all(
+            lexicon.means("topics", word) == {"person"} for word in self.words - {self.verb} - units
+        )
         return bare and self.topics == {"person"} and bool(self.acts & {"disable", "lock", "block"})
 
     def _takes_more(self, said: str, vouched: str) -> bool:
@@ -275,7 +282,7 @@ class Aim:
             return False
         ours = lexicon.means("topics", f"{self.text} {vouched} {' '.join(self.spellings)}")
         if "whole" in lexicon.means("topics", said) - ours:
-            return not (self._is_about_a_person and "account" in words(said))
+            return not (self._is_about_a_person and not _ACCOUNT.isdisjoint(words(said)))
         direct = lexicon.means(
             "topics", re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
         )

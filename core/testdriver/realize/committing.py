@@ -87,7 +87,7 @@ def _by_enter(scene: Scene) -> list[Proposal]:
         return []
     field = fields[-1]
     if scene.memory.moves:
-        told = "enter" in words(f"{field.placeholder} {' '.join(field.line)}")[1:]
+        told = "enter" in words(f"{field.placeholder} {field.anchor} {' '.join(field.line)}")[1:]
         if told and not (field.dialog or (scene.view.has_submit(field) and field.form)):
             step = Step("press", field, "Enter", why="its field says so")
             return [Proposal(step, 0.01, scene.memory.old_write.is_like)]
@@ -125,7 +125,9 @@ def _same(a: Control, b: Control) -> bool:
 def _finish(scene: Scene, control: Control) -> _Finish | None:
     if control.family not in ("press", "select") or control.role in ("text", "tab", "combobox"):
         return None
-    if control.type == "reset" or scene.was_used(control) or is_wrong_place(scene, control):
+    if control.type == "reset" or control.only_advises:
+        return None
+    if scene.was_used(control) or is_wrong_place(scene, control):
         return None
     if scene.is_anothers(control) or (control.popup and control.expanded is not None):
         return None
@@ -182,6 +184,7 @@ def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -
         offered = [c for c in scene.fresh if c.role == "button"]
     else:
         offered = [c for field in scene.entered for c in scene.buttons_of(field)]
+    offered = [c for c in offered if c.submits] or offered
     if {c for c in offered if not lexicon.steers(c.name, "cancel")} != {control}:
         return None
     return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.old_write.is_like, binds)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.memory import Memory
-from testdriver.realize.targets import locate, row_slots, strangers_to
+from testdriver.realize.strangers import strangers_to
+from testdriver.realize.targets import locate, row_slots
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
 from testdriver.realize.view import Control, View
@@ -37,7 +38,9 @@ def refuse_impostors(memory: Memory, found: Sequence[Taken]) -> None:
 def _suspicion(memory: Memory, used: Control, target: Target, view: View) -> str:
     aim = memory.aim
     said = aim.said_by(used)
-    is_general = lexicon.steers(said, "menu", "settings") or lexicon.means("acts", said) == {"edit"}
+    is_general = lexicon.steers(
+        " ".join(said.replace("-", " ").split()[:1]), "menu", "settings"
+    ) or lexicon.means("acts", said) == {"edit"}
     was_the_verb = aim.is_said_by(target.name)
     if strangers_to(target, view).by_name(used):
         there = locate(target, view, memory.brief)

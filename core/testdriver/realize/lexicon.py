@@ -80,6 +80,8 @@ def read(table: Table, text: str) -> Reading:
             else:
                 rest.append(token)
         position += length
+    if table == "acts" and any(phrase & {"delete", "archive"} for phrase in found):
+        found = [phrase for phrase in found if phrase != {"move"}]  # "Move to trash" moves nothing
     return Reading(tuple(found), tuple(rest))
 
 

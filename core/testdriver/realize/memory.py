@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
@@ -11,15 +12,14 @@ from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.dates import as_asked_by
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.permits import OldWrite
+from testdriver.realize.strangers import names_beside, strangers_to
 from testdriver.realize.targets import (
     Match,
     href_of,
     is_loose,
     locate,
-    names_beside,
     place_of,
     row_slots,
-    strangers_to,
 )
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.trail import Binding, Step, Taken
@@ -66,7 +66,7 @@ class Memory:
     def pending(self) -> range:
         return range(self.first, self.writer + 1)
 
-    @property
+    @cached_property
     def old_write(self) -> OldWrite:
         return OldWrite(
             self.moves[self.writer] if self.moves else Move(op="click"), self.brief, self.aim
@@ -136,7 +136,7 @@ class Memory:
         uses = [move for move in self.moves if slot.name in move.binds and enters(move)]
         return bool(uses) and all(move.op != "fill" or filters(move) for move in uses)
 
-    def stands_in(self, view: View, control: Control) -> bool:
+    def stands_in(self, view: View, control: Control, *, exactly: bool = False) -> bool:
         """Whether it is new here, in the very place of a remembered control that has gone."""
         here = ("", place_of(view, self.brief))
         elsewhere = {self.moves[self.first].place} - set(here) if self.moves else set()
@@ -149,6 +149,8 @@ class Memory:
             ):
                 name = fold(render(target.name, self.brief.values))
                 gone = name not in view.labels and not placeholders(target.name)
+                if exactly and move.place and target.position != view.position_of(control):
+                    continue
                 if gone and not strangers_to(target, view).includes(control):
                     return True
         return False

@@ -9,8 +9,9 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
 from testdriver.realize.payloads import says_which, steady
+from testdriver.realize.targets import Match
 from testdriver.realize.text import without_placeholders
-from testdriver.realize.traffic import Sent
+from testdriver.realize.traffic import Permit, Sent, everything
 
 _PEOPLE = frozenset({"person", "access", "group"})
 
@@ -27,6 +28,12 @@ class OldWrite:
     def is_known(self) -> bool:
         """Not so for a path that was remembered before requests' values were."""
         return bool(self.move.writes and self.move.place)
+
+    def permit_for(self, match: Match, *, is_plain: bool) -> Permit:
+        """For a remembered control. `is_plain` when its new words say what the old ones did."""
+        if match.exact or match.identified or (is_plain and not self.is_known):
+            return everything
+        return self.is_not_belied_by if is_plain else self.is_like
 
     def is_repeated_by(self, sent: Sent) -> bool:
         """The same address, with every value in the same field."""

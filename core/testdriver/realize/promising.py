@@ -123,7 +123,11 @@ def _reasons(
     if max(recalled, default=0) >= 0.5:
         yield 0.8 - doubt / 2, "it is worded like a remembered control"
     if not (stance.objection and control.navigates) and scene.memory.stands_in(scene.view, control):
-        yield 0.86, "it stands where a remembered control stood"
+        exactly = scene.memory.stands_in(scene.view, control, exactly=True)
+        yield (
+            0.86 - 0.12 * (not exactly) - 0.2 * bool(stance.objection),
+            "it stands where a remembered control stood",
+        )
     if not _is_data(scene, control) and scene.memory.leads_to_its_page(control, scene.view):
         yield (
             0.6 if control.anchor and not control.in_navigation else 0.89,

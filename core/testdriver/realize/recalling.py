@@ -7,7 +7,7 @@ from testdriver.realize.fields import is_search
 from testdriver.realize.memory import enters, filters
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.targets import Match, guesses
-from testdriver.realize.traffic import Permit, everything, nothing
+from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Step
 from testdriver.realize.view import Control
 
@@ -67,12 +67,17 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         complete = not missing and (index == memory.writer or enters(move) or move.op == "click")
         sure = match.exact or match.identified or scene.stance(control).plain
         sure = sure or scene.is_asked_again(control) or _is_chosen_by_name(step, scene)
-        permit: Permit = everything if sure else memory.old_write.is_like
+        permit = memory.old_write.permit_for(match, is_plain=sure)
         permit = permit if complete else nothing
         permit = scene.at_most(permit, control)
         decisive = index == memory.writer and sure and control.shown
         step = step if control.shown else replace(step, rung="relocate")
         cost = 0.3 * (not control.shown) + 0.05 * (not match.exact) + 0.5 * step.guessed
+        cost += 0.005 * (index - memory.first)
+        cost += 0.3 * (
+            control.role == "text"
+            and bool(move.target and move.target.in_dialog) > bool(control.dialog)
+        )
         found.append(Proposal(step, cost, permit, decisive))
     return found, hidden
 

@@ -125,7 +125,7 @@ class Ladder:
             or scene.stance(match.control).plain
             or scene.is_asked_again(match.control)
         ):
-            return scene.at_most(everything, match.control)
+            return scene.at_most(memory.old_write.permit_for(match, is_plain=True), match.control)
         return (
             memory.old_write.is_like
             if not scene.belongs_to_entered(match.control) or not match.control.submits

@@ -105,7 +105,8 @@ class Scene:
     def at_most(self, permit: Permit, control: Control) -> Permit:
         """A confirmation is no surer than the click that it confirms."""
         asker = self.last and self.last.step
-        if permit is not everything or not (self.memory.moves and asker and asker.control):
+        is_free = permit in (everything, self.memory.old_write.is_not_belied_by)
+        if not (is_free and self.memory.moves and asker and asker.control):
             return permit
         if asker.rung in ("replay", "model") or self.progress.inputs or not self.confirms(control):
             return permit
@@ -273,7 +274,7 @@ class Scene:
         best: dict[tuple[str, str], dict[bool, float]] = {}
         for name, slot in self.brief.slots.items():
             for control in self.view.controls:
-                if control.shown and (fit := self._fit(control, slot)):
+                if (control.shown or control.anchor) and (fit := self._fit(control, slot)):
                     fits, plain = best.setdefault((name, control.shape), {}), control.role == "text"
                     fits[plain] = max(fits.get(plain, 0), fit)
         return best

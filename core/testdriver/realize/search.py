@@ -7,20 +7,19 @@ branch means opening the start page again and repeating them.
 import heapq
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 
-from testdriver.realize.choosing import propose_choice
-from testdriver.realize.committing import in_earnest, propose_commits
-from testdriver.realize.entering import propose_inputs
-from testdriver.realize.exploring import propose_looks
-from testdriver.realize.memory import Memory, enters
-from testdriver.realize.recalling import MustUse, propose_guesses, propose_recalled
+from testdriver.realize.committing import in_earnest
+from testdriver.realize.memory import Memory
+from testdriver.realize.proposing import propose
+from testdriver.realize.recalling import MustUse
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import fit, template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import DRAFTING, Reason, Step, Taken, needless_before
-from testdriver.realize.view import View
+from testdriver.realize.trail import DRAFTING, Step, Taken, needless_before
+from testdriver.realize.view import Control, View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
@@ -188,7 +187,8 @@ class Search:
     def _try_in_earnest(self, node: Node, taken: Taken) -> None:
         """What was only to be looked at may turn out to send the very request that is wanted."""
         trail, old = self.walk.trail[:-1], self.memory.old_write
-        if not old.is_known or taken.step.guessed or taken.step.recalls is not None:
+        is_new = taken.step.recalls is None or taken.step.answer  # a prompt may stand for a form
+        if not (old.is_known and is_new) or taken.step.guessed:
             return
         progress = (trail[-1].progress if trail else self.walk.first).on(taken.before, old.brief)
         scene = Scene(taken.before, trail, progress, self.memory)
@@ -275,48 +275,9 @@ class Search:
             walk.scroll_until(shows_one)
 
     def _proposals(self, scene: Scene) -> list[Proposal]:
-        recalled, hidden = propose_recalled(scene, self.must_use)
-        inputs = [p for p in recalled if enters(self.memory.moves[p.step.recalls or 0])]
-        if inputs and any(control.role == "option" for control in scene.fresh):
-            listed = propose_inputs(scene, bold=self._bold)  # an open list comes first
-            inputs = [p for p in (*inputs, *listed) if p.step.control in scene.fresh] or inputs
-        inputs = inputs[:1] or propose_inputs(scene, bold=self._bold)
-        inputs = inputs or propose_choice(scene)
-        remembered = {p.step.control for p in recalled if p.step.op == "click"}
-        inputs = [p for p in inputs if p in recalled or p.step.control not in remembered]
-        if not any(p.cost < _SURELY_NEXT * 2 for p in inputs):
-            inputs += propose_guesses(scene)
-        if scene.opened_a_site_menu:  # what stands beside it was offered before it was opened
-            inputs = [p for p in inputs if p.step.control in scene.fresh]
-        if any(p.step.binds and not p.cost for p in inputs) or any(
-            not p.step.binds for p in inputs
-        ):
-            commits: list[Proposal] = []
-        else:
-            commits, tie = propose_commits(scene, bold=self._bold)
-            self.notes += [tie] if tie else []
-        known = [
-            p
-            for p in recalled
-            if p not in inputs and not enters(self.memory.moves[p.step.recalls or 0])
-        ]
-        # "Choose", then "Save": a remembered Save does not stand for the click with the verb.
-        verb_first = not scene.progress.armed and any(
-            p.step.why is Reason.NAMES_THE_GOAL for p in commits
-        )
-        verb_first = verb_first or any(p.step.arms and not p.decisive for p in known)
-        if verb_first and self.memory.skips_the_verb(scene.trail):
-            known = [p for p in known if not p.decisive]
-        if any(p.decisive for p in known):
-            commits = []
-        found = [
-            *inputs,
-            *(replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in [*known, *commits]),
-        ]
-        found = [vetted for each in found if (vetted := self._vetted(scene, each))]
-        taken = {p.step.control for p in found if p.cost < 1 and p.step.why is not Reason.GOES_ON}
-        looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
-        return found + [vetted for each in looks if (vetted := self._vetted(scene, each))]
+        found, tie = propose(scene, self.must_use, partial(self._vetted, scene), bold=self._bold)
+        self.notes += [tie] if tie else []
+        return found
 
     def _vetted(self, scene: Scene, proposal: Proposal) -> Proposal | None:
         step = proposal.step
@@ -327,10 +288,8 @@ class Search:
             return proposal
         if (permit := scene.checked(proposal.permit, step)) is not proposal.permit:
             proposal = replace(proposal, permit=permit)
-        steps = [*(taken.step for taken in scene.trail), step]
-        pressed = {(c.role, c.label, c.shape) for each in steps if (c := each.control)}
-        used = {each.recalls for each in steps}
-        used |= {i for i, (c, _) in self.must_use.items() if (c.role, c.label, c.shape) in pressed}
+        used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
+        used |= {index for index, owed in self.must_use.items() if _was_pressed(scene, *owed)}
         if step.control and template(step.control.name, scene.brief.public) in self.avoid:
             return None
         if self.must_use.keys() - used:  # writing now would be a way around it
@@ -347,6 +306,14 @@ class Search:
             heapq.heappush(
                 self._frontier, Node(round(cost, 3), -next(self._order), steps, proposal)
             )
+
+
+def _was_pressed(scene: Scene, control: Control, page: str) -> bool:
+    """That very one, which came into sight, though it was not taken for the remembered move."""
+    on_its_page = (taken.step.control for taken in scene.trail if taken.before.place == page)
+    return any(
+        used and (used.number, used.key) == (control.number, control.key) for used in on_its_page
+    )
 
 
 def _saves_a_field(scene: Scene, proposal: Proposal) -> bool:

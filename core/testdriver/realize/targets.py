@@ -1,16 +1,22 @@
 """A control's fingerprint, and finding the control again from it (rungs 1 and 2)."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.strangers import (
+    Strangers,
+    entry_of,
+    marks_of,
+    stable_id,
+    steady,
+    strangers_to,
+)
 from testdriver.realize.text import (
     fit,
     fold,
@@ -61,18 +67,18 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
     ]
     peers.sort(key=lambda peer: (peer.label != control.label, -peer.closeness(control)))
     peers = [peer for peer in peers if peer.role != "text" and not _is_twin(peer, control)]
-    others = [entry for peer in peers[:_MOST_OTHERS] for entry in (_entry(peer), *_marks(peer))]
+    others = [entry for peer in peers[:_MOST_OTHERS] for entry in (entry_of(peer), *marks_of(peer))]
     others += [f"option {fold(option.label)}" for option in control.options[:_MOST_OTHERS]]
     return Target(
         role=control.role,
         name=name,
-        test_id=_steady(template(control.test_id, values)),
-        id=_stable_id(control),
-        field=_steady(control.field),
+        test_id=steady(template(control.test_id, values)),
+        id=stable_id(control),
+        field=steady(control.field),
         placeholder=control.placeholder,
         href=href_of(control, brief),
         hint=_hint(control),
-        section=_steady(template(control.section, values)),
+        section=steady(template(control.section, values)),
         column=template(control.column, values),
         shape=control.shape,
         frame=control.frame_path,
@@ -81,7 +87,7 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
         submits=control.submits,
         position=view.position_of(control),
         loose=is_loose(control, [*slots, *placeholders(name)], brief),
-        others=tuple(sorted(set(others) - {_entry(control), *_marks(control)})),
+        others=tuple(sorted(set(others) - {entry_of(control), *marks_of(control)})),
     )
 
 
@@ -180,67 +186,12 @@ def closest(target: Target, view: View, brief: Brief) -> Control | None:
     return max(family, key=lambda control: _similarity(control, target, brief), default=None)
 
 
-class Strangers:
-    """The controls that were something else when the target was last seen."""
-
-    def __init__(self, target: Target, view: View) -> None:
-        self._entries = set(target.others)
-        was = Counter(entry.partition(" § ")[0] for entry in target.others if " § " in entry)
-        still = Counter(_entry(c).partition(" § ")[0] for c in view.controls if self.by_place(c))
-        self._moved = set(was - still)
-        self._names = names_beside(target)
-
-    def by_place(self, control: Control) -> bool:
-        return _entry(control) in self._entries
-
-    def by_name(self, control: Control) -> bool:
-        """Wherever it now stands, and whatever kind of control it has become."""
-        return _steady(control.label[:60]) in self._names
-
-    def by_mark(self, control: Control) -> bool:
-        return not self._entries.isdisjoint(_marks(control))
-
-    def includes(self, control: Control) -> bool:
-        moved = _entry(control).partition(" § ")[0] in self._moved
-        return self.by_place(control) or self.by_mark(control) or moved
-
-
-def names_beside(target: Target) -> set[str]:
-    entries = (re.split(" [@§] ", entry)[0] for entry in target.others if " § " in entry)
-    return {entry.partition(" ")[2] for entry in entries} - {_steady(fold(target.name)), ""}
-
-
-@lru_cache(maxsize=16)
-def strangers_to(target: Target, view: View) -> Strangers:
-    return Strangers(target, view)
-
-
-def _entry(control: Control) -> str:
-    kind = "submit" if control.submits else control.role
-    row = f" @ {fold(control.anchor)[:40]}" if control.anchor else ""
-    place = "dialog" if control.dialog else fold(control.section)[:40]
-    return _steady(f"{kind} {control.label[:60]}{row} § {place}")
-
-
-def _marks(control: Control) -> list[str]:
-    marks = (_steady(control.test_id), _stable_id(control))
-    return [f"#{mark}" for mark in marks if mark and "#" not in mark]
-
-
 def _is_twin(peer: Control, control: Control) -> bool:
     """The same control twice, as a Save above and below a form."""
     alike = peer.label == control.label and peer.anchor == control.anchor
     return alike and bool(
         (peer.href and peer.href == control.href) or peer.form == control.form != 0
     )
-
-
-def _steady(text: str) -> str:
-    return re.sub(r"\d+", "#", text)
-
-
-def _stable_id(control: Control) -> str:
-    return "" if is_generated(control.id) else control.id
 
 
 def _hint(control: Control) -> str:
@@ -282,6 +233,8 @@ def _could_be(control: Control, target: Target, view: View, brief: Brief) -> boo
             return False  # it opened the dialog, and bears the same name as the answer
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
         return False
+    if control.only_advises:
+        return False
     if target.role == "text" and control.column and not target.column:
         return False  # a cell that shows the same value
     if target.role == "option" and control.role == "text" and not control.in_menu:
@@ -309,8 +262,8 @@ def _same_icon(control: Control, target: Target, brief: Brief) -> bool:
 
 
 def _identified(control: Control, target: Target, brief: Brief) -> bool:
-    test_id = _steady(template(control.test_id, brief.public))
-    same_field = target.field == _steady(control.field) and control.family in ("field", "select")
+    test_id = steady(template(control.test_id, brief.public))
+    same_field = target.field == steady(control.field) and control.family in ("field", "select")
     return bool(
         (target.test_id and target.test_id == test_id)
         or (target.id and target.id == control.id)
@@ -357,12 +310,12 @@ def _similarity(control: Control, target: Target, brief: Brief) -> float:
         (0.2, float(control.frame_path == target.frame)),
     ]
     for weight, was, now in (
-        (3.0, target.test_id, _steady(template(control.test_id, values))),
-        (2.0, target.id, _stable_id(control)),
-        (2.0, target.field, _steady(control.field)),
+        (3.0, target.test_id, steady(template(control.test_id, values))),
+        (2.0, target.id, stable_id(control)),
+        (2.0, target.field, steady(control.field)),
         (2.0, target.href, href_of(control, brief)),
         (1.0, target.placeholder, control.placeholder),
-        (1.0, target.section, _steady(template(control.section, values))),
+        (1.0, target.section, steady(template(control.section, values))),
         (0.7, target.hint, _hint(control)),
         (0.5, target.column, template(control.column, values)),
     ):

@@ -112,6 +112,10 @@ class Control:
         return self.state not in ("hidden", "invisible")
 
     @property
+    def only_advises(self) -> bool:
+        return self.role == "clickable" and {"press", "enter"} <= set(words(self.name))
+
+    @property
     def anchor(self) -> str:
         """The first text of its row, which usually says whose row it is."""
         return self.rows[0][0] if self.rows else ""

@@ -127,7 +127,9 @@ function namesOf(element, role) {
   let name = contradicted ? text : aria;
   const icon = name === text && element.querySelector("[role=img][aria-label]");
   if (icon && /\p{L}{2}/u.test(textOf(element, icon))) name = textOf(element, icon);
-  if (!declared && (holdsValue || (ticked && !text))) {
+  const prompt = element.isContentEditable && (attribute(element, "aria-placeholder") || attribute(element, "data-placeholder"));
+  if (!declared && prompt) name = tidy(prompt);
+  else if (!declared && (holdsValue || (ticked && !text))) {
     name = textBeside(element, ticked) || ((ticked || (!aria && role !== "select")) && textBeside(element, !ticked)) || aria;
   }
   if (!/[\p{L}\p{N}]/u.test(name) && fallback) name = fallback;

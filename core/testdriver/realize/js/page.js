@@ -18,7 +18,9 @@ function numberOf(element) {
 // Something to press that says so only by its cursor, its listener or its tab stop.
 function looksPressable(element, style, within) {
   if (element.matches("html, body, label, form, table, tbody, svg *")) return false;
-  const pointer = style.cursor === "pointer" && !within.pointer;
+  const isMark = !element.firstElementChild && /^\s*[⋮⋯…×✕✖☰✎🗑]\s*$/u.test(element.textContent);
+  const isOwn = !within.pointer || isMark || element.matches("[data-action], span[title]:empty, i[title]");
+  const pointer = style.cursor === "pointer" && isOwn;
   const handled = clickable.has(element) || element.onclick || element.hasAttribute("aria-haspopup");
   if (!pointer && !handled && !(attribute(element, "tabindex") === "0")) return false;
   const fillsTheScreen = element.offsetWidth > innerWidth * 0.9 && element.offsetHeight > innerHeight * 0.9;

@@ -22,7 +22,7 @@ function isCell(element) {
 }
 
 const laysOutThePage = (element) =>
-  element.localName === "tr" && (element.querySelector("h1, h2") || (element.offsetHeight > 150 && element.querySelector("table")));
+  element.localName === "tr" && (element.querySelector("h1, h2") || (element.offsetWidth > innerWidth * 0.6 && element.querySelector(":scope table tr + tr")));
 
 class Rows {
   kinds = new Map();
