@@ -13,6 +13,7 @@ _LOOKING = frozenset(words("edit search find filter select view show"))
 _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
 _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _ACCOUNT = frozenset(words("account konto compte cuenta"))
+_BRINGS_SOMETHING = re.compile(r"\w+ (an?\b|(the \w+ )?\{\w+\} (to|on|for|as)\b)")
 _BACKS_OUT = "it backs out"
 _SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
@@ -219,6 +220,8 @@ class Aim:
             allowed |= self._kindred
         if self._is_paraphrased(said):
             allowed |= {"create"}
+        if not self.acts:  # "Book a room" or "Link {it} to" may well go by "New" or "Add"
+            allowed |= {"create"} if _BRINGS_SOMETHING.match(self._brief.command) else set()
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if words(said)[:2] == words("choose this"):

@@ -17,9 +17,12 @@ _SEEN = 0.3
 _FORBIDDEN = re.compile(r"(?i),? (but |and )?(don[’']t|do not|never|without) [^,;{]*(?=[,;]|$)")
 _OPENING = re.compile(r"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{[^:]*:)\s*")
 _IDIOMS = (
-    (r"(set up(?= an? )|(log|file|open|submit|raise|start)(?= an? new ))", "Create"),
+    (r"(set up(?= an? )|(log|file|open)(?= an? new ))", "Create"),
     (r"make(?= (the )?(\w+ )?(?<! a )(?<! an )(?<! new )\{\w+\} (an?|the|\{))", "Set"),
     (r"(leave|drop|put)(?= (an?|the) (\w+ )?(comment|note|reply|review|message|remark)\b)", "Add"),
+    (r"(start|open|begin|draft|set up)(?= an? [\w -]+ (called|named|titled) )", "Create"),
+    (r"(put|place)(?= [^,]*\} (in|into|onto) )", "Add"),
+    (r"take (.*) out of (?:service|use)\b", r"Disable \1"),
     (r"(?:move|send) (.*) (?:in)?to (?:the )?(?:trash|bin)$", r"Trash \1"),
     (r"(?:move|send) (.*) (?:in)?to (?:the )?archive$", r"Archive \1"),
 )

@@ -69,6 +69,8 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
         reason = (
             reason if reason is Reason.OPENS_A_LIST else f"it is in the row of {', '.join(unbound)}"
         )
+        if control.navigates and not named and _is_a_name(scene, said):
+            general = min(general, 0.25)  # it leads to something else that the row mentions
         surest = 0.96 if stance.names_it or reason is Reason.OPENS_A_LIST else 0.92
         options.append((min(surest, general + 0.35) - 0.4 * weak, reason))
     promise, why = max(options, default=(0.0, ""))
@@ -77,6 +79,11 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if control in scene.fresh and promise:
         promise = min(0.97, promise + 0.08)
     return promise, why
+
+
+def _is_a_name(scene: Scene, said: str) -> bool:
+    unknown = lexicon.unknown_words(said, "acts", "steering", "topics") - scene.aim.words
+    return len(unknown) > 1
 
 
 def _is_another_field(scene: Scene, chip: Control) -> bool:
