@@ -125,3 +125,17 @@ def test_a_search_leaves_no_preference_behind(stage):
     surface = stage.do(page, Brief("Suspend the user {who}", {"who": "bob"}))
     assert stage.writes == [["/suspend", {"who": "bob"}]]
     assert surface.cost.retries
+
+
+@pytest.mark.parametrize("goal", ["Put {who} in the group", "Link {who} to the group"])
+def test_a_verb_that_is_no_word_of_the_apps_may_go_by_add(stage, goal):
+    page = f"""<h1>Group</h1><form method=post action=/add><label>Person {PEOPLE}</label>
+    <button>Add member</button></form>"""
+    stage.do(page, Brief(goal, {"who": "bob"}))
+    assert stage.writes == [["/add", {"who": "bob"}]]
+
+
+def test_a_button_with_the_goals_very_words_is_the_one(stage):
+    page = rows(post("/retire", "Retire") + post("/off", "Take out of service"))
+    stage.do(page, Brief("Take {van} out of service", {"van": "bob"}))
+    assert stage.writes == [["/off", {"who": "bob"}]]

@@ -41,6 +41,7 @@ class Aim:
         self._brief = brief
         self.text = without_placeholders(brief.command)
         self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
+        self._in_order = _content(without_placeholders(brief.wish))
         self.verb = next(iter(words(self.text)), "")
         self.acts = self._acts()
         self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
@@ -60,7 +61,8 @@ class Aim:
     def stance(self, control: Control, remembered: str = "", *, confirming: bool = False) -> Stance:
         """`remembered` is the name that the control had: its words are vouched for."""
         said = self.said_by(control)
-        if any(fit(said, spelling) == 1 for spelling in self._verb_spellings):
+        is_the_goal = len(self._in_order) > 1 and _content(said) == self._in_order
+        if is_the_goal or any(fit(said, spelling) == 1 for spelling in self._verb_spellings):
             return Stance(names_it=True)
         vouched = without_placeholders(remembered)
         phrases = lexicon.read("acts", said).phrases
@@ -291,6 +293,10 @@ class Aim:
         )
         things = direct & {"item", "group"} - lexicon.means("topics", vouched)
         return bool(things) and self.acts == {"revoke"} and not direct & {"access", "person"}
+
+
+def _content(text: str) -> list[str]:
+    return [word for word in words(text) if word not in {"the", "a", "an", "this"}]
 
 
 def _gives_up(control: Control, said: str) -> bool:
