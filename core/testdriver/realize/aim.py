@@ -223,7 +223,9 @@ class Aim:
         if self._is_paraphrased(said):
             allowed |= {"create"}
         if not self.acts:  # "Book a room" or "Link {it} to" may well go by "New" or "Add"
-            allowed |= {"create"} if _BRINGS_SOMETHING.match(self._brief.command) else set()
+            allowed |= (
+                {"create", "assign"} if _BRINGS_SOMETHING.match(self._brief.command) else set()
+            )
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if words(said)[:2] == words("choose this"):

@@ -62,6 +62,10 @@ class Slot:
         named = lexicon.means("topics", self.name) or lexicon.means("topics", " ".join(self.cues))
         return (named - {"body"} if self.exists else named) | implied
 
+    @property
+    def may_gain_a_surname(self) -> bool:
+        return "person" in self.topics and " " not in self.value
+
     def contradicts(self, text: str) -> bool:
         if self.family is None or any(fold(text) == fold(s) for s in self.spellings):
             return False
@@ -174,6 +178,7 @@ class Brief:
     def _qualifies(self, name: str) -> bool:
         acts = lexicon.means("acts", self.command.partition(" ")[0])
         decides = lexicon.is_destructive(acts - {"transfer", "pay"}) or acts == {"approve"}
+        decides = decides or bool(re.match(r"(?i)(take|turn) .*\b(off|out|down)\b", self.command))
         placed = rf"(?<!with the )(?<!as the )(?<!to the )\{{{re.escape(name)}\}} (?!as\b)\w"
         dated = rf"\b(on|of) \{{{re.escape(name)}\}}"
         return decides and bool(re.search(f"{placed}|{dated}", self.command))

@@ -241,6 +241,8 @@ def _judge(
     placed = placed or (stance.names_it and not entered and scene.is_on_its_page)
     if (unknown or wordless) and placed and not control.navigates:
         score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
+        if own and scene.memory.moves and control.role == "button":
+            score = min(0.74, score + 0.15 + 0.15 * stance.commits)
         if scene.memory.moves:
             return score, Reason.AS_BEFORE, scene.memory.old_write.is_like
         if not stance.names_it and control.role != "option":

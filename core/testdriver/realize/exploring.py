@@ -33,7 +33,9 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue  # the link around it is offered
         if control.role == "clickable" and control.tag == "th":
             continue  # it only sorts
-        if control in scene.view.unseen_choosers:
+        if control in scene.view.unseen_choosers or (
+            control.role == "option" and not control.shown
+        ):
             continue  # the box around it is offered
         if control.role == "clickable" and scene.view.only_wraps(control):
             continue  # the control inside it is offered

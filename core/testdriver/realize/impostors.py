@@ -42,6 +42,9 @@ def _suspicion(memory: Memory, used: Control, target: Target, view: View) -> str
         " ".join(said.replace("-", " ").split()[:1]), "menu", "settings"
     ) or lexicon.means("acts", said) == {"edit"}
     was_the_verb = aim.is_said_by(target.name)
+    is_part_of_a_row = used.role in ("clickable", "text") and used.role != target.role
+    if is_part_of_a_row and not lexicon.means("acts", said):
+        return ""
     if strangers_to(target, view).by_name(used):
         there = locate(target, view, memory.brief)
         if there and there.exact and not there.control.state and was_the_verb:

@@ -107,7 +107,8 @@ def _reasons(
         yield 0.9, Reason.GOES_ON
     elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
         yield 0.8, Reason.GOES_ON  # a wizard may begin with a step that asks for nothing
-    if control.submits and _has_fields(scene, control):
+    saves = stance.commits and control.role == "button" and control.form and not control.popup
+    if (control.submits or saves) and _has_fields(scene, control):
         return  # sending a form is never just looking
     cues = aim.words.union(*(slot.cues for slot in scene.open_slots))
     topics = lexicon.means("topics", said)
@@ -148,7 +149,7 @@ def _reasons(
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
     if control.navigates and not (stance.objection or _is_data(scene, control)):
         yield from _by_address(scene, control, cues)
-    if not stance.objection and uncovers(scene, control, hidden):
+    if not (stance.objection and not hidden) and uncovers(scene, control, hidden):
         yield 0.87, "it may uncover what is wanted"
     if scene.is_on_its_page and not scene.entered and _is_plain_edit(scene, said):
         unseen = any(has_a_field_out_of_sight(scene, slot) for slot in scene.open_slots)

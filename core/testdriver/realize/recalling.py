@@ -11,7 +11,6 @@ from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Step
 from testdriver.realize.view import Control
 
-_GUESSABLE = ("fill", "select", "check", "uncheck")
 _MOST_GUESSES = 4
 # Remembered controls that are there but out of sight, by move, and the page that each is on.
 MustUse = dict[int, tuple[Control, str]]
@@ -55,6 +54,8 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         if enters(move) and not match.exact:  # it may now stand in somebody's row
             rows = {n: replace(b, kind="input") for n, b in scene.row_bindings(control).items()}
             step = replace(step, binds={**rows, **step.binds})
+        elif step.op == "click" and control.anchor:
+            step = replace(step, binds={**scene.row_bindings(control), **step.binds})
         missing = scene.missing(control, step.binds)
         if index == memory.writer and missing:
             continue
@@ -90,7 +91,7 @@ def propose_guesses(scene: Scene) -> list[Proposal]:
     for index in memory.pending:
         move = memory.moves[index]
         is_owed = index not in done and not (move.binds and set(move.binds) <= entered)
-        if not (is_owed and move.target and move.op in _GUESSABLE and not move.safeguard):
+        if not (is_owed and move.target and enters(move) and not move.safeguard):
             continue
         if not memory.old_write.is_known or filters(move) or memory.recall(index, scene.view):
             return []

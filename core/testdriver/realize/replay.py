@@ -77,8 +77,9 @@ class Ladder:
         step, match = recalled
         if not match.exact and step.op == "click" and self._scene(memory).was_used(match.control):
             return self._repair(memory)  # the opener of a form is not its button too
-        if step.guessed and self._adapt:
-            return self._repair(memory)  # the row that is meant may be on another page
+        is_mere_text = match.control.role == "text" and not match.exact
+        if (step.guessed or is_mere_text) and self._adapt:
+            return self._repair(memory)  # the one that is meant may be on another page
         if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):
             walk.take(asked.step, nothing)
             return index
@@ -193,6 +194,8 @@ class Ladder:
         """A plain field may have become a typeahead, or a field of chips."""
         if index >= len(self._moves) or not self._moves[index - 1].page:
             return
+        if self._moves[index].op == "press":
+            return  # it was one already
         self._walk.linger(LOOK)
         memory = self._memory(index)
         scene = self._scene(memory)

@@ -118,6 +118,9 @@ class Scene:
         """After a guess, only the very request that was sent before may go."""
         since_the_write = takewhile(lambda taken: not taken.writes, reversed(self.trail))
         guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
+        things = (n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname)
+        is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in self.trail)
+        guessed = guessed or (is_new and any(self._is_doubtful(n, step.binds) for n in things))
         if permit is nothing or not guessed or not self.memory.moves:
             return permit
         return self.memory.old_write.is_repeated_by

@@ -58,7 +58,7 @@ class SurveyingSearch(Search):
         )
         return (
             looks
-            and not control.in_navigation
+            and not (control.in_navigation or (control.in_banner and control.role == "menuitem"))
             and not self.memory.strangers(self.walk.view, control)
         )
 

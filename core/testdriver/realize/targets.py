@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from testdriver.evidence.redaction import scrub
@@ -96,9 +96,9 @@ def place_of(view: View, brief: Brief) -> str:
 
 
 def is_loose(control: Control, names: Iterable[str], brief: Brief) -> bool:
-    """Whether it only nearly names one of these things. A person may be shown with a surname."""
+    """Whether it only nearly names one of these things."""
     slots = (brief.slots[name] for name in names if name in brief.public)
-    things = (slot for slot in slots if "person" not in slot.topics or " " in slot.value)
+    things = (slot for slot in slots if not slot.may_gain_a_surname)
     return any(
         0 < max(slot.named_by(control.name), fit_by_row(control, slot)) < DOUBTFUL
         and not any(slot.named_by(piece) >= SURE for row in control.rows for piece in row)
@@ -126,6 +126,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     candidates = [c for c in view.controls if _could_be(c, target, view, brief)]
     named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
     if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
+        if _may_be_mere_text(found.control, target):
+            return replace(found, exact=False)
         return _checked(found, target, candidates, known, brief)
     renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
     found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
@@ -135,6 +137,12 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
         doubt = f"{target} now bears the name of another control, {found.control.name!r}"
         return Match(found.control, found.score, False, doubt=doubt)
     return found
+
+
+def _may_be_mere_text(control: Control, target: Target) -> bool:
+    """Where the link stood, text that does nothing is a dead link. Elsewhere it is just text."""
+    elsewhere = control.shape.rpartition(">")[0] != target.shape.rpartition(">")[0]
+    return control.role == "text" and target.role == "link" and elsewhere
 
 
 def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match | None:
@@ -156,6 +164,8 @@ def _is_reversed(target: Target, control: Control) -> bool:
 def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
     """Fields of its kind that are new here, whatever they say, with the likeliest first."""
     known = strangers_to(target, view)
+    if target.role in ("option", "radio"):  # the value itself may have been translated
+        target = target.model_copy(update={"name": without_placeholders(target.name).strip()})
 
     def score(control: Control) -> float:
         return _similarity(control, target, brief) + 0.3 * (

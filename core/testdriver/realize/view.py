@@ -340,9 +340,12 @@ class View:
 
     def _wherever_it_stands(self, field: Control) -> list[Control]:
         """The text around a form's field changes as the form is filled in."""
-        mark = (field.role, field.label, field.field, field.id, field.shape)
-        same = [c for c in self.controls if (c.role, c.label, c.field, c.id, c.shape) == mark]
-        return same if len(same) == 1 and (field.id or not field.anchor) else []
+        mark = (field.role, field.label, field.field, field.shape)
+        same = [c for c in self.controls if (c.role, c.label, c.field, c.shape) == mark]
+        if len(same) != 1:
+            return []
+        is_alone = not field.anchor or field.dialog or (field.id and field.id == same[0].id)
+        return same if is_alone else []
 
     def fresh_since(self, earlier: "View") -> Collection[Control]:
         """The controls that have come into view, in the page's order."""
