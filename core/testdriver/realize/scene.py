@@ -136,7 +136,9 @@ class Scene:
         found = {}
         for name, slot in self.brief.slots.items():
             fit = self._fit(control, slot)
-            best = self._best_fits.get((name, control.shape), {}).get(control.role == "text", 0)
+            best = self._best_fits.get((name, control.shape, control.shown), {}).get(
+                control.role == "text", 0
+            )
             if fit > IN_ROW and fit >= best - 0.01:
                 found[name] = Binding("row", fit)
         for name, slot in self.brief.slots.items() if found and control.anchor else ():
@@ -167,7 +169,9 @@ class Scene:
             return any(own < other for other in self._bound_kinds.get(control.kind, ()))
         if row_slots(control, self.brief):
             return True  # it nearly names an argument, and another row does so better
-        listed = any((name, control.shape) in self._best_fits for name in self.brief.slots)
+        listed = any(
+            (name, control.shape, control.shown) in self._best_fits for name in self.brief.slots
+        )
         if not self.view.is_in_every_row(control):
             shows_its_value = control.popup and bool(control.anchor and control.column)
             return listed and (
@@ -272,14 +276,19 @@ class Scene:
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 
     @cached_property
-    def _best_fits(self) -> dict[tuple[str, str], dict[bool, float]]:
-        """By argument and shape. Plain text is ranked apart, since it is the row and not in it."""
-        best: dict[tuple[str, str], dict[bool, float]] = {}
+    def _best_fits(self) -> dict[tuple[str, str, bool], dict[bool, float]]:
+        """By argument, shape and sight: what is on show is compared only with what is.
+
+        Plain text is ranked apart, since it is the row and not in it.
+        """
+        best: dict[tuple[str, str, bool], dict[bool, float]] = {}
         for name, slot in self.brief.slots.items():
             for control in self.view.controls:
                 if (control.shown or control.anchor) and (fit := self._fit(control, slot)):
-                    fits, plain = best.setdefault((name, control.shape), {}), control.role == "text"
-                    fits[plain] = max(fits.get(plain, 0), fit)
+                    plain = control.role == "text"
+                    for shown in {False, control.shown}:
+                        fits = best.setdefault((name, control.shape, shown), {})
+                        fits[plain] = max(fits.get(plain, 0), fit)
         return best
 
 

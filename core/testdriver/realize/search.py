@@ -29,6 +29,7 @@ _RESTART = 0.15
 _SURELY_NEXT = 0.13
 _DEAREST = 1.9
 _DEEPEST = 14
+_ANOTHER_ORDER = 0.55
 _PATIENCE = 14  # moves
 
 
@@ -250,6 +251,8 @@ class Search:
             self.pages.append(walk.view.place)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
+        if scene.progress.inputs and scene.needed <= bound.keys():
+            self._put_off_other_orders(steps)
         proposals = self._proposals(scene)
         if all(proposal.cost > _SURELY_NEXT for proposal in proposals) and walk.read_tooltips():
             scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
@@ -261,6 +264,16 @@ class Search:
             # What a page offers says more than how it was reached, so old costs fade.
             way = steps[: len(steps) - needless_before(proposal.step, walk.trail[walk.fixed :])]
             self._push(cost * _FADE + proposal.cost + proposal.weakness + _STEP, way, proposal)
+
+    def _put_off_other_orders(self, steps: tuple[Step, ...]) -> None:
+        """Once a form is complete, there is little to gain from filling it in another order."""
+        for node in self._frontier:
+            on_the_way = all(a is b for a, b in zip(node.steps, steps, strict=False))
+            step = node.proposal and node.proposal.step
+            if step and on_the_way and step.works_a_field and step.control:
+                if any(c.form == step.control.form for c in self.walk.progress.inputs):
+                    node.cost = max(node.cost, _ANOTHER_ORDER)
+        heapq.heapify(self._frontier)
 
     def _scroll_for_rows(self) -> None:
         """Once for each page that shows a list in which no argument is to be seen."""
