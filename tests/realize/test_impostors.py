@@ -92,3 +92,15 @@ def test_a_word_with_two_meanings_does_not_unshare_in_place_of_deleting(stage):
     new = menu.format(page("/plans/3/grants/ben", "Verwijderen"))
     assert stage.after_change(old, new, DELETE).outcome == "unable"
     assert stage.writes == []
+
+
+def test_openers_that_say_nothing_of_the_goal_may_not_change_places_either(stage):
+    def page(opener, other):
+        buttons = f"<button onclick=\"who.value='WHO';d.showModal()\">{opener}</button>"
+        return f"""{rows(buttons + post("/clean", other))}<dialog id=d><form method=post action=/book>
+        <input type=hidden id=who name=who><label>Purpose <input name=for></label>
+        <button>Submit</button></form></dialog>"""
+
+    brief = Brief("Request {van} with the purpose {purpose}", {"van": "bob", "purpose": "Fair"})
+    old, new = page("Book", "Request cleaning"), page("Request cleaning", "Book")
+    assert stage.after_change(old, f"<section>{new}</section>", brief).outcome != "done"

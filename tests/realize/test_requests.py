@@ -77,3 +77,19 @@ def test_only_steady_and_public_values_of_a_request_are_remembered(body):
     keep_secret("open sesame")
     payload = payload_of("http://app.test/docs/7/share", body)
     assert worth_keeping(payload, {"who": "bob"}) == ("/=7", "level=read", "who={who}")
+
+
+@pytest.mark.parametrize(
+    ("labels", "outcome"), [(("Kuski", "Hyväksyjä"), "done"), (("Driver", "Guest"), "unable")]
+)
+def test_a_value_is_taken_for_translated_only_with_its_neighbours(stage, labels, outcome):
+    def page(*labels):
+        entries = (
+            f"<div role=option onclick=\"send('/role', {{to: {at}}})\">{label}</div>"
+            for at, label in enumerate(labels)
+        )
+        return f"{SCRIPT}<div role=listbox aria-label=Role>{''.join(entries)}</div>"
+
+    brief = Brief("Change the role to {role}", {"role": "Approver"})
+    assert stage.after_change(page("Driver", "Approver"), page(*labels), brief).outcome == outcome
+    assert stage.writes == [["/role", {"to": "1"}]] * (outcome == "done")

@@ -2,7 +2,7 @@
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
-from testdriver.realize.fields import takes_new_password
+from testdriver.realize.fields import is_search, takes_new_password
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, words
 from testdriver.realize.trail import Reason, Step, Taken, is_acknowledgement
@@ -54,6 +54,8 @@ def asks_again(last: Taken, aim: Aim) -> bool:
     ways_on = [aim.stance(c) for c in fresh if c.role == "button" and not c.column]
     return (
         any(lexicon.steers(title, "review") for title in titles)
+        and not lexicon.steers(aim.text, "review")
+        and not any(control.editable and not is_search(control) for control in fresh)
         and (backs_out or any("edit" in lexicon.means("acts", control.name) for control in fresh))
         and any((way.commits or way.names_it) and not way.objection for way in ways_on)
         and not lexicon.steers(said, "success")

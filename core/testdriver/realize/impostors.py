@@ -37,31 +37,30 @@ def refuse_impostors(memory: Memory, found: Sequence[Taken]) -> None:
 
 def _suspicion(memory: Memory, used: Control, target: Target, view: View) -> str:
     aim = memory.aim
-    said = aim.said_by(used)
-    is_general = lexicon.steers(
-        " ".join(said.replace("-", " ").split()[:1]), "menu", "settings"
-    ) or lexicon.means("acts", said) == {"edit"}
-    was_the_verb = aim.is_said_by(target.name)
+    said, stance = aim.said_by(used), aim.stance(used)
     is_part_of_a_row = used.role in ("clickable", "text") and used.role != target.role
     if is_part_of_a_row and not lexicon.means("acts", said):
         return ""
+    is_a_page = used.navigates and not row_slots(used, memory.brief)
+    was_the_verb = aim.is_said_by(target.name)
     if strangers_to(target, view).by_name(used):
         there = locate(target, view, memory.brief)
-        if there and there.exact and not there.control.state and was_the_verb:
+        if there and there.exact and not there.control.state and (was_the_verb or not is_a_page):
             return "and that one is still there"
-        is_a_page = used.navigates and not row_slots(used, memory.brief)
-        if not (is_general or is_a_page or aim.stance(used).names_it):
+        if not (is_a_page or _is_general(said) or (stance.names_it and stance.plain)):
             return "and it used to be something else"
-    if (
-        was_the_verb
-        and not aim.stance(used).names_it
-        and not lexicon.steers(said, "commit", "next")
-    ):
+    if was_the_verb and not (stance.names_it or stance.commits or stance.advances):
         beside = (c for c in view.usable if c.family == "press" and _stand_together(c, used))
         stances = ((c, aim.stance(c)) for c in beside)
         if rightful := next((c for c, s in stances if s.names_it and s.plain), None):
             return f"though it is {rightful} that says so"
     return ""
+
+
+def _is_general(said: str) -> bool:
+    """Anything may have moved behind "View" or "Edit". Not so behind "No-show"."""
+    opening = " ".join(said.replace("-", " ").split()[:1])
+    return lexicon.steers(opening, "menu", "settings") or lexicon.means("acts", said) == {"edit"}
 
 
 def _is_a_level(memory: Memory, control: Control) -> bool:

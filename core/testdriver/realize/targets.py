@@ -165,6 +165,8 @@ def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
     """Fields of its kind that are new here, whatever they say, with the likeliest first."""
     known = strangers_to(target, view)
     if target.role in ("option", "radio"):  # the value itself may have been translated
+        if any(c.role == target.role and known.by_name(c) for c in view.usable):
+            return []  # then its neighbours would have been too
         target = target.model_copy(update={"name": without_placeholders(target.name).strip()})
 
     def score(control: Control) -> float:
