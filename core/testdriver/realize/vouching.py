@@ -25,8 +25,9 @@ def is_vouched_for(scene: Scene, control: Control) -> bool:
 
 
 def needs_vouching(scene: Scene) -> bool:
-    """A verb that we do not know may go by any word in the app, so its absence says little."""
-    return bool(scene.aim.acts) and "create" not in scene.aim.acts
+    """To make something may go by any word in the app, as may a verb that we do not know."""
+    makes_something = scene.aim.acts & {"create", "request", "join"}
+    return bool(scene.aim.acts) and not makes_something
 
 
 def weakness_of(scene: Scene, control: Control) -> float:
