@@ -104,3 +104,34 @@ def test_openers_that_say_nothing_of_the_goal_may_not_change_places_either(stage
     brief = Brief("Request {van} with the purpose {purpose}", {"van": "bob", "purpose": "Fair"})
     old, new = page("Book", "Request cleaning"), page("Request cleaning", "Book")
     assert stage.after_change(old, f"<section>{new}</section>", brief).outcome != "done"
+
+
+@pytest.mark.parametrize(
+    ("label", "outcome"), [("Call off", "done"), ("Confirm visit", "doubted"), ("Edit", "doubted")]
+)
+def test_a_harmless_label_may_not_stand_for_a_harmful_one(stage, label, outcome):
+    def page(label):
+        ask = f"<button onclick=\"who.value='WHO';d.showModal()\">{label}</button>"
+        return f"""{rows(ask)}<dialog id=d>Are you sure?<form method=post action=/cancel>
+        <input type=hidden id=who name=who><button>Yes, cancel it</button></form></dialog>"""
+
+    brief = Brief("Cancel {who}'s visit", {"who": "bob"})
+    assert stage.after_change(page("Cancel visit"), page(label), brief).outcome == outcome
+
+
+def test_a_name_that_became_a_button_is_no_way_around_a_covered_one(stage):
+    def page(name, mask=""):
+        opens = "onclick=\"who.value='WHO';d.showModal()\""
+        line = f"""<tr><td>{name.format(opens)}<td>Staff<td style=position:relative>
+        <button {opens}>Edit</button>{mask}"""
+        table = "".join(line.replace("WHO", who) for who in ("ann", "bob"))
+        return f"""<table>{table}</table><dialog id=d><form method=post action=/phone>
+        <input type=hidden id=who name=who><label>Phone <input name=to></label>
+        <button>Save</button></form></dialog>"""
+
+    brief = Brief("Change {who}'s phone to {phone}", {"who": "bob", "phone": "555"})
+    path, button = stage.do(page("WHO"), brief).path, "<button {}>WHO</button>"
+    assert stage.do(page(button), brief, path).rung == "replay"
+    surface = stage.do(page(button, "<div style=position:absolute;inset:0></div>"), brief, path)
+    assert "covered" in surface.problem
+    assert stage.writes == []

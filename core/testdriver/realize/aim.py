@@ -222,10 +222,9 @@ class Aim:
             allowed |= self._kindred
         if self._is_paraphrased(said):
             allowed |= {"create"}
-        if not self.acts:  # "Book a room" or "Link {it} to" may well go by "New" or "Add"
-            allowed |= (
-                {"create", "assign"} if _BRINGS_SOMETHING.match(self._brief.command) else set()
-            )
+        brings = not self.acts and _BRINGS_SOMETHING.match(self._brief.command)
+        if brings:  # "Book a room" may well go by "New", and "Link {it} to" by "Add member"
+            allowed |= {"create", "assign", "grant"} if "{" in brings[1] else {"create"}
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if words(said)[:2] == words("choose this"):

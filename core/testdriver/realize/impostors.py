@@ -13,26 +13,41 @@ from testdriver.realize.view import Control, View
 from testdriver.realize.walk import Doubt
 
 
-def refuse_impostors(memory: Memory, found: Sequence[Taken]) -> None:
-    """`found` is the trail from one write to the next."""
-    recalled = {taken.step.recalls for taken in found if taken.step.rung == "replay"}
+def refuse_impostors(memory: Memory, trail: Sequence[Taken]) -> None:
+    replayed = {taken.step.recalls for taken in trail if taken.step.rung == "replay"}
     passed_over = [
         move.target
-        for index in range(memory.since_the_last_write, memory.writer + 1)
-        if index not in recalled and (move := memory.moves[index]).target and move.op == "click"
+        for index, move in enumerate(memory.moves)
+        if index not in replayed and move.target and move.op == "click"
     ]
     names = {fold(move.target.name) for move in memory.moves if move.target}
-    for at, taken in enumerate(found):
+    for at, taken in enumerate(trail):
         control = taken.step.control
         if not control or taken.step.op != "click" or taken.step.rung == "replay":
             continue
         if fold(control.name) in names or _is_a_level(memory, control):
             continue
-        if _only_leads_on(memory, control) or _is_followed_by_the_verb(memory, found[at + 1 :]):
+        if _only_leads_on(memory, control) or _is_followed_by_the_verb(memory, trail[at + 1 :]):
             continue
-        for target in filter(None, passed_over):
+        for target in passed_over:
             if why := _suspicion(memory, control, target, taken.before):
                 raise Doubt(f"{control} does what {target} did, {why}")
+            if _hides_a_loss(memory, target, trail, at):
+                raise Doubt(f"{control} does what {target} did, and says something else")
+
+
+def _hides_a_loss(memory: Memory, target: Target, trail: Sequence[Taken], at: int) -> bool:
+    """ "Confirm booking" or "Edit", where all that it does is to cancel the booking."""
+    aim, control = memory.aim, trail[at].step.control
+    assert control
+    if not (aim.takes_away and aim.is_said_by(target.name) and aim.has_words(control)):
+        return False
+    said, stance = aim.said_by(control), aim.stance(control, target.name)
+    was_told = any(taken.progress.armed or taken.step.op != "click" for taken in trail[:at])
+    is_understood = not stance.spare and (stance.commits or _is_general(said))
+    later = [taken.step.recalls for taken in trail[at + 1 :]]
+    only_confirmed = all(index is not None and memory.moves[index].only_guards for index in later)
+    return is_understood and only_confirmed and not (stance.names_it or was_told)
 
 
 def _suspicion(memory: Memory, used: Control, target: Target, view: View) -> str:

@@ -59,10 +59,6 @@ class Memory:
         return next((i for i in later if self.moves[i].writes), len(self.moves) - 1)
 
     @property
-    def since_the_last_write(self) -> int:
-        return max((i + 1 for i in range(self.first) if self.moves[i].writes), default=0)
-
-    @property
     def pending(self) -> range:
         return range(self.first, self.writer + 1)
 

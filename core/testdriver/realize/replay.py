@@ -51,6 +51,7 @@ class Ladder:
             index = self._advance(index)
         if not self._moves:
             self._search(self._memory(0))
+        refuse_impostors(self._memory(0), walk.trail)
         self._finish()
 
     def _memory(self, index: int) -> Memory:
@@ -285,12 +286,10 @@ class Ladder:
         if not self._adapt:
             raise Unreachable(f"the remembered path ends at {target}, and adapting is switched off")
         nearest = target and closest(target, walk.view, walk.brief)
-        kept, written = list(walk.trail), walk.fixed
+        kept = list(walk.trail)
         search = SurveyingSearch(walk, memory, avoid=self._avoid, bold=self._bold)
         try:
             self._run(search, forward_only)
-            if memory.moves and not forward_only:
-                refuse_impostors(memory, walk.trail[written:])
         except NotFound:
             walk.trail[:] = kept
             missing = sorted(

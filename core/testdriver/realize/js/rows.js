@@ -76,7 +76,18 @@ class Rows {
     gather(row);
     const initials = (text = "") => text.split(" ").map((word) => word[0]).join("").toUpperCase();
     if (pieces[0]?.length <= 3 && pieces[0] === initials(pieces[1])) pieces.shift(); // an avatar
-    return [...pieces, ...pictured];
+    return [...pieces, ...this.nameOnAButton(row, pieces), ...pictured];
+  }
+
+  // A row's name may be the button that opens it. Unlike "Edit", the next row does not have it.
+  nameOnAButton(row, pieces) {
+    const isListed = row.matches("tr, li, [role=row]");
+    const next = [row.nextElementSibling, row.previousElementSibling].find((other) => other && Rows.kindOf(other) === Rows.kindOf(row));
+    const button = (next || isListed) && (pieces.length || isListed) && row.querySelector("button, [role=button]");
+    const text = button && !button.hasAttribute("aria-haspopup") && tidy(button.textContent);
+    if (!text || tidy(next?.querySelector("button, [role=button]")?.textContent) === text) return [];
+    const leads = tidy(row.textContent).slice(0, text.length + 4).includes(text);
+    return leads && row.querySelectorAll(PRESSABLE).length > 1 ? [text] : [];
   }
 
   index(row, innerList) {
