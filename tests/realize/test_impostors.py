@@ -135,3 +135,16 @@ def test_a_name_that_became_a_button_is_no_way_around_a_covered_one(stage):
     surface = stage.do(page(button, "<div style=position:absolute;inset:0></div>"), brief, path)
     assert "covered" in surface.problem
     assert stage.writes == []
+
+
+def test_a_form_like_the_old_one_may_be_for_another_decision(stage):
+    def page(label, path, button):
+        ask = f"<button onclick=\"who.value='WHO';d.showModal()\">{label}</button>"
+        return f"""{rows(ask)}<dialog id=d><form method=post action={path}>
+        <input type=hidden id=who name=who><label>Reason <input name=reason></label>
+        <button>{button}</button></form></dialog>"""
+
+    brief = Brief("Reject {who}, giving {reason}", {"who": "bob", "reason": "Late"})
+    old, new = page("Reject", "/reject", "Send"), page("Bounce", "/bounce", "Send")
+    assert stage.after_change(old, new, brief).outcome == "unable"
+    assert stage.writes == []

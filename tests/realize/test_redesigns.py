@@ -244,3 +244,16 @@ def test_two_instances_of_a_component_are_not_one_field(stage):
     brief = Brief("Create a folder called {name}", {"name": "Legal"})
     assert stage.after_change(page("Name"), page("Folder title"), brief).outcome == "done"
     assert stage.writes == [["/new", {"name": "Legal"}]]
+
+
+@pytest.mark.parametrize(("told", "typed"), [("<b>bob</b>", "bob"), ("REMOVE", "REMOVE")])
+def test_a_confirmation_now_dictates_a_word(stage, told, typed):
+    def page(field="", off=""):
+        ask = "<button onclick=d.showModal()>Remove</button>"
+        return f"""{rows(ask)}<dialog id=d>Are you sure?<form method=post action=/remove/bob>{field}
+        <button id=b {off}>Yes, remove</button></form></dialog>"""
+
+    field = f"""<p>Type {told} below.</p>
+    <label>Name <input oninput="b.disabled = this.value != '{typed}'"></label>"""
+    stage.after_change(page(), page(field, "disabled"), REMOVE)
+    assert stage.writes == REMOVED

@@ -1,5 +1,7 @@
 """The proposal that answers what a confirmation asks for."""
 
+import re
+
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.fields import is_search, takes_new_password
@@ -34,11 +36,23 @@ def acknowledgement(scene: Scene) -> Proposal | None:
         ):
             values = scene.brief.public.values()
             value = next((value for value in values if fit(said, value)), "")
+            value = value or _dictated(scene, control)
         elif control.checked is False and asked and is_acknowledgement(control):
             return Proposal(Step("check", control, why=Reason.ACKNOWLEDGES), 0)
         if value:
             return Proposal(Step("fill", control, value, why=Reason.ACKNOWLEDGES), 0)
     return None
+
+
+def _dictated(scene: Scene, field: Control) -> str:
+    """What a dialog's text says to type: a word in capitals, or the thing's name."""
+    if not (field.dialog and scene.last) or lexicon.means("topics", field.name) - {"title", "item"}:
+        return ""
+    said = f"{scene.view.texts_since(scene.last.before)} {field.name}"
+    if word := re.search(r"\b[Tt]ype\W+([A-Z]{3,})\b", said):
+        return word[1]
+    shown = [value for value in scene.brief.public.values() if fit(f"{field.dialog} {said}", value)]
+    return shown[0] if len(shown) == 1 and re.search(r"(?i)\b(re)?type\b", said) else ""
 
 
 def asks_again(last: Taken, aim: Aim) -> bool:

@@ -61,7 +61,8 @@ def _is_another_arguments(scene: Scene, slot: Slot, field: Control) -> bool:
 
 
 def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
-    named = _form_names_the_goal(scene, field)
+    asks_why = scene.progress.armed and bool(field.dialog) and "body" in slot.topics
+    named = asks_why or _form_names_the_goal(scene, field)
     if scene.aim.takes_away and (not named or (_is_listed(scene, slot) and not slot.describes)):
         return True
     beside = field.form or any(

@@ -121,9 +121,20 @@ class Scene:
         things = (n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname)
         is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in self.trail)
         guessed = guessed or (is_new and any(self._is_doubtful(n, step.binds) for n in things))
-        if permit is nothing or not guessed or not self.memory.moves:
+        if permit is nothing or not self.memory.moves:
             return permit
-        return self.memory.old_write.is_repeated_by
+        if guessed:
+            return self.memory.old_write.is_repeated_by
+        return self.memory.old_write.is_like if is_new and self._lost_the_verb(step) else permit
+
+    def _lost_the_verb(self, step: Step) -> bool:
+        """The old path said "Reject" and this one does not, so its form may be another's."""
+        names = (move.target.name for move in self.memory.moves if move.target)
+        if not (self.aim.takes_away and any(map(self.aim.is_said_by, names))):
+            return False
+        earlier = any(taken.step.arms or taken.step.rung == "model" for taken in self.trail)
+        is_plain = step.op == "click" and step.control and not self.stance(step.control).names_it
+        return bool(is_plain) and not earlier and step.rung != "model"
 
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
