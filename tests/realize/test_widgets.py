@@ -370,3 +370,15 @@ def test_goals_that_are_not_about_sharing(stage, brief, page, wanted):
     assert stage.writes == [["/it", wanted]], (found.problem, *map(str, found.path.moves))
     assert stage.do(page, brief, found.path).rung == "replay"
     assert stage.writes == [["/it", wanted]]
+
+
+def test_a_component_around_one_button_is_one_control(stage):
+    page = """<x-button style=cursor:pointer>Revoke</x-button><script>
+    document.querySelector("x-button").attachShadow({mode: "open"}).innerHTML =
+      "<button><slot></slot></button>"</script>"""
+
+    def read(session):
+        session.tab.open(session.tab.site.url("/"))
+        return [(control.role, control.name) for control in session.tab.look(0, []).controls]
+
+    assert stage.act(page, read) == [("button", "Revoke")]

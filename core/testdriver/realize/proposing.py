@@ -12,6 +12,7 @@ from testdriver.realize.recalling import MustUse, propose_guesses, propose_recal
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.trail import Reason
 
+_OFF_THE_PATH = 0.1
 _NO_GUESS = 0.26  # the cost below which an input is vouched for by its words
 
 
@@ -28,7 +29,13 @@ def propose(
     later = (replace(p, cost=p.cost + 0.3 * bool(inputs)) for p in _ends(scene, presses, commits))
     found = list(filter(None, map(vet, (*inputs, *later))))
     taken = {p.step.control for p in found if p.cost < 1 and p.step.why is not Reason.GOES_ON}
-    looks = (p for p in propose_looks(scene, hidden) if p.step.control not in taken)
+    # The remembered path goes on here, so it is followed before anything else is looked into.
+    later_on = _OFF_THE_PATH * any(p.step.control and p.step.control.shown for p in fields)
+    looks = (
+        replace(p, cost=p.cost + later_on * (p.cost > 0))
+        for p in propose_looks(scene, hidden)
+        if p.step.control not in taken
+    )
     return [*found, *filter(None, map(vet, looks))], tie
 
 

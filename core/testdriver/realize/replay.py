@@ -10,6 +10,7 @@ from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_impostors
 from testdriver.realize.memory import Memory
+from testdriver.realize.retracing import retrace
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
 from testdriver.realize.surveying import SurveyingSearch
@@ -218,6 +219,8 @@ class Ladder:
         told = memory.needed() <= walk.progress.bound.keys()
         if walk.fixed and told and all(self._moves[i].only_guards for i in memory.pending):
             return memory.writer + 1  # the classifier will say that a safeguard was lost
+        if self._adapt and retrace(walk, memory):
+            return memory.writer + 1
         try:
             self._search(memory)
         except NotFound:

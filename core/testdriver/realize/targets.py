@@ -123,7 +123,7 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     """The remembered control, in whatever state it is in. `None` without a clear margin."""
     name = fold(render(target.name, brief.values))
     known = strangers_to(target, view)
-    candidates = [c for c in view.controls if _could_be(c, target, view, brief)]
+    candidates = [c for c in view.controls if could_be(c, target, view, brief)]
     named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
     if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
         if _may_be_mere_text(found.control, target):
@@ -150,12 +150,12 @@ def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match
     there = [c for c in renamed if (c.role, c.shape) == (target.role, target.shape) and c.shown]
     if len(there) != 1 or there[0].family != "tick" or not target.row:
         return None
-    if _is_reversed(target, there[0]):
+    if is_reversed(target, there[0]):
         return None
     return Match(there[0], _similarity(there[0], target, brief), False, by_place=True)
 
 
-def _is_reversed(target: Target, control: Control) -> bool:
+def is_reversed(target: Target, control: Control) -> bool:
     was, now = (lexicon.means("states", name) for name in (target.name, control.name))
     harsher = lexicon.is_destructive(now) != lexicon.is_destructive(was)
     return bool(now & lexicon.opposites(was)) or harsher
@@ -177,8 +177,8 @@ def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
     found = [
         Match(c, score(c), False)
         for c in view.usable
-        if c.role == target.role and (c.name or c.column) and not _is_reversed(target, c)
-        if not (known.includes(c) or known.by_name(c)) and _could_be(c, target, view, brief)
+        if c.role == target.role and (c.name or c.column) and not is_reversed(target, c)
+        if not (known.includes(c) or known.by_name(c)) and could_be(c, target, view, brief)
     ]
     # Words that we know outrank the place: they are for it, or for something else.
     acts = lexicon.means("acts", target.name)
@@ -233,7 +233,7 @@ def _row_fit(control: Control, target: Target, brief: Brief) -> float:
     return min((max(control.row_fit(v), fit(control.name, v)) for v in wanted), default=1)
 
 
-def _could_be(control: Control, target: Target, view: View, brief: Brief) -> bool:
+def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool:
     if control.family != _family(target) and "combobox" not in (control.role, target.role):
         return False
     if target.role == "combobox" and control.family not in ("field", "press"):

@@ -15,9 +15,14 @@ function numberOf(element) {
   return numbers.get(element);
 }
 
+// A web component's host takes the cursor and the listeners, and the real control is inside it.
+const wrapsOneControl = (host) => host.shadowRoot?.querySelectorAll(PRESSABLE).length === 1 &&
+  host.shadowRoot.firstElementChild?.matches("button, a[href]");
+
 // Something to press that says so only by its cursor, its listener or its tab stop.
 function looksPressable(element, style, within) {
   if (element.matches("html, body, label, form, table, tbody, svg *")) return false;
+  if (wrapsOneControl(element)) return false;
   const isMark = !element.firstElementChild && /^\s*[⋮⋯…×✕✖☰✎🗑]\s*$/u.test(element.textContent);
   const isOwn = !within.pointer || isMark || element.matches("[data-action], span[title]:empty, i[title]");
   const pointer = style.cursor === "pointer" && isOwn;
