@@ -1,12 +1,13 @@
-"""What a goal means, and so what a control's words allow: the guards against a wrong write."""
+"""What a control's words allow, given the goal: the guards against a wrong write."""
 
 import re
 from dataclasses import dataclass
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
+from testdriver.realize.control import Control
 from testdriver.realize.text import fit, fold, template, without_placeholders, words
-from testdriver.realize.view import Control
+from testdriver.realize.verbs import acts_of, creation_of, outcome_of
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
@@ -15,7 +16,6 @@ _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _ACCOUNT = frozenset(words("account konto compte cuenta"))
 _BRINGS_SOMETHING = re.compile(r"\w+ (an?\b|(the \w+ )?\{\w+\} (to|on|for|as)\b)")
 _BACKS_OUT = "it backs out"
-_SPLIT_VERB = re.compile(r"(?i)(take|turn|switch|shut)\b.*?\b(off|on|out|away|down)\b")
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Aim:
         self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
         self._in_order = _content(without_placeholders(brief.wish))
         self.verb = next(iter(words(self.text)), "")
-        self.acts = self._acts()
+        self.acts = acts_of(brief.command)
         self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
-        self.outcome = self._outcome()
-        self.creation = self._creation()
+        self.outcome = outcome_of(self.text, self.acts)
+        self.creation = creation_of(brief.command, self.acts)
         self._own_topics = lexicon.means("topics", self.text).union(
             *(slot.topics for slot in brief.slots.values())
         )
@@ -168,51 +168,6 @@ class Aim:
     def without_values(self, text: str) -> str:
         addressless = re.sub(r"\S+@\S+", " ", text)  # nothing in "ann@pay.test" is a verb
         return without_placeholders(template(addressless, self._brief.public))
-
-    def _acts(self) -> frozenset[str]:
-        opening = " ".join(self.text.split()[:4])
-        phrases = lexicon.read("acts", opening).phrases
-        acts = phrases[0] if phrases else frozenset()
-        if split := _SPLIT_VERB.match(self.text):
-            acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts
-        if self.verb == words("close")[0]:
-            return frozenset({"close"})  # which on a button more often shuts a dialog
-        if self.verb == "cancel" and "revoke" not in acts:
-            return frozenset({"cancel"})  # likewise
-        if not acts and "no longer" in self.text and not lexicon.means("states", self.text):
-            return frozenset({"revoke"})
-        if "transfer" in acts:
-            return acts | {"assign"}
-        if "create" in acts and "body" in lexicon.means("topics", " ".join(words(self.text)[1:3])):
-            return acts - {"grant"}  # "Add the comment", which gives nobody anything
-        about_access = "access" in lexicon.means("topics", self.text)
-        if acts >= {"grant", "create"} and (
-            about_access or re.match(r"\w+ (the \w+ )?\{\w+\} (to|as)\b", self._brief.command)
-        ):
-            return acts - {"create"}  # something that exists is put on a list
-        is_new = re.match(r"\w+ (an?|new)\b", self.text)
-        if acts >= {"grant", "create"} and is_new and not lexicon.means("topics", self.text):
-            return acts - {"grant"}
-        if acts >= {"revoke", "delete"} and (about_access or "from" in words(self.text)):
-            return acts - {"delete"}  # taking someone off a list must never delete them
-        return acts | {"revoke"} if "delete" in acts and about_access else acts
-
-    def _creation(self) -> str:
-        """The word for the kind of thing that is to be made: "tag" in "Create a new tag named"."""
-        ends = r"\s*($|[{\"“',]|\b(named|called|titled|with|from|for|to|in|on|at|of|as)\b)"
-        made = re.match(rf"\w+ (?:an?|new) ([\w -]+?){ends}", self._brief.command)
-        if not made and self.acts == {"create"}:
-            made = re.match(rf"\w+ (?:the )?([\w -]+?){ends}", self._brief.command)
-        kind = [word for word in words(made[1] if made else "") if word not in lexicon.FILLER]
-        return kind[-1] if kind and "create" in self.acts else ""
-
-    def _outcome(self) -> frozenset[str]:
-        """The act that the goal comes to: "mark it as published" comes to publishing."""
-        if self.acts - {"edit", "create", "grant"}:
-            return self.acts
-        said = lexicon.means("states", self.text)
-        denied = re.search(r"\b(no longer|not)\b", self.text)
-        return lexicon.opposites(said) if denied else said
 
     def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)

@@ -6,12 +6,12 @@ from functools import partial
 
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.fields import answer_in, is_search, selects_a_row
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Binding, Step
-from testdriver.realize.view import Control
 
 _SETTING = "#setting"
 _SWITCHING = frozenset(words("set mark tick check turn switch on true yes"))

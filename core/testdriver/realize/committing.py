@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.fields import selects_a_row
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Reason, Step
-from testdriver.realize.view import Control
 from testdriver.realize.vouching import is_vouched_for, needs_vouching, weakness_of
 
 _MARGIN = 0.03

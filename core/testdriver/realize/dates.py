@@ -2,7 +2,8 @@
 
 import re
 
-from testdriver.realize.view import Control, View
+from testdriver.realize.control import Control
+from testdriver.realize.view import View
 
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _PART = "(?:yyyy|aaaa|jjjj|mm|dd|jj|tt|gg)"

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
+from testdriver.realize.control import Control
 from testdriver.realize.fields import affinity
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
 from testdriver.realize.trail import Reason
-from testdriver.realize.view import Control
 
 _WIDGETS = frozenset(words("select dropdown picker combobox combo selection chooser"))
 _PARTS = frozenset(words("close remove clear delete item"))  # parts of one, which open nothing

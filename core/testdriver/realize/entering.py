@@ -8,6 +8,7 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.control import Control
 from testdriver.realize.dates import as_asked_by, is_date
 from testdriver.realize.fields import (
     affinity,
@@ -18,13 +19,12 @@ from testdriver.realize.fields import (
     spelled_out,
 )
 from testdriver.realize.filling import typing_score
-from testdriver.realize.memory import best_option
+from testdriver.realize.options import best_option
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, fold, words
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import DRAFTING, Binding, Reason, Step
-from testdriver.realize.view import Control
 
 _MARGIN = 0.04
 _PICKED = ("option", "menuitem", "treeitem")

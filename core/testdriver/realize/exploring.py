@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
+from testdriver.realize.control import Control
 from testdriver.realize.dates import is_date, shows_a_calendar
 from testdriver.realize.dropdowns import chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
@@ -11,7 +12,6 @@ from testdriver.realize.promising import promise_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.trail import Binding, Step, Taken
-from testdriver.realize.view import Control
 
 
 def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:

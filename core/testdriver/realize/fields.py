@@ -2,10 +2,10 @@
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
+from testdriver.realize.control import Control, Option
 from testdriver.realize.dates import is_date
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import fold, words
-from testdriver.realize.view import Control, Option
 
 _ANSWERS = dict.fromkeys(("yes", "true", "on", "ja", "oui", "si"), True)
 _ANSWERS |= dict.fromkeys(("no", "false", "off", "nein", "non"), False)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Slot
+from testdriver.realize.control import Control
 from testdriver.realize.fields import (
     affinity,
     is_called_by,
@@ -14,7 +15,6 @@ from testdriver.realize.fields import (
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.uncovering import has_a_field_out_of_sight
-from testdriver.realize.view import Control
 from testdriver.realize.vouching import is_titled_as_the_goal
 
 

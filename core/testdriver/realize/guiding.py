@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.control import Control
 from testdriver.realize.fields import affinity, is_search, purpose_of
 from testdriver.realize.model import Answer, Model
 from testdriver.realize.scene import Proposal, Scene
@@ -20,7 +21,6 @@ from testdriver.realize.tab import Stuck
 from testdriver.realize.text import fit, render
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Binding, Step
-from testdriver.realize.view import Control
 
 _SURE = 0.15  # the dearest proposal that is followed without asking
 _ASKING = 0.4

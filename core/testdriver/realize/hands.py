@@ -6,7 +6,7 @@ from contextlib import suppress
 from playwright.sync_api import ElementHandle, Error
 
 from testdriver.evidence.surface import Op
-from testdriver.realize.view import Control
+from testdriver.realize.control import Control
 
 PRESSING = ("click", "dblclick", "check", "uncheck")
 _TYPED = ("text", "search", "email", "password")

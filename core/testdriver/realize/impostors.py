@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import row_slots
 from testdriver.realize.memory import Memory
 from testdriver.realize.strangers import strangers_to
-from testdriver.realize.targets import locate, row_slots
+from testdriver.realize.targets import locate
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt
 
 

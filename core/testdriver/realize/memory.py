@@ -8,22 +8,18 @@ from functools import cached_property
 from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
-from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.brief import Brief, Slot
+from testdriver.realize.control import Control
 from testdriver.realize.dates import as_asked_by
+from testdriver.realize.fingerprints import href_of, is_loose, place_of, row_slots
 from testdriver.realize.hands import PRESSING
+from testdriver.realize.options import remembered_option
 from testdriver.realize.permits import OldWrite
 from testdriver.realize.strangers import names_beside, strangers_to
-from testdriver.realize.targets import (
-    Match,
-    href_of,
-    is_loose,
-    locate,
-    place_of,
-    row_slots,
-)
+from testdriver.realize.targets import Match, locate
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.trail import Binding, Step, Taken
-from testdriver.realize.view import Control, Option, View
+from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt
 
 _ENTERING = ("fill", "select", "check", "uncheck", "upload")
@@ -213,7 +209,7 @@ class Memory:
             return None
         value = render(move.value, self.brief.values) if move.op != "press" else move.value
         if move.op == "select":
-            option = self._option(move, match.control)
+            option = remembered_option(move, match.control, self.brief)
             if option is None:
                 return None
             match, value = (
@@ -288,36 +284,3 @@ class Memory:
         if stance.dangerous or decisive:
             return stance.objection
         return "it means the opposite" if reversed_ else ""
-
-    def _option(self, move: Move, control: Control) -> Option | None:
-        assert move.target
-        label, value = render(move.value, self.brief.values), render(move.option, self.brief.values)
-        by_value = next((o for o in control.options if fold(o.value) == fold(value)), None)
-        by_label = next((o for o in control.options if fold(o.label) == fold(label)), None)
-        if by_label and by_value and by_label is not by_value and not any(map(str.isdigit, value)):
-            raise Doubt(f'the option "{label}" of {control} now stands for another value')
-        if by_label:
-            return by_label
-        slots = [self.brief.slots[name] for name in move.binds if name in self.brief.slots]
-        slots = [s for s in slots if s.meant_by(label) or fold(s.value) == fold(value)]
-        slot = slots[0] if slots else Slot("", label)
-        others = [o for o in control.options if f"option {fold(o.label)}" not in move.target.others]
-        if found := best_option(slot, others):
-            return found[0]
-        if by_value and (slot.contradicts(by_value.label) or by_value not in others):
-            raise Doubt(f'the option "{label}" of {control} now reads "{by_value.label}"')
-        return by_value if by_value and not any(map(str.isdigit, value)) else None
-
-
-def best_option(slot: Slot, options: Sequence[Option]) -> tuple[Option, float] | None:
-    """By its label. Its value counts only where the label says nothing against it."""
-
-    def fit(option: Option) -> float:
-        valued = fold(option.value) == fold(slot.value) and not slot.contradicts(option.label)
-        said = slot.meant_by(option.label)
-        return max(said, SURE) + 0.04 if valued and (said or slot.family) else said or 0.6 * valued
-
-    ranked = sorted(((fit(option), i) for i, option in enumerate(options)), reverse=True)
-    if not ranked or not ranked[0][0] or (len(ranked) > 1 and ranked[0][0] - ranked[1][0] < 0.005):
-        return None
-    return options[ranked[0][1]], min(ranked[0][0], 1)

@@ -1,9 +1,9 @@
 """Whether a form is for the goal at all, going by the page that it is on."""
 
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
-from testdriver.realize.view import Control
 from testdriver.realize.vouching import edits_something
 
 _MAKING = frozenset({"create", "grant", "comment", "message", "upload", "request", "copy"})

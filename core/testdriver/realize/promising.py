@@ -6,13 +6,13 @@ from urllib.parse import unquote, urldefrag, urlsplit
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Stance
 from testdriver.realize.brief import SURE
+from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
+from testdriver.realize.fingerprints import DOUBTFUL
 from testdriver.realize.scene import Scene
-from testdriver.realize.targets import DOUBTFUL
 from testdriver.realize.text import fit, overlap, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
-from testdriver.realize.view import Control
 
 
 def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[float, str]:

@@ -1,9 +1,9 @@
 """Whether a field still holds what was entered in it."""
 
 from testdriver.evidence.redaction import HIDDEN
+from testdriver.realize.control import Control
 from testdriver.realize.text import fold
 from testdriver.realize.trail import Step, Taken
-from testdriver.realize.view import Control
 
 
 def was_not_kept(taken: Taken) -> bool:

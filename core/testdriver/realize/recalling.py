@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from testdriver.evidence.surface import Move
+from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search
 from testdriver.realize.memory import enters, filters
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.targets import Match, guesses
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Step
-from testdriver.realize.view import Control
 
 _MOST_GUESSES = 4
 # Remembered controls that are there but out of sight, by move, and the page that each is on.

@@ -10,11 +10,12 @@ from playwright.sync_api import ElementHandle, Error, Frame
 
 from testdriver.evidence.surface import Locator, Recipe, Selector
 from testdriver.realize.brief import Brief
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import row_slots
 from testdriver.realize.hands import PRESSING, element_of
-from testdriver.realize.targets import row_slots
 from testdriver.realize.text import fit, is_generated, literal, render, template
 from testdriver.realize.trail import Step
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 _ROLES = {"tr": "row", "li": "listitem", "article": "article", "dialog": "dialog"}
 _LONGEST_READABLE = 60

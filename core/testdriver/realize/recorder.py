@@ -12,11 +12,12 @@ from playwright.sync_api import Dialog, Error, Page
 
 from testdriver.evidence.redaction import keep_secret
 from testdriver.realize.brief import SURE, Brief
+from testdriver.realize.control import Control
 from testdriver.realize.tab import LOOK, Tab, frame_path
 from testdriver.realize.text import fold
 from testdriver.realize.traffic import everything
 from testdriver.realize.trail import Binding, Step, Taken
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 _listening: WeakKeyDictionary[Tab, list["Recorder"]] = WeakKeyDictionary()
 

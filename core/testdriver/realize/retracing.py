@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from testdriver.evidence.surface import Move, Target
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.memory import Memory, enters
 from testdriver.realize.scene import Scene
 from testdriver.realize.strangers import strangers_to
@@ -16,7 +17,6 @@ from testdriver.realize.targets import Match, could_be, is_reversed
 from testdriver.realize.text import fold, placeholders, render, without_placeholders
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Step
-from testdriver.realize.view import Control
 from testdriver.realize.walk import Doubt, Walk
 
 

@@ -8,11 +8,12 @@ from itertools import takewhile
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
 from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.memory import Memory
-from testdriver.realize.targets import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 
 @dataclass(frozen=True)

@@ -11,15 +11,17 @@ from functools import partial
 from itertools import count
 
 from testdriver.realize.committing import in_earnest
+from testdriver.realize.control import Control
 from testdriver.realize.memory import Memory
+from testdriver.realize.outcomes import drafted, is_error_page, moved_on
 from testdriver.realize.proposing import propose
 from testdriver.realize.recalling import MustUse
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import fit, template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import DRAFTING, Step, Taken, needless_before
-from testdriver.realize.view import Control, View
+from testdriver.realize.trail import Step, Taken, needless_before
+from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 _STEP = 0.04  # so that of two equal plans the shorter wins
@@ -175,10 +177,10 @@ class Search:
             )
         if taken.inert and not taken.step.binds.keys() & self._entered(taken):
             walk.forget_last()
-        elif taken.held and not (_moved_on(taken) or _only_drafted(taken)):
+        elif taken.held and not (moved_on(taken) or drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
             self._try_in_earnest(node, taken)
-        elif not _is_error_page(taken) and len(node.steps) < _DEEPEST:
+        elif not is_error_page(taken) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
             cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
             lost = known.keys() - taken.progress.bound.keys()
@@ -214,7 +216,7 @@ class Search:
                 return
         if taken.inert and (lively or (proposal.decisive and self.memory.moves)):
             raise Unreachable(f"{step.control} is dead: pressing it did nothing")
-        if known and _is_error_page(taken):
+        if known and is_error_page(taken):
             raise Unreachable(f"{step.control} now leads to an error page")
         if proposal.decisive and self.memory.moves and not taken.held:
             self._frontier.clear()
@@ -335,24 +337,3 @@ def _saves_a_field(scene: Scene, proposal: Proposal) -> bool:
     if not (last and button and proposal.decisive) or last.step.op == "click" or last.writes:
         return False
     return scene.belongs_to_entered(button) and scene.stance(button).commits
-
-
-def _moved_on(taken: Taken) -> bool:
-    """A click that tried to write and also opened something may only have been counting views."""
-    uncovered = {c.key for c in taken.before.controls if c.state == "covered"}
-    fresh = (c for c in taken.after.fresh_since(taken.before) if c.key not in uncovered)
-    opened = [c for c in fresh if c.role != "text" and not c.passing]
-    return (taken.step.op == "click" and not taken.step.arms and bool(opened)) or (
-        len(opened) > 1 and not taken.step.binds
-    )
-
-
-def _only_drafted(taken: Taken) -> bool:
-    field = taken.step.control
-    return taken.step.op in DRAFTING and field is not None and taken.after.has_submit(field)
-
-
-def _is_error_page(taken: Taken) -> bool:
-    return any(
-        sent.is_page and not sent.is_write and (sent.status or 0) >= 400 for sent in taken.sent
-    )

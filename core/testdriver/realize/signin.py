@@ -1,13 +1,14 @@
 """Signing in through a form: one page or several, with a one-time code where it is asked for."""
 
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search
 from testdriver.realize.tab import GLANCE, STARE, Stuck
 from testdriver.realize.text import fit
 from testdriver.realize.totp import one_time_code
 from testdriver.realize.traffic import everything
 from testdriver.realize.trail import Binding, Step
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 from testdriver.realize.walk import Walk
 
 _MOST_PAGES = 5

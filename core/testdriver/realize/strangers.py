@@ -5,8 +5,9 @@ from collections import Counter
 from functools import lru_cache
 
 from testdriver.evidence.surface import Target
+from testdriver.realize.control import Control
 from testdriver.realize.text import fold, is_generated
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 
 class Strangers:

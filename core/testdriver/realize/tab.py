@@ -9,12 +9,13 @@ from typing import Any
 from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page
 
 from testdriver.evidence.redaction import scrub
+from testdriver.realize.control import Control
 from testdriver.realize.hands import element_of
 from testdriver.realize.overlap import listen
 from testdriver.realize.site import Site
 from testdriver.realize.text import route
 from testdriver.realize.traffic import Traffic
-from testdriver.realize.view import Control, Tooltips, View
+from testdriver.realize.view import Tooltips, View
 
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500

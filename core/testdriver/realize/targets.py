@@ -1,18 +1,14 @@
-"""A control's fingerprint, and finding the control again from it (rungs 1 and 2)."""
+"""Finding a control again from its fingerprint (rungs 1 and 2)."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from urllib.parse import unquote, urlsplit
 
-from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
-from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.brief import SURE, Brief
+from testdriver.realize.control import TICKED, Control
+from testdriver.realize.fingerprints import IN_ROW, hint_of, href_of, is_twin, row_slots
 from testdriver.realize.strangers import (
     Strangers,
-    entry_of,
-    marks_of,
     stable_id,
     steady,
     strangers_to,
@@ -20,23 +16,17 @@ from testdriver.realize.strangers import (
 from testdriver.realize.text import (
     fit,
     fold,
-    is_generated,
     likeness,
-    literal,
     overlap,
     placeholders,
     render,
-    route,
     template,
     without_placeholders,
     words,
 )
-from testdriver.realize.view import TICKED, Control, View
+from testdriver.realize.view import View
 
-IN_ROW, DOUBTFUL = 0.5, 0.72
 _ENOUGH, _MARGIN = 0.58, 0.1
-_MOST_OTHERS = 40
-_STATES = {"active", "selected", "open", "show", "hover", "focus", "focused", "disabled", "visible"}
 
 
 @dataclass(frozen=True)
@@ -48,75 +38,6 @@ class Match:
     runner_up: str = ""
     doubt: str = ""
     by_place: bool = False  # by nothing else, so its request has to be the old one
-
-
-def target_of(control: Control, view: View, brief: Brief) -> Target:
-    values = brief.public
-    name = template(control.name, values)
-    slots = [slot for slot in row_slots(control, brief) if slot not in placeholders(name)]
-    if not view.is_repeated(control):  # what the whole page is about marks no row on it
-        titles = view.headings[:1] + view.headings[-1:]
-        slots = [
-            slot for slot in slots if not any(fit(title, brief.values[slot]) for title in titles)
-        ]
-    row = [f"{{{slot}}}" for slot in slots]
-    if not row and not placeholders(name) and view.is_repeated(control):
-        row = [literal(control.anchor)] if control.anchor else []
-    peers = [
-        c for c in view.controls if c.family == control.family and c is not control and c.shown
-    ]
-    peers.sort(key=lambda peer: (peer.label != control.label, -peer.closeness(control)))
-    peers = [peer for peer in peers if peer.role != "text" and not _is_twin(peer, control)]
-    others = [entry for peer in peers[:_MOST_OTHERS] for entry in (entry_of(peer), *marks_of(peer))]
-    others += [f"option {fold(option.label)}" for option in control.options[:_MOST_OTHERS]]
-    return Target(
-        role=control.role,
-        name=name,
-        test_id=steady(template(control.test_id, values)),
-        id=stable_id(control),
-        field=steady(control.field),
-        placeholder=control.placeholder,
-        href=href_of(control, brief),
-        hint=_hint(control),
-        section=steady(template(control.section, values)),
-        column=template(control.column, values),
-        shape=control.shape,
-        frame=control.frame_path,
-        row=tuple(row),
-        in_dialog=bool(control.dialog),
-        submits=control.submits,
-        position=view.position_of(control),
-        loose=is_loose(control, [*slots, *placeholders(name)], brief),
-        others=tuple(sorted(set(others) - {entry_of(control), *marks_of(control)})),
-    )
-
-
-def place_of(view: View, brief: Brief) -> str:
-    return route(re.sub(r"[?&=]", "/", scrub(view.place)), brief.public)
-
-
-def is_loose(control: Control, names: Iterable[str], brief: Brief) -> bool:
-    """Whether it only nearly names one of these things."""
-    slots = (brief.slots[name] for name in names if name in brief.public)
-    things = (slot for slot in slots if not slot.may_gain_a_surname)
-    return any(
-        0 < max(slot.named_by(control.name), fit_by_row(control, slot)) < DOUBTFUL
-        and not any(slot.named_by(piece) >= SURE for row in control.rows for piece in row)
-        for slot in things
-    )
-
-
-def row_slots(control: Control, brief: Brief) -> list[str]:
-    """The arguments that say which row it is in. A level shown in the row says no such thing."""
-    return [
-        name
-        for name, slot in brief.slots.items()
-        if slot.kind == "text" and not slot.family and fit_by_row(control, slot) > IN_ROW
-    ]
-
-
-def fit_by_row(control: Control, slot: Slot) -> float:
-    return max(control.row_fit(v, heads=slot.describes) for v in (slot.value, *slot.spellings))
 
 
 def locate(target: Target, view: View, brief: Brief) -> Match | None:
@@ -198,27 +119,6 @@ def closest(target: Target, view: View, brief: Brief) -> Control | None:
     return max(family, key=lambda control: _similarity(control, target, brief), default=None)
 
 
-def _is_twin(peer: Control, control: Control) -> bool:
-    """The same control twice, as a Save above and below a form."""
-    alike = peer.label == control.label and peer.anchor == control.anchor
-    return alike and bool(
-        (peer.href and peer.href == control.href) or peer.form == control.form != 0
-    )
-
-
-def _hint(control: Control) -> str:
-    return " ".join(w for w in control.hint.split() if not is_generated(w) and w not in _STATES)
-
-
-def href_of(control: Control, brief: Brief) -> str:
-    parts = urlsplit(control.href)
-    if not control.href or parts.scheme == "javascript" or control.href.endswith("#"):
-        return ""
-    return route(
-        unquote(parts.path + (f"#{parts.fragment}" if parts.fragment else "")), brief.public
-    )
-
-
 def _family(target: Target) -> str:
     if target.role in ("select", "file"):
         return target.role
@@ -269,7 +169,7 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
 
 def _same_icon(control: Control, target: Target, brief: Brief) -> bool:
     return _identified(control, target, brief) or (
-        _hint(control) == target.hint and control.role == target.role
+        hint_of(control) == target.hint and control.role == target.role
     )
 
 
@@ -291,7 +191,7 @@ def _resembles(control: Control, target: Target, brief: Brief) -> bool:
 
 
 def _wording(control: Control, target: Target, brief: Brief) -> float:
-    was, now = target.name or target.hint, template(control.name, brief.public) or _hint(control)
+    was, now = target.name or target.hint, template(control.name, brief.public) or hint_of(control)
     if fold(was) == fold(now):
         return 1
     named = [min(fit(control.name, brief.values.get(n, "")), 0.9) for n in placeholders(was)]
@@ -328,7 +228,7 @@ def _similarity(control: Control, target: Target, brief: Brief) -> float:
         (2.0, target.href, href_of(control, brief)),
         (1.0, target.placeholder, control.placeholder),
         (1.0, target.section, steady(template(control.section, values))),
-        (0.7, target.hint, _hint(control)),
+        (0.7, target.hint, hint_of(control)),
         (0.5, target.column, template(control.column, values)),
     ):
         if was and was == now:
@@ -350,9 +250,7 @@ def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool)
     rivals = [
         (rival_score, rival)
         for rival_score, rival in scored[1:]
-        if not _is_twin(rival, best)
-        and not _nested(rival, best)
-        and (rival.shown or not best.shown)
+        if not is_twin(rival, best) and not _nested(rival, best) and (rival.shown or not best.shown)
     ]
     if rivals and score - rivals[0][0] < (0.015 if exact else _MARGIN):
         return None

@@ -11,11 +11,12 @@ from testdriver.evidence.surface import Move, Op, Path, Recipe, Rung, Safeguard
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import place_of, target_of
 from testdriver.realize.payloads import worth_keeping
-from testdriver.realize.targets import place_of, target_of
 from testdriver.realize.text import placeholders, template, words
 from testdriver.realize.traffic import Sent
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 DRAFTING = ("fill", "select")
 

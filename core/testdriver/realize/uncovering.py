@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
+from testdriver.realize.control import Control
 from testdriver.realize.fields import affinity
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
-from testdriver.realize.view import Control
 
 
 def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:

@@ -1,10 +1,10 @@
 """Whether a plan that was never tried says what the goal says. A bare "Save" saves anything."""
 
 from testdriver.realize import lexicon
+from testdriver.realize.control import Control
 from testdriver.realize.fields import affinity, is_called_by, selects_a_row
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import words
-from testdriver.realize.view import Control
 
 # These may come down to giving a field a value, with no word of them on the page.
 _BY_A_VALUE = frozenset(

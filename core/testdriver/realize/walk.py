@@ -9,16 +9,17 @@ from playwright.sync_api import Dialog, Error
 from testdriver.evidence.surface import Consultation, Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import row_slots
 from testdriver.realize.hands import act
 from testdriver.realize.model import Model
 from testdriver.realize.readback import was_not_kept
 from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
-from testdriver.realize.targets import row_slots
 from testdriver.realize.text import fit, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
 from testdriver.realize.trail import Binding, Progress, Step, Taken
-from testdriver.realize.view import Control, View
+from testdriver.realize.view import View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
 _MOST_SCROLLS = 20

@@ -1,0 +1,120 @@
+"""What is remembered of a control, with the action's arguments taken out of it."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit
+
+from testdriver.evidence.redaction import scrub
+from testdriver.evidence.surface import Target
+from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.control import Control
+from testdriver.realize.strangers import (
+    entry_of,
+    marks_of,
+    stable_id,
+    steady,
+)
+from testdriver.realize.text import (
+    fit,
+    fold,
+    is_generated,
+    literal,
+    placeholders,
+    route,
+    template,
+)
+from testdriver.realize.view import View
+
+IN_ROW, DOUBTFUL = 0.5, 0.72
+_MOST_OTHERS = 40
+_STATES = {"active", "selected", "open", "show", "hover", "focus", "focused", "disabled", "visible"}
+
+
+def target_of(control: Control, view: View, brief: Brief) -> Target:
+    values = brief.public
+    name = template(control.name, values)
+    slots = [slot for slot in row_slots(control, brief) if slot not in placeholders(name)]
+    if not view.is_repeated(control):  # what the whole page is about marks no row on it
+        titles = view.headings[:1] + view.headings[-1:]
+        slots = [
+            slot for slot in slots if not any(fit(title, brief.values[slot]) for title in titles)
+        ]
+    row = [f"{{{slot}}}" for slot in slots]
+    if not row and not placeholders(name) and view.is_repeated(control):
+        row = [literal(control.anchor)] if control.anchor else []
+    peers = [
+        c for c in view.controls if c.family == control.family and c is not control and c.shown
+    ]
+    peers.sort(key=lambda peer: (peer.label != control.label, -peer.closeness(control)))
+    peers = [peer for peer in peers if peer.role != "text" and not is_twin(peer, control)]
+    others = [entry for peer in peers[:_MOST_OTHERS] for entry in (entry_of(peer), *marks_of(peer))]
+    others += [f"option {fold(option.label)}" for option in control.options[:_MOST_OTHERS]]
+    return Target(
+        role=control.role,
+        name=name,
+        test_id=steady(template(control.test_id, values)),
+        id=stable_id(control),
+        field=steady(control.field),
+        placeholder=control.placeholder,
+        href=href_of(control, brief),
+        hint=hint_of(control),
+        section=steady(template(control.section, values)),
+        column=template(control.column, values),
+        shape=control.shape,
+        frame=control.frame_path,
+        row=tuple(row),
+        in_dialog=bool(control.dialog),
+        submits=control.submits,
+        position=view.position_of(control),
+        loose=is_loose(control, [*slots, *placeholders(name)], brief),
+        others=tuple(sorted(set(others) - {entry_of(control), *marks_of(control)})),
+    )
+
+
+def place_of(view: View, brief: Brief) -> str:
+    return route(re.sub(r"[?&=]", "/", scrub(view.place)), brief.public)
+
+
+def is_loose(control: Control, names: Iterable[str], brief: Brief) -> bool:
+    """Whether it only nearly names one of these things."""
+    slots = (brief.slots[name] for name in names if name in brief.public)
+    things = (slot for slot in slots if not slot.may_gain_a_surname)
+    return any(
+        0 < max(slot.named_by(control.name), fit_by_row(control, slot)) < DOUBTFUL
+        and not any(slot.named_by(piece) >= SURE for row in control.rows for piece in row)
+        for slot in things
+    )
+
+
+def row_slots(control: Control, brief: Brief) -> list[str]:
+    """The arguments that say which row it is in. A level shown in the row says no such thing."""
+    return [
+        name
+        for name, slot in brief.slots.items()
+        if slot.kind == "text" and not slot.family and fit_by_row(control, slot) > IN_ROW
+    ]
+
+
+def fit_by_row(control: Control, slot: Slot) -> float:
+    return max(control.row_fit(v, heads=slot.describes) for v in (slot.value, *slot.spellings))
+
+
+def is_twin(peer: Control, control: Control) -> bool:
+    """The same control twice, as a Save above and below a form."""
+    alike = peer.label == control.label and peer.anchor == control.anchor
+    return alike and bool(
+        (peer.href and peer.href == control.href) or peer.form == control.form != 0
+    )
+
+
+def hint_of(control: Control) -> str:
+    return " ".join(w for w in control.hint.split() if not is_generated(w) and w not in _STATES)
+
+
+def href_of(control: Control, brief: Brief) -> str:
+    parts = urlsplit(control.href)
+    if not control.href or parts.scheme == "javascript" or control.href.endswith("#"):
+        return ""
+    return route(
+        unquote(parts.path + (f"#{parts.fragment}" if parts.fragment else "")), brief.public
+    )

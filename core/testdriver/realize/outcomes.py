@@ -1,0 +1,24 @@
+"""What came of a move that was only meant to look."""
+
+from testdriver.realize.trail import DRAFTING, Taken
+
+
+def moved_on(taken: Taken) -> bool:
+    """A click that tried to write and also opened something may only have been counting views."""
+    uncovered = {c.key for c in taken.before.controls if c.state == "covered"}
+    fresh = (c for c in taken.after.fresh_since(taken.before) if c.key not in uncovered)
+    opened = [c for c in fresh if c.role != "text" and not c.passing]
+    return (taken.step.op == "click" and not taken.step.arms and bool(opened)) or (
+        len(opened) > 1 and not taken.step.binds
+    )
+
+
+def drafted(taken: Taken) -> bool:
+    field = taken.step.control
+    return taken.step.op in DRAFTING and field is not None and taken.after.has_submit(field)
+
+
+def is_error_page(taken: Taken) -> bool:
+    return any(
+        sent.is_page and not sent.is_write and (sent.status or 0) >= 400 for sent in taken.sent
+    )
