@@ -93,3 +93,9 @@ def test_a_value_is_taken_for_translated_only_with_its_neighbours(stage, labels,
     brief = Brief("Change the role to {role}", {"role": "Approver"})
     assert stage.after_change(page("Driver", "Approver"), page(*labels), brief).outcome == outcome
     assert stage.writes == [["/role", {"to": "1"}]] * (outcome == "done")
+
+
+def test_nothing_is_made_inside_something_that_the_search_only_strayed_into(stage):
+    stage.pages["/firms/3"] = deal_form("Name", "Firm").replace("{name:", "{parent: 3, name:")
+    surface = stage.after_change(deal_form("Name", "Firm"), "<a href=/firms/3>Deals</a>", DEAL)
+    assert (surface.outcome, stage.writes) == ("unable", [])

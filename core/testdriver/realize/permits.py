@@ -66,6 +66,13 @@ class OldWrite:
         ours |= {"item", "status", "title"} | ({"person", "access"} if ours & _PEOPLE else set())
         return lexicon.means("topics", without_placeholders(rest)) <= ours
 
+    def leaving_out(self, ids: set[str], permit: Permit) -> Permit:
+        """As `permit`, unless it names one of these things and the old request did not."""
+        foreign = ids - {pair.partition("=")[2] for pair in self.move.carries}
+        if not foreign:
+            return permit
+        return lambda sent: permit(sent) and foreign.isdisjoint(v for _, v in sent.payload)
+
     def _has_only_moved(self, sent: Sent) -> bool:
         """As from `DELETE /tasks/7` to `DELETE /work/items/7`."""
 

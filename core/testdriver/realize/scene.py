@@ -117,16 +117,29 @@ class Scene:
 
     def checked(self, permit: Permit, step: Step) -> Permit:
         """After a guess, only the very request that was sent before may go."""
+        if permit is nothing or not self.memory.moves:
+            return permit
         since_the_write = takewhile(lambda taken: not taken.writes, reversed(self.trail))
         guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
         things = (n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname)
         is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in self.trail)
         guessed = guessed or (is_new and any(self._is_doubtful(n, step.binds) for n in things))
-        if permit is nothing or not self.memory.moves:
-            return permit
+        old = self.memory.old_write
         if guessed:
-            return self.memory.old_write.is_repeated_by
-        return self.memory.old_write.is_like if is_new and self._lost_the_verb(step) else permit
+            permit = old.is_repeated_by
+        elif is_new and self._lost_the_verb(step):
+            permit = old.is_like
+        return old.leaving_out(self._strayed_into, permit) if old.is_known else permit
+
+    @cached_property
+    def _strayed_into(self) -> set[str]:
+        """The ids in this page's address that came from a link which named no argument."""
+        ids: set[str] = set()
+        for taken in self.trail:
+            known = taken.step.recalls is not None or taken.step.binds or taken.writes
+            if not (known or any(b.kind == "page" for b in taken.progress.bound.values())):
+                ids |= set(taken.after.segments) - set(taken.before.segments)
+        return {part for part in ids.intersection(self.view.segments) if part.isdigit()}
 
     def _lost_the_verb(self, step: Step) -> bool:
         """The old path said "Reject" and this one does not, so its form may be another's."""
