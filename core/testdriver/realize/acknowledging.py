@@ -13,6 +13,8 @@ from testdriver.realize.trail import Reason, Step, Taken, is_acknowledgement
 
 def acknowledgement(scene: Scene) -> Proposal | None:
     """A confirmation may want a box ticked, a name typed again, or the actor's password."""
+    if box := next((c for c in scene.view.usable if _bars_the_way(scene, c)), None):
+        return Proposal(Step("check", box, why=Reason.ACKNOWLEDGES), 0)
     if not scene.progress.armed and not scene.progress.inputs:
         return None
     typed = [
@@ -42,6 +44,19 @@ def acknowledgement(scene: Scene) -> Proposal | None:
         if value:
             return Proposal(Step("fill", control, value, why=Reason.ACKNOWLEDGES), 0)
     return None
+
+
+def _bars_the_way(scene: Scene, box: Control) -> bool:
+    """A box without which the goal's own form is not sent: "These details are correct"."""
+    if not (box.role == "checkbox" and box.checked is False and box.form):
+        return False
+    buttons = [button for button in scene.buttons_of(box) if button.submits]
+    stances = [scene.stance(button) for button in buttons]
+    is_ours = any(s.names_it and not s.objection for s in stances) or box.form in {
+        field.form for field in scene.entered
+    }
+    is_asked = is_acknowledgement(box) and all(button.state == "disabled" for button in buttons)
+    return (box.required or is_asked) and is_ours and not scene.missing(box, {})
 
 
 def _dictated(scene: Scene, field: Control) -> str:

@@ -140,10 +140,10 @@ class Aim:
         said = self.without_values(without_placeholders(text))
         return bool(lexicon.means("acts", said) & self.acts) or self.verb in words(said)
 
-    def is_named_by(self, path: str) -> bool:
-        """Whether a request's address ends in the goal's verb and says nothing more."""
-        last = path.rstrip("/").rpartition("/")[2]
-        return len(words(last)) == 1 and bool(lexicon.means("acts", last) & self.acts)
+    def is_named_by(self, ending: str) -> bool:
+        """Whether a request's ending is the goal's verb, and says no more than the goal does."""
+        verb, *rest = words(ending) or ("",)
+        return bool(lexicon.means("acts", verb) & self.acts) and self.words.issuperset(rest)
 
     def said_by(self, control: Control) -> str:
         """Its words without the arguments. An icon speaks through its class names."""
@@ -232,9 +232,8 @@ class Aim:
         """ "Suspend {who}" is about their account. "Disable alerts for {who}" is not."""
         counts = (slot for slot in self._brief.slots.values() if slot.value.isdigit())
         units = frozenset().union(*(slot.cues for slot in counts))
-        bare = all(
-            lexicon.means("topics", word) == {"person"} for word in self.words - {self.verb} - units
-        )
+        clause = self.words & set(words(self.text.partition(",")[0])) - {self.verb} - units
+        bare = all(lexicon.means("topics", word) == {"person"} for word in clause)
         return bare and self.topics == {"person"} and bool(self.acts & {"disable", "lock", "block"})
 
     def _takes_more(self, said: str, vouched: str) -> bool:

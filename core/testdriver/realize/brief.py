@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Literal
@@ -41,6 +41,7 @@ class Slot:
     is_new: bool = False  # the goal gives it to something: "change … to {it}", "create a … {it}"
     exists: bool = False  # the goal refers to it: "the page {it}"
     qualifies: bool = False  # it says which one is meant: "approve the {it} request"
+    receives: bool = False  # something is handed to it: "assign … to {it}"
 
     @cached_property
     def describes(self) -> bool:
@@ -82,6 +83,11 @@ class Slot:
             if not spare - {word for s in (self.value, *self.spellings) for word in words(s)}:
                 return SURE
         return best
+
+    def says_more(self, text: str) -> bool:
+        """ "Plan (old)" may be another thing than "Plan". "Open Plan" is not."""
+        spare = lexicon.unknown_words(text, "acts", "steering", "topics") - self.company
+        return 0 < self.named_by(text) < 1 and bool(spare)
 
     def meant_by(self, text: str) -> float:
         """Also takes another word for it: "Can view" for "read"."""
@@ -149,16 +155,17 @@ class Brief:
         if beside and beside.start() == 0:  # that word is the goal's verb
             neighbours = neighbours[1:] if beside[1] else neighbours
         cues = frozenset(words(" ".join([base, *neighbours, *self.spellings(base)])))
+        acts = lexicon.means("acts", self.command.partition(" ")[0])
         if re.search(rf"\bto \W?\{{{re.escape(base)}\}}", self.command):
-            acts = lexicon.means("acts", self.command.partition(" ")[0])
             cues |= lexicon.receivers(acts | {"assign"} if "transfer" in acts else acts)
         spellings = self.spellings(str(value))
         exists = self._is_referred_to(base)
         is_new = not exists and self._is_new(base)
         cues -= lexicon.FILLER
-        return Slot(
-            name, str(value), kind, cues, spellings, company, is_new, exists, self._qualifies(base)
-        )
+        follows = re.search(rf"\}}.* to (the \w+ )?\W?\{{{re.escape(base)}\}}", self.command)
+        slot = Slot(name, str(value), kind, cues, spellings, company, is_new, exists)
+        receives = bool(follows and acts & {"assign", "transfer"}) and "person" in slot.topics
+        return replace(slot, qualifies=self._qualifies(base), receives=receives)
 
     def _is_referred_to(self, name: str) -> bool:
         is_text = "body" in lexicon.means("topics", name)

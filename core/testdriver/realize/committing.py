@@ -40,7 +40,7 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     found = [finish for control in controls if (finish := _finish(scene, control))]
     found.sort(key=lambda finish: finish.delay - finish.score)
     if not found:
-        return _by_enter(scene), ""
+        return _by_enter(scene) + _by_leaving(scene), ""
     best = found[0]
     rivals = [other for other in found[1:] if not _same(other.control, best.control)]
     close = [r for r in rivals if r.delay == best.delay and best.score - r.score < _MARGIN]
@@ -97,6 +97,18 @@ def _by_enter(scene: Scene) -> list[Proposal]:
     if any(not scene.stance(button).objection for button in scene.buttons_of(field)):
         return []
     return [Proposal(Step("press", field, "Enter", why="its form has no button"), 0.5, everything)]
+
+
+def _by_leaving(scene: Scene) -> list[Proposal]:
+    """A field that has lost its button may save itself once it is left."""
+    last = scene.last
+    field = last and last.step.op == "fill" and last.step.binds and last.step.control
+    if not (field and scene.memory.moves) or scene.missing(field, {}):
+        return []
+    if any(c.state for c in scene.presses if c.shown and field.closeness(c) == len(field.lineage)):
+        return []
+    step = Step("press", field, "Tab", why="its field may save itself when it is left")
+    return [Proposal(step, 0.3, scene.memory.old_write.is_akin_to)]
 
 
 def _proposal(finish: _Finish, runner_up: str) -> Proposal:
@@ -180,14 +192,20 @@ def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -
     harmful = scene.stance(control).dangerous or acts & lexicon.opposites(scene.aim.acts)
     if not (last and acts and scene.memory.moves) or harmful or scene.missing(control, binds):
         return None
-    if last.step.recalls == scene.memory.writer and control.dialog:  # what wrote now asks first
+    asks_first = last.step.recalls == scene.memory.writer and bool(control.dialog)
+    if _offered_with(scene, the_question=asks_first) != {control}:
+        return None
+    return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.old_write.is_like, binds)
+
+
+def _offered_with(scene: Scene, *, the_question: bool = False) -> set[Control]:
+    """The ways on from what was entered, or from the question that has just been asked."""
+    if the_question:
         offered = [c for c in scene.fresh if c.role == "button"]
     else:
         offered = [c for field in scene.entered for c in scene.buttons_of(field)]
     offered = [c for c in offered if c.submits] or offered
-    if {c for c in offered if not lexicon.steers(c.name, "cancel")} != {control}:
-        return None
-    return _Finish(control, 0.6, Reason.AS_BEFORE, scene.memory.old_write.is_like, binds)
+    return {c for c in offered if not lexicon.steers(c.name, "cancel")}
 
 
 def _judge(
@@ -239,14 +257,17 @@ def _judge(
     stands_in = scene.memory.stands_in(scene.view, control)
     placed = own or in_row or control in scene.fresh or stands_in
     placed = placed or (stance.names_it and not entered and scene.is_on_its_page)
-    if (unknown or wordless) and placed and not control.navigates:
+    only_sends = own and control.submits and bool(scene.memory.moves)
+    if (unknown or wordless or only_sends) and placed and not control.navigates:
         score = (0.5 if stance.names_it else 0.4) + 0.2 * stands_in
         if own and scene.memory.moves and control.role == "button":
             score = min(0.74, score + 0.15 + 0.15 * stance.commits)
         if scene.memory.moves:
-            return score, Reason.AS_BEFORE, scene.memory.old_write.is_like
+            old = scene.memory.old_write
+            is_the_way = stance.names_it and own and _offered_with(scene) == {control}
+            return score, Reason.AS_BEFORE, old.is_akin_to if is_the_way else old.is_like
         if not stance.names_it and control.role != "option":
-            return score, "its request names the goal", lambda sent: aim.is_named_by(sent.path)
+            return score, "its request names the goal", lambda sent: aim.is_named_by(sent.ending)
     return None
 
 

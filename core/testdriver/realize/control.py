@@ -99,6 +99,10 @@ class Control:
         """The first text of its row, which usually says whose row it is."""
         return self.rows[0][0] if self.rows else ""
 
+    @property
+    def own_texts(self) -> tuple[str, ...]:
+        return (self.name, *(self.rows[0] if self.rows else self.line))
+
     @cached_property
     def label(self) -> str:
         """What tells it from its neighbours, for an icon too."""

@@ -2,12 +2,14 @@
 
 import re
 
+from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.view import View
 
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _PART = "(?:yyyy|aaaa|jjjj|mm|dd|jj|tt|gg)"
 _PATTERN = re.compile(rf"(?i)\b{_PART}([./-]){_PART}\1{_PART}\b")
+_PARTS = ("year", "month", "day")
 _DAYS = {str(day) for day in range(10, 29)}
 
 
@@ -24,6 +26,33 @@ def as_asked_by(field: Control, value: str) -> str:
     year, month, day = date.groups()
     parts = pattern[0].lower().split(pattern[1])
     return pattern[1].join(year if len(p) == 4 else month if p == "mm" else day for p in parts)
+
+
+def parts_asked_for(view: View, value: str) -> list[tuple[Control, str]]:
+    """Where one form has a field each for the day, the month and the year: what to give each."""
+    date = _ISO.fullmatch(value)
+    fields = [c for c in view.usable if c.editable or c.family == "select"] if date else []
+    found = []
+    for part, number in zip(_PARTS, date.groups(), strict=True) if date else ():
+        own = [field for field in fields if part in _parts_named_by(field)]
+        if len(own) != 1 or (text := _as_offered_by(own[0], number)) is None:
+            return []
+        found.append((own[0], text))
+    return found
+
+
+def _parts_named_by(field: Control) -> frozenset[str]:
+    said = (field.name, field.placeholder, field.field)
+    return next(filter(None, (lexicon.means("dates", text) for text in said)), frozenset())
+
+
+def _as_offered_by(field: Control, number: str) -> str | None:
+    if field.editable:
+        return number
+    labels = [option.label for option in field.options if option.value and not option.disabled]
+    same = [label for label in labels if label.isdigit() and int(label) == int(number)]
+    by_name = labels[int(number) - 1] if len(labels) == 12 and int(number) <= 12 else None
+    return same[0] if same else None if any(map(str.isdigit, labels)) else by_name
 
 
 def shows_a_calendar(view: View) -> bool:

@@ -9,7 +9,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import as_asked_by, is_date
+from testdriver.realize.dates import as_asked_by, is_date, parts_asked_for
 from testdriver.realize.fields import (
     affinity,
     answer_in,
@@ -22,7 +22,7 @@ from testdriver.realize.filling import typing_score
 from testdriver.realize.options import best_option
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
-from testdriver.realize.text import fit, fold, words
+from testdriver.realize.text import fit, fold, overlap, words
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import DRAFTING, Binding, Reason, Step
 
@@ -42,7 +42,7 @@ class _Offer:
 
 def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     """The best input of each form. Their order within a form is the page's."""
-    if follow_up := suggestion(scene) or acknowledgement(scene):
+    if follow_up := suggestion(scene) or acknowledgement(scene) or _part_of_a_date(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
     if scene.last and scene.last.step.why is Reason.OPENS_A_LIST:
@@ -79,6 +79,19 @@ def suggestion(scene: Scene) -> Proposal | None:
             offer = _Offer(slot, ranked[0], "click", "", slot.named_by(ranked[0].name), 1)
             return _proposal(scene, offer, "", why=f"it is the suggestion for {slot.name}")
     return None
+
+
+def _part_of_a_date(scene: Scene) -> Proposal | None:
+    """The argument has reached the app with the last of its three parts."""
+    dates = [slot for slot in scene.open_slots if is_date(slot.value)]
+    parts = parts_asked_for(scene.view, dates[0].value) if len(dates) == 1 else []
+    left = [(field, text) for field, text in parts if not scene.was_used(field)]
+    if not left or purpose_of(scene, left[0][0]) is None:
+        return None
+    field, text = left[0]
+    binds = {dates[0].name: Binding("input")} if len(left) == 1 else {}
+    op: Op = "fill" if field.editable else "select"
+    return Proposal(Step(op, field, text, binds, why=Reason.IS_A_PART), 0)
 
 
 def _is_command(scene: Scene, entry: Control) -> bool:
@@ -169,7 +182,7 @@ def _offer(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, 
             return "upload", slot.value, 1, 0.7 + 0.2 * liking + 0.1 * (control.role == "file")
         return None
     if slot.kind == "flag":
-        return _flag(slot, control, liking) if liking >= 0.7 else None
+        return (_flag(slot, control, liking) if liking >= 0.7 else None) or _mode(slot, control)
     if control.family == "select":
         option = best_option(slot, [o for o in control.options if not o.disabled])
         return option and ("select", option[0].label, option[1], 0.8 * option[1] + 0.2 * liking)
@@ -193,14 +206,32 @@ def _flag(slot: Slot, control: Control, liking: float) -> tuple[Op, str, float, 
     return ("check" if wanted else "uncheck", "", 1, liking) if control.family == "tick" else None
 
 
+def _mode(slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
+    """What was a box to tick may now be one of two tabs, toggles or entries in a list."""
+    if slot.value != "True" or not slot.spellings:
+        return None
+    label = set(words(slot.spellings[0])) - lexicon.FILLER
+
+    def likeness(text: str) -> float:
+        return overlap(label, set(words(text)) - lexicon.FILLER)
+
+    if option := max(control.options, key=lambda o: likeness(o.label), default=None):
+        alike = likeness(option.label)
+        return ("select", option.label, alike, 0.8 * alike) if alike >= 0.5 else None
+    switches = control.role == "tab" or (control.role == "button" and control.checked is not None)
+    alike = likeness(control.name)
+    return ("click", "", alike, 0.8 * alike) if switches and alike >= 0.5 else None
+
+
 def _tick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, float] | None:
     by_value = fold(control.value) == fold(slot.value) and not slot.contradicts(control.name)
     said = control.title if slot.family else control.name
-    value_fit = max(slot.meant_by(said), slot.meant_by(control.column), SURE * by_value)
+    value_fit = max(slot.meant_by(said), slot.meant_by(control.column), 0.95 * by_value)
     if not value_fit and slot.name in scene.row_bindings(control):
         said = f"{scene.aim.said_by(control) if control.name else ''} {control.column}"
         labelled = fit(control.name, control.anchor) or not lexicon.unknown_words(said, "topics")
-        wrong = any(s.contradicts(said) for s in scene.slots.values())
+        others = [each for each in scene.slots.values() if each is not slot]
+        wrong = any(s.contradicts(said) or (s.family and s.meant_by(control.name)) for s in others)
         if not wrong and (
             labelled or "select" in words(said) or scene.aim.words & set(words(said))
         ):
@@ -237,7 +268,11 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     """An option, a chip or one of a row of buttons. A link goes somewhere, and picks nothing."""
     offered = control.role in _PICKED or control in scene.fresh or control.checked is not None
     goes = control.navigates and not control.in_menu
-    if goes or control.popup or control.role in ("combobox", "tab") or control.submits:
+    if goes or control.popup or control.role in ("combobox", "tab"):
+        return None
+    if _is_a_pill(scene, slot, control):
+        return "click", "", 1, 0.85
+    if control.submits:
         return None
     if not slot.meant_by(control.title if slot.family else control.name):
         return ("click", "", SURE, 0.7) if _is_translated(scene, slot, control) else None
@@ -269,6 +304,15 @@ def _pick(scene: Scene, slot: Slot, control: Control) -> tuple[Op, str, float, f
     return "click", "", value_fit, 0.9 * value_fit - 0.05 * (control.role == "text")
 
 
+def _is_a_pill(scene: Scene, slot: Slot, button: Control) -> bool:
+    """One of a row of buttons, each of which is a value that a list used to offer."""
+    is_a_value = scene.memory.chose(slot) if scene.memory.moves else slot.describes
+    if not (is_a_value and button.role == "button" and slot.named_by(button.name) == 1):
+        return False
+    alike = [c for c in scene.presses if c.shape == button.shape and c.lineage == button.lineage]
+    return len(alike) > 1 and not scene.stance(button).dangerous
+
+
 def _is_translated(scene: Scene, slot: Slot, option: Control) -> bool:
     """As in a native list, an option's value counts where no label says anything."""
     if option.role != "option" or not option.value or words(option.value) != words(slot.value):
@@ -298,6 +342,8 @@ def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer
 
 
 def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Proposal:
+    if is_a_guess := offer.slot.kind == "flag" and offer.fit < 1:
+        offer = replace(offer, fit=1)
     by_row = {n: replace(b, kind="input") for n, b in scene.row_bindings(offer.control).items()}
     also = by_row.get(offer.slot.name)
     binds = {
@@ -314,6 +360,7 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
         why=why or f"it takes {offer.slot.name}",
         runner_up=runner_up,
         arms=(offer.op == "uncheck" and not offer.slot.family) or named,
+        guessed=is_a_guess,
     )
     # A form that saves on change may do so once it has been told everything.
     complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)

@@ -8,7 +8,7 @@ from testdriver.realize.control import Control
 from testdriver.realize.dates import is_date, shows_a_calendar
 from testdriver.realize.dropdowns import chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
-from testdriver.realize.promising import promise_of
+from testdriver.realize.promising import promise_of, turns_the_page_again
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.trail import Binding, Step, Taken
@@ -42,7 +42,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         again = control.editable or lexicon.steers(control.name, "onward", "next")
         if scene.was_used(control) and not again:
             continue
-        if only_opened and control not in scene.fresh:
+        if only_opened and control not in scene.fresh and not turns_the_page_again(scene, control):
             continue  # it could be reached without that click, and was offered then
         if control.editable and not control.state:
             yield from (
@@ -62,6 +62,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         local = (
             own
             or (control in scene.fresh and control.key not in scene.uncovered)
+            or (not control.navigates and _is_in_an_unmet_row(scene, control))
             or ((chooses_from_a_list(control) or fields_behind(scene, control)) and promise > 0.6)
             or (
                 promise > 0.5
@@ -71,6 +72,12 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
         )
         if promise and (local or not mid_form):
             yield Proposal(_click(scene, control, why), 1 - promise)
+
+
+def _is_in_an_unmet_row(scene: Scene, control: Control) -> bool:
+    return control.role == "button" and bool(
+        scene.row_bindings(control).keys() - scene.progress.bound.keys()
+    )
 
 
 def _doubt_about_hidden(scene: Scene, control: Control) -> float:
@@ -147,7 +154,7 @@ def _searches(scene: Scene, control: Control) -> Iterator[Proposal]:
     if not is_search(control) or control.value or (last and last.step.op in ("fill", "press")):
         return
     for slot in scene.open_slots:
-        in_view = any(slot.named_by(c.name) >= SURE for c in scene.view.usable)
+        in_view = scene.shows(slot)
         first = slot is scene.open_slots[0] or "item" in slot.topics
         is_prose = "body" in slot.topics and scene.aim.acts & {"create", "comment", "message"}
         if is_prose or (slot.describes and len(scene.slots) > 1 and "item" not in slot.topics):

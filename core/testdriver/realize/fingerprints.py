@@ -95,8 +95,9 @@ def row_slots(control: Control, brief: Brief) -> list[str]:
     ]
 
 
-def fit_by_row(control: Control, slot: Slot) -> float:
-    return max(control.row_fit(v, heads=slot.describes) for v in (slot.value, *slot.spellings))
+def fit_by_row(control: Control, slot: Slot, *, heads: bool = False) -> float:
+    heads = heads or slot.describes
+    return max(control.row_fit(v, heads=heads) for v in (slot.value, *slot.spellings))
 
 
 def is_twin(peer: Control, control: Control) -> bool:

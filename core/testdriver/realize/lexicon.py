@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from testdriver.realize.text import fold, is_unspaced, whole_words, words
 
-Table = Literal["acts", "states", "steering", "topics", "values"]
+Table = Literal["acts", "dates", "states", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
 _BRINGING_ABOUT = ("make", "mark", "mark as", "set", "set to", "set as")
 _EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,12 +10,12 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import as_asked_by
+from testdriver.realize.dates import as_asked_by, parts_asked_for
 from testdriver.realize.fingerprints import href_of, is_loose, place_of, row_slots
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.options import remembered_option
 from testdriver.realize.permits import OldWrite
-from testdriver.realize.strangers import names_beside, strangers_to
+from testdriver.realize.strangers import names_beside, rows_beside, steady, strangers_to
 from testdriver.realize.targets import Match, locate
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.trail import Binding, Step, Taken
@@ -94,7 +94,9 @@ class Memory:
                 ticked = move.op in ("check", "uncheck") and target.role != "radio"
                 value = str(move.op == "check") if ticked else render(move.value or target.name, {})
                 cues = frozenset(words(f"{target.name} {target.field}")) - lexicon.FILLER
-                found[f"#{index}"] = Slot(f"#{index}", value, "flag" if ticked else "text", cues)
+                slot = Slot(f"#{index}", value, cues=cues)
+                label = (render(target.name, {}),)
+                found[slot.name] = replace(slot, kind="flag", spellings=label) if ticked else slot
         return found
 
     @staticmethod
@@ -123,10 +125,53 @@ class Memory:
             t and t.role == "link" and t.name == f"{{{name}}}" for t in targets
         )
 
+    def is_a_lookalike(self, slot: Slot, texts: Iterable[str]) -> bool:
+        """Whether it bears a longer name that another thing had, beside the one that is meant."""
+        near = [text for text in texts if slot.named_by(text)]
+        known = self._lookalikes.get(slot.name, ())
+        return all(slot.named_by(text) < 1 for text in near) and any(
+            steady(fold(text)[:40]) in known for text in near
+        )
+
+    def may_lead_to_another(self, link: Control, names: Iterable[str]) -> bool:
+        """A link that says more than the thing's name, and has an id that its request had not."""
+        slots = (self.brief.slots[name] for name in names if self.met_exactly(name))
+        ids = set(re.findall(r"\d+", View(link.href).place))
+        is_other = bool(ids and self.old_write.ids) and ids.isdisjoint(self.old_write.ids)
+        return is_other and any(slot.says_more(link.name) for slot in slots)
+
+    @cached_property
+    def _lookalikes(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for target in filter(None, (move.target for move in self.moves)):
+            beside = {name[:40] for name in names_beside(target)}
+            rows = rows_beside(target)
+            for name, slot in self.brief.slots.items():
+                own_row = f"{{{name}}}" in target.row and steady(fold(slot.value)[:40]) in rows
+                if target.name == f"{{{name}}}" or own_row:
+                    others = {text for text in beside if slot.says_more(text)} | rows
+                    found.setdefault(name, set()).update(others)
+        return found
+
     def chose(self, slot: Slot) -> bool:
         """Whether it was taken from a list, and never typed."""
         uses = [move for move in self.moves if slot.name in move.binds and enters(move)]
         return bool(uses) and all(move.op != "fill" or filters(move) for move in uses)
+
+    def gave(self, slot: Slot) -> bool:
+        """Whether it was a value for some other thing, and never said which row is meant."""
+        if not self.moves:
+            return slot.receives
+        uses = [move for move in self.moves if slot.name in move.binds]
+        return (
+            bool(uses)
+            and all(
+                move.target and f"{{{slot.name}}}" not in move.target.row and enters(move)
+                for move in uses
+                if not filters(move)
+            )
+            and not all(map(filters, uses))
+        )
 
     def stands_in(self, view: View, control: Control, *, exactly: bool = False) -> bool:
         """Whether it is new here, in the very place of a remembered control that has gone."""
@@ -156,8 +201,8 @@ class Memory:
     def leads_to_its_page(self, link: Control, view: View) -> bool:
         """Whether it leads to where a remembered move that is still owed was made."""
         places = {self.moves[index].place for index in self.pending} - {place_of(view, self.brief)}
-        ids, here = (set(re.findall(r"/\d+", View(url).place)) for url in (link.href, view.url))
-        return ids <= here and link.navigates and place_of(View(link.href), self.brief) in places
+        is_ours = link.navigates and not view.ids_added_by(link)
+        return is_ours and place_of(View(link.href), self.brief) in places
 
     def skips_the_verb(self, trail: Sequence[Taken]) -> bool:
         """Whether the goal was named by a click before the writer, and that click is still owed."""
@@ -196,7 +241,29 @@ class Memory:
         """The remembered move as a step on this page, if its control is here."""
         move = self.moves[index]
         match = move.target and locate(move.target, view, self.brief)
+        if not match or self._sends_what_it_opened(index, match.control, view):
+            return None
+        parts = parts_asked_for(view, render(move.value, self.brief.values))
+        if any(field is match.control for field, _ in parts):
+            return None  # "Day" takes only a part of what "Date" took
+        is_elsewhere = move.place not in ("", place_of(view, self.brief))
+        if is_elsewhere and not match.exact and self._objection(move, match.control):
+            return None  # another page's field may well have the same name in its markup
+        return self.as_step(index, match)
+
+    def recall_among(self, index: int, menu: View) -> tuple[Step, Match] | None:
+        """In a menu that was opened from its row, and may be drawn anywhere on the page."""
+        target = self.moves[index].target
+        match = target and locate(target.model_copy(update={"row": ()}), menu, self.brief)
         return self.as_step(index, match) if match else None
+
+    def _sends_what_it_opened(self, index: int, control: Control, view: View) -> bool:
+        """A form that now stands open has no opener, and its own button may be worded like one."""
+        move = self.moves[index]
+        opened = index < self.writer and enters(self.moves[index + 1]) and not enters(move)
+        if not (opened and move.target and control.submits) or move.target.submits:
+            return False
+        return any(c.form == control.form and c.family != "press" for c in view.usable)
 
     def as_step(self, index: int, match: Match) -> tuple[Step, Match] | None:
         move = self.moves[index]
@@ -206,6 +273,11 @@ class Memory:
         if not match.exact and (objection := self._objection(move, match.control)):
             if match.identified:
                 raise Doubt(f"{move.target} now reads {match.control.name!r}, and {objection}")
+            return None
+        slots = (self.brief.slots[name] for name in move.binds if name in self.brief.slots)
+        if any(self.is_a_lookalike(slot, match.control.own_texts) for slot in slots):
+            return None
+        if not match.exact and self.may_lead_to_another(match.control, move.binds):
             return None
         value = render(move.value, self.brief.values) if move.op != "press" else move.value
         if move.op == "select":

@@ -22,3 +22,10 @@ def is_error_page(taken: Taken) -> bool:
     return any(
         sent.is_page and not sent.is_write and (sent.status or 0) >= 400 for sent in taken.sent
     )
+
+
+def gave_a_value(taken: Taken) -> bool:
+    """A value that was already chosen is entered, though nothing changed."""
+    step = taken.step
+    marked = step.control is not None and bool(step.control.checked or step.control.current)
+    return bool(step.binds or step.works_a_field) and (step.op != "click" or marked)

@@ -10,6 +10,8 @@ from testdriver.realize.text import template
 
 Payload = tuple[tuple[str, str], ...]
 
+OPERATION = "mutation"  # GraphQL has one address, and this says what a path would
+_MUTATION = re.compile(r"\s*mutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)")
 _LARGEST = 200_000
 _MOST_KEPT = 30
 _PART = re.compile(r'\bname="([^"]*)"\r\n\r\n(.*?)\r\n--', re.DOTALL)
@@ -27,7 +29,9 @@ def payload_of(url: str, body: bytes | None) -> Payload:
     except (ValueError, RecursionError):
         fields = _PART.findall(text) if text.startswith("--") else parse_qsl(text)
     ids = [("/", unquote(part)) for part in parts.path.split("/") if part.isdigit()]
-    return (*ids, *parse_qsl(parts.query), *fields)
+    queries = (_MUTATION.match(value) for key, value in fields if key == "query")
+    operations = [(OPERATION, query[1]) for query in queries if query]
+    return (*ids, *operations, *parse_qsl(parts.query), *fields)
 
 
 def steady(payload: Payload, values: Mapping[str, str]) -> list[str]:

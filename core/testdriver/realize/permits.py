@@ -10,7 +10,7 @@ from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
 from testdriver.realize.payloads import says_which, steady
 from testdriver.realize.targets import Match
-from testdriver.realize.text import without_placeholders
+from testdriver.realize.text import without_placeholders, words
 from testdriver.realize.traffic import Permit, Sent, everything
 
 _PEOPLE = frozenset({"person", "access", "group"})
@@ -36,8 +36,13 @@ class OldWrite:
         return self.is_not_belied_by if is_plain else self.is_like
 
     def is_repeated_by(self, sent: Sent) -> bool:
-        """The same address, with every value in the same field."""
-        return self._has_its_address(sent) and set(self.move.carries) <= self._carried(sent)
+        """Every value in the same field, to the same address or to one that ends as it did."""
+        if self._has_its_address(sent):
+            return set(self.move.carries) <= self._carried(sent)
+        fields = {pair for pair in self.move.carries if not pair.startswith("/=")}
+        ending = _ending(sent.route(self.brief.public))
+        is_moved = ending in map(_ending, self.move.writes) and not self._is_about_another(sent)
+        return is_moved and bool(fields) and fields <= self._carried(sent)
 
     def is_like(self, sent: Sent) -> bool:
         """The same address with no field saying otherwise, or one that says the goal's verb."""
@@ -46,7 +51,7 @@ class OldWrite:
             fields = {pair.partition("=")[0] for pair in now}
             changed = (pair.partition("=") for pair in set(self.move.carries) - now)
             return not any(key in fields and not value.isdigit() for key, _, value in changed)
-        return self.aim.is_named_by(sent.path) or self._has_only_moved(sent)
+        return self.aim.is_named_by(sent.ending) or self._has_only_moved(sent)
 
     def is_akin_to(self, sent: Sent) -> bool:
         """Or any address that is given the same things."""
@@ -65,6 +70,35 @@ class OldWrite:
         ours = self.aim.topics | lexicon.means("topics", " ".join(self.move.writes))
         ours |= {"item", "status", "title"} | ({"person", "access"} if ours & _PEOPLE else set())
         return lexicon.means("topics", without_placeholders(rest)) <= ours
+
+    @property
+    def ids(self) -> set[str]:
+        """The small ids by which the old request said which things it meant."""
+        pairs = (pair.partition("=") for pair in self.move.carries)
+        return {v for key, _, v in pairs if v.isdigit() and words(key)[-1:] in ((), ("id",))}
+
+    def about_the_same_things(self, permit: Permit) -> Permit:
+        """As `permit`, where a name on the way only nearly matched."""
+        if not self.ids:
+            return permit
+        return lambda sent: permit(sent) and not self._is_about_another(sent)
+
+    def at_the_same_levels(self, permit: Permit) -> Permit:
+        """As `permit`, unless the field that carried "read" now says "write"."""
+        pairs = (pair.partition("=") for pair in self.move.carries)
+        slots = {key: self.brief.slots.get(value[1:-1]) for key, _, value in pairs}
+        levels = {key: slot for key, slot in slots.items() if slot and slot.family}
+
+        def decide(sent: Sent) -> bool:
+            wrong = (levels[key].contradicts(value) for key, value in sent.payload if key in levels)
+            return permit(sent) and not any(wrong)
+
+        return decide if levels else permit
+
+    def _is_about_another(self, sent: Sent) -> bool:
+        said = " ".join((sent.path, *(value for _, value in sent.payload if len(value) < 20)))
+        numbers = set(re.findall(r"(?<!\bv)\d+", said))
+        return bool(numbers) and not self.ids <= numbers
 
     def leaving_out(self, ids: set[str], permit: Permit) -> Permit:
         """As `permit`, unless it names one of these things and the old request did not."""
@@ -100,3 +134,9 @@ def _arguments_in(routes: tuple[str, ...]) -> set[str]:
 
 def _unversioned(route: str) -> str:
     return re.sub(r"/(api|v\d+)(?=/)", "", route).rstrip("/")
+
+
+def _ending(route: str) -> tuple[str, ...]:
+    """`POST /tickets/*/message` ends as `POST /v2/conversations/*/messages` does."""
+    method, _, path = route.partition(" ")
+    return method, *words(without_placeholders(path))[-1:]

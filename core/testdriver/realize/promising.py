@@ -5,7 +5,7 @@ from urllib.parse import unquote, urldefrag, urlsplit
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Stance
-from testdriver.realize.brief import SURE
+from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
 from testdriver.realize.fingerprints import DOUBTFUL
@@ -44,6 +44,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if named and not scene.progress.written:
         promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
         promise = 0.5 if control.role == "text" and control.anchor else promise
+        promise -= 0.45 * scene.memory.may_lead_to_another(control, unbound)
         return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
     opener = scene.last and scene.last.step
     listing = (
@@ -94,8 +95,13 @@ def _may_ask(scene: Scene, control: Control) -> bool:
     """ "Reject" in the right row may open a form for what is left to give, such as a reason."""
     left = [scene.slots[name] for name in scene.missing(control, scene.row_bindings(control))]
     if control.navigates:  # some links write, and that cannot be held back
-        return bool(left) and all("body" in s.topics or s.value.isdigit() for s in left)
-    return bool(left) and all(s.describes or "body" in s.topics or s.value.isdigit() for s in left)
+        return bool(left) and all(map(_is_asked_for_last, left))
+    return bool(left) and all(s.describes or _is_asked_for_last(s) for s in left)
+
+
+def _is_asked_for_last(slot: Slot) -> bool:
+    is_a_password = slot.kind == "secret" or lexicon.steers(slot.name, "password")
+    return "body" in slot.topics or slot.value.isdigit() or is_a_password
 
 
 def _reasons(
@@ -160,13 +166,22 @@ def _reasons(
         nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
         yield 0.55 + 0.4 * nearness + 0.1 * settings - doubt / (1 + bool(opens)), "it may open more"
     if scene.open_slots and lexicon.steers(said, "onward") and not astray:
-        yield 0.72, "it shows more rows"
+        yield 0.9 if turns_the_page_again(scene, control) else 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
 
 
+def turns_the_page_again(scene: Scene, control: Control) -> bool:
+    last = scene.last.step.control if scene.last else None
+    is_same = last is not None and last.label == control.label
+    return is_same and lexicon.steers(scene.aim.said_by(control), "onward")
+
+
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:
     """An address is seldom translated or reworded, and says more than an icon does."""
+    if scene.view.ids_added_by(link) - scene.memory.old_write.ids and not link.in_navigation:
+        if not scene.row_bindings(link):
+            return  # it leads to one of those things, and not to the one that is meant
     new = set(words(unquote(link.href))) - set(words(unquote(scene.view.url)))
     subject = {word for word in new & cues if not lexicon.means("acts", word) & scene.aim.acts}
     acts = lexicon.means("acts", " ".join(new))

@@ -8,8 +8,10 @@ from testdriver.realize.fields import is_search
 from testdriver.realize.memory import enters, filters
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.targets import Match, guesses
+from testdriver.realize.text import placeholders
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Step
+from testdriver.realize.view import View
 
 _MOST_GUESSES = 4
 # Remembered controls that are there but out of sight, by move, and the page that each is on.
@@ -19,9 +21,9 @@ MustUse = dict[int, tuple[Control, str]]
 def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], list[Control]]:
     """Also returns those that are out of sight, and notes in `must_use` which are owed."""
     memory, found, hidden = scene.memory, [], []
-    done = {taken.step.recalls for taken in scene.trail}
+    done = scene.recalled
     for index in memory.pending:
-        recalled = None if index in done else memory.recall(index, scene.view)
+        recalled = None if index in done else _recall(scene, index)
         if recalled is None:
             continue
         (step, match), move = recalled, memory.moves[index]
@@ -47,13 +49,12 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
                 continue
             in_place = move.target is not None and move.target.shape == control.shape
             surely_it = match.exact or match.identified or in_place or control.state != "hidden"
-            if surely_it and not move.only_guards:
+            if surely_it and not (move.only_guards or scene.is_astray):
                 must_use.setdefault(index, (control, scene.view.place))
             if control.state == "hidden" and not control.anchor:
                 continue
         if enters(move) and not match.exact:  # it may now stand in somebody's row
-            rows = {n: replace(b, kind="input") for n, b in scene.row_bindings(control).items()}
-            step = replace(step, binds={**rows, **step.binds})
+            step = _in_its_row(scene, step, match)
         elif step.op == "click" and control.anchor:
             step = replace(step, binds={**scene.row_bindings(control), **step.binds})
         missing = scene.missing(control, step.binds)
@@ -83,9 +84,21 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
     return found, hidden
 
 
+def _recall(scene: Scene, index: int) -> tuple[Step, Match] | None:
+    if recalled := scene.memory.recall(index, scene.view):
+        return recalled
+    move, opener = scene.memory.moves[index], scene.last
+    row = set(placeholders(" ".join(move.target.row))) if move.target else set()
+    if not (row and move.op == "click" and opener and row & opener.step.binds.keys()):
+        return None
+    entries = [c for c in scene.view.controls if c in scene.fresh and not c.dialog]
+    entries = [c for c in entries if c.in_menu or not c.anchor]
+    return scene.memory.recall_among(index, View(scene.view.url, entries))
+
+
 def propose_guesses(scene: Scene) -> list[Proposal]:
     """For the first remembered field that is owed, others of its kind in words that say nothing."""
-    memory, done = scene.memory, {taken.step.recalls for taken in scene.trail}
+    memory, done = scene.memory, scene.recalled
     entered = {name for name, binding in scene.progress.bound.items() if binding.kind == "input"}
     used = {control.key for control in scene.progress.inputs}
     for index in memory.pending:
@@ -100,9 +113,11 @@ def propose_guesses(scene: Scene) -> list[Proposal]:
         )
         found = (memory.as_step(index, match) for match in fields if _is_free(scene, move, match))
         steps = [
-            replace(step, guessed=True, why=f"it may be {move.target}")
-            for step, _ in filter(None, found)
+            replace(_in_its_row(scene, step, match), guessed=True, why=f"it may be {move.target}")
+            for step, match in filter(None, found)
         ]
+        if not steps:
+            continue
         return [
             Proposal(
                 step,
@@ -113,6 +128,11 @@ def propose_guesses(scene: Scene) -> list[Proposal]:
             if step.control
         ]
     return []
+
+
+def _in_its_row(scene: Scene, step: Step, match: Match) -> Step:
+    rows = {n: replace(b, kind="input") for n, b in scene.row_bindings(match.control).items()}
+    return replace(step, binds={**rows, **step.binds})
 
 
 def _is_free(scene: Scene, move: Move, match: Match) -> bool:

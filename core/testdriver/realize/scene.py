@@ -12,7 +12,7 @@ from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.memory import Memory
 from testdriver.realize.traffic import Permit, everything, nothing
-from testdriver.realize.trail import Binding, Progress, Step, Taken, confirms
+from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken, confirms
 from testdriver.realize.view import View
 
 
@@ -44,6 +44,7 @@ class Scene:
         self.is_anothers = cache(self._is_anothers)
         self.buttons_of = cache(self._buttons_of)
         self._fit = cache(self._fit_of)
+        self._gave = cache(memory.gave)
 
     @cached_property
     def fresh(self) -> set[Control]:
@@ -72,6 +73,13 @@ class Scene:
         return found
 
     @cached_property
+    def recalled(self) -> set[int | None]:
+        """The remembered moves that were made, short of those whose value the page has dropped."""
+        kept = self.progress.bound.keys()
+        steps = (taken.step for taken in self.trail)
+        return {s.recalls for s in steps if s.op not in DRAFTING or s.binds.keys() <= kept}
+
+    @cached_property
     def presses(self) -> list[Control]:
         return [c for c in self.view.controls if c.family == "press" and c.state != "covered"]
 
@@ -87,6 +95,12 @@ class Scene:
     @property
     def is_on_its_page(self) -> bool:
         return any(binding.kind == "page" for binding in self.progress.bound.values())
+
+    @property
+    def is_astray(self) -> bool:
+        """On the page of some other thing than the one that the old request was about."""
+        ids = self.memory.old_write.ids
+        return bool(ids and self.strayed_into - ids) and not self.is_on_its_page
 
     def _stance(self, control: Control) -> Stance:
         confirming = self.progress.armed and self.confirms(control)
@@ -121,7 +135,7 @@ class Scene:
             return permit
         since_the_write = takewhile(lambda taken: not taken.writes, reversed(self.trail))
         guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
-        things = (n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname)
+        things = [n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname]
         is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in self.trail)
         guessed = guessed or (is_new and any(self._is_doubtful(n, step.binds) for n in things))
         old = self.memory.old_write
@@ -129,10 +143,13 @@ class Scene:
             permit = old.is_repeated_by
         elif is_new and self._lost_the_verb(step):
             permit = old.is_like
-        return old.leaving_out(self._strayed_into, permit) if old.is_known else permit
+        if is_new and any(self._fit_so_far(name, step.binds) < 1 for name in things):
+            permit = old.about_the_same_things(permit)
+        permit = old.at_the_same_levels(permit) if is_new else permit
+        return old.leaving_out(self.strayed_into, permit) if old.is_known else permit
 
     @cached_property
-    def _strayed_into(self) -> set[str]:
+    def strayed_into(self) -> set[str]:
         """The ids in this page's address that came from a link which named no argument."""
         ids: set[str] = set()
         for taken in self.trail:
@@ -149,6 +166,12 @@ class Scene:
         earlier = any(taken.step.arms or taken.step.rung == "model" for taken in self.trail)
         is_plain = step.op == "click" and step.control and not self.stance(step.control).names_it
         return bool(is_plain) and not earlier and step.rung != "model"
+
+    def shows(self, slot: Slot) -> bool:
+        """Whether the thing itself is to be seen here, and not only one of a longer name."""
+        return any(
+            slot.named_by(c.name) >= SURE and not slot.says_more(c.name) for c in self.view.usable
+        )
 
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
@@ -209,7 +232,13 @@ class Scene:
             return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
-        return control.family == "press" and control.anchor != control.section and not in_form
+        acts_alone = control.family == "press" or self._has_a_form_to_itself(control)
+        return acts_alone and control.anchor != control.section and not in_form
+
+    def _has_a_form_to_itself(self, control: Control) -> bool:
+        """As each row of a table has, where the rows are things and not the fields of one form."""
+        alike = (c for c in self.view.controls if c.kind == control.kind and c.column)
+        return bool(control.column and control.form) and any(c.form != control.form for c in alike)
 
     @cached_property
     def _bound_kinds(self) -> dict[tuple[str, ...], set[frozenset[str]]]:
@@ -244,8 +273,11 @@ class Scene:
         return {slot.name for slot in things if slot.value in links and not slot.value.islower()}
 
     def _is_doubtful(self, name: str, binds: Mapping[str, Binding]) -> bool:
+        return self._fit_so_far(name, binds) < DOUBTFUL
+
+    def _fit_so_far(self, name: str, binds: Mapping[str, Binding]) -> float:
         fits = (each[name].fit for each in (self.progress.bound, binds) if name in each)
-        return max(fits, default=1) < DOUBTFUL
+        return max(fits, default=1)
 
     def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
         """A value that only nearly matched makes a write wait for better plans to be tried."""
@@ -292,11 +324,15 @@ class Scene:
         composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
         if slot.kind != "text" or slot.family or composed:
             return 0
-        if slot.describes and control.role == "text" and not control.in_menu and control.anchor:
-            return 0  # a cell that shows the value
-        in_row = fit_by_row(control, slot)
+        if self.memory.is_a_lookalike(slot, control.own_texts):
+            return 0
+        is_a_value = slot.describes or self._gave(slot)
+        if is_a_value and control.role == "text" and not control.in_menu and control.anchor:
+            if slot.describes or control.column:
+                return 0  # a cell that shows the value
+        in_row = fit_by_row(control, slot, heads=is_a_value)
         explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))
-        if in_row and control.rows and not slot.describes:
+        if in_row and control.rows and not is_a_value:
             explained = max(explained, *(slot.named_by(piece) - 0.12 for piece in control.rows[0]))
         return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
 

@@ -13,14 +13,14 @@ from itertools import count
 from testdriver.realize.committing import in_earnest
 from testdriver.realize.control import Control
 from testdriver.realize.memory import Memory
-from testdriver.realize.outcomes import drafted, is_error_page, moved_on
+from testdriver.realize.outcomes import drafted, gave_a_value, is_error_page, moved_on
 from testdriver.realize.proposing import propose
 from testdriver.realize.recalling import MustUse
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import fit, template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import Step, Taken, needless_before
+from testdriver.realize.trail import Reason, Step, Taken, needless_before
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
@@ -175,7 +175,7 @@ class Search:
                 f"{taken.after.path} sent {taken.held[0].route({})} as it opened: "
                 "if that only reads, say so in World.is_read"
             )
-        if taken.inert and not taken.step.binds.keys() & self._entered(taken):
+        if taken.inert and not gave_a_value(taken):
             walk.forget_last()
         elif taken.held and not (moved_on(taken) or drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
@@ -199,18 +199,13 @@ class Search:
             if vetted := self._vetted(scene, again):
                 self._push(vetted.cost, node.steps, vetted)
 
-    @staticmethod
-    def _entered(taken: Taken) -> set[str]:
-        """A value that was already chosen is entered, though nothing changed."""
-        step = taken.step
-        marked = step.control is not None and bool(step.control.checked or step.control.current)
-        return set(step.binds) if step.op != "click" or marked else set()
-
     def _rule_on(self, taken: Taken, proposal: Proposal) -> None:
         """Rule 3: what should have worked and did not is reported, never worked around."""
         step = taken.step
         known = step.rung == "replay" and step.op == "click" and step.recalls is not None
         lively = known and not self.memory.moves[step.recalls or 0].inert
+        if taken.fizzled and self._should_lead_on(taken):
+            raise Unreachable(f"{step.control} is dead: pressing it did nothing")
         if taken.inert and step.recalls is None and step.control:
             if taken.before.is_unfinished(step.control):
                 return
@@ -222,6 +217,20 @@ class Search:
             self._frontier.clear()
             self.committed = True
 
+    def _should_lead_on(self, taken: Taken) -> bool:
+        """A command in the argument's own row or menu, which says the goal or an old name."""
+        step, control, trail = taken.step, taken.step.control, self.walk.trail
+        if not (self.memory.moves and control and step.op == "click") or step.works_a_field:
+            return False
+        if control.role not in ("menuitem", "button", "link") or control.submits or control.current:
+            return False
+        was_opened = len(trail) > 1 and taken.before.is_fresh(control, trail[-2].before)
+        in_a_menu = was_opened and trail[-2].before.place == taken.before.place
+        was_lively = step.recalls is not None and not self.memory.moves[step.recalls].inert
+        stance = self.memory.aim.stance(control, self.memory.writer_name)
+        says_so = was_lively or (stance.names_it and not stance.objection)
+        return says_so and bool(step.binds or (in_a_menu and not control.dialog))
+
     def _is_new(self, node: Node, step: Step) -> bool:
         """A link is followed once, from wherever it is seen, and a site's menu is opened once."""
         control = step.control
@@ -230,7 +239,12 @@ class Search:
         told = frozenset(name for each in (*node.steps, step) for name in each.binds)
         key: object
         if control.navigates and "#" not in control.href:
-            key = (control.href, frozenset(step.binds), control.shown)
+            key = (
+                control.href,
+                frozenset(step.binds),
+                control.shown,
+                step.recalls in self.must_use,
+            )
         elif control.popup and control.in_banner and step.recalls is None:
             key = (control.key, told)
         else:
@@ -246,9 +260,13 @@ class Search:
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
-        if (state, scene.progress.armed) in self._seen:
+        paid: frozenset[object] = frozenset(
+            self.must_use.keys() & {taken.step.recalls for taken in walk.trail}
+        )
+        paid |= {step.control for step in steps[-1:] if step.why is Reason.IS_A_PART}
+        if (state, scene.progress.armed, paid) in self._seen:
             return
-        self._seen.add((state, scene.progress.armed))
+        self._seen.add((state, scene.progress.armed, paid))
         if walk.view.place not in self.pages:
             self.pages.append(walk.view.place)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
@@ -283,7 +301,9 @@ class Search:
         slots = [s for n, s in walk.brief.slots.items() if n not in walk.progress.bound]
 
         def shows_one() -> bool:
-            return any(s.named_by(c.name) for s in slots if not s.family for c in walk.view.usable)
+            names = [control.name for control in walk.view.usable]
+            things = (slot for slot in slots if not slot.family)
+            return any(s.named_by(n) and not s.says_more(n) for s in things for n in names)
 
         listed = any(control.anchor for control in walk.view.usable)
         if slots and listed and walk.view.place not in self.pages and not shows_one():
@@ -310,7 +330,7 @@ class Search:
         if self.must_use.keys() - used:  # writing now would be a way around it
             return (
                 replace(proposal, permit=nothing, decisive=False)
-                if step.binds and not proposal.decisive
+                if (step.binds or step.op != "click") and not proposal.decisive
                 else None
             )
         return proposal

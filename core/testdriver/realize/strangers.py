@@ -40,6 +40,11 @@ def names_beside(target: Target) -> set[str]:
     return {entry.partition(" ")[2] for entry in entries} - {steady(fold(target.name)), ""}
 
 
+def rows_beside(target: Target) -> set[str]:
+    found = (re.search(" @ (.*) § ", entry) for entry in target.others)
+    return {row[1] for row in found if row}
+
+
 @lru_cache(maxsize=16)
 def strangers_to(target: Target, view: View) -> Strangers:
     return Strangers(target, view)

@@ -51,6 +51,8 @@ class SurveyingSearch(Search):
             return False  # the row of something else
         if not (control.shown or proposal.step.binds):
             return False
+        if self.walk.view.ids_added_by(control) and not proposal.step.binds:
+            return False  # the page of something else
         looks = (
             proposal.permit is nothing
             and not control.submits
@@ -110,6 +112,8 @@ class SurveyingSearch(Search):
 def _opens_a_way(step: Step) -> bool:
     """A new link, tab or menu, as against a button that only works the form."""
     control = step.control
-    if control is None or step.op != "click" or step.recalls is not None or step.works_a_field:
+    if control is None or step.op != "click" or step.recalls is not None:
         return False
+    if step.works_a_field:  # a thing's own name may open it, as well as choose it
+        return bool(control.anchor) and not (control.form or control.in_menu or control.popup)
     return control.navigates or control.popup or control.role == "tab" or not control.form

@@ -62,6 +62,8 @@ def _whole(value: str) -> re.Pattern[str]:
 def fit(text: str, value: str) -> float:
     """How squarely `text` names `value`: 1 when it is nothing else, 0 when it does not."""
     text, value = fold(text), fold(value)
+    if value and value not in text:
+        value = ", ".join(reversed(value.rsplit(" ", 1)))  # "Stone, Bob" is "Bob Stone"
     if not value or value not in text:
         return 0
     if text == value:

@@ -12,7 +12,7 @@ from playwright.sync_api import BrowserContext, Error, Request, Response, Route,
 
 from testdriver.evidence.redaction import keep_token, scrub
 from testdriver.evidence.surface import Exchange
-from testdriver.realize.payloads import Payload, payload_of
+from testdriver.realize.payloads import OPERATION, Payload, payload_of
 from testdriver.realize.site import SAFE_METHODS, Site, origin_of
 from testdriver.realize.text import route
 
@@ -31,6 +31,11 @@ class Sent:
     held: bool = False
     status: int | None = None
     payload: Payload = field(default=(), repr=False)
+
+    @property
+    def ending(self) -> str:
+        """The last part of its address, or the name of its GraphQL mutation."""
+        return dict(self.payload).get(OPERATION) or self.path.rstrip("/").rpartition("/")[2]
 
     def route(self, values: Mapping[str, str]) -> str:
         return f"{self.method} {route(self.path, values)}"

@@ -25,6 +25,7 @@ class Reason(StrEnum):
     """The reasons for a step that later choices depend on. Any other is only for the report."""
 
     ACKNOWLEDGES = "the confirmation asks for it"
+    IS_A_PART = "it takes a part of a date"
     OPENS_A_LIST = "its list may offer an argument"
     NAMES_THE_GOAL = "it names the goal"
     GOES_ON = "it goes on to the next step"
@@ -39,6 +40,13 @@ class Binding:
     fit: float = 1
     control: Control | None = None
     since: View | None = None  # a row's menu speaks for the row; what was there before does not
+
+    def was_reset(self, before: View, after: View) -> bool:
+        field = self.control
+        if not (field and field.editable and field.role != "combobox"):
+            return False
+        was, now = before.again(field), after.again(field)
+        return bool(was and now and was.value and not now.state and now.value != was.value)
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,7 @@ class Step:
     def works_a_field(self) -> bool:
         """It opens a dropdown or gives a value, and so leads nowhere else."""
         gives = any(binding.kind == "input" for binding in self.binds.values())
-        return gives or self.why is Reason.OPENS_A_LIST
+        return gives or self.why in (Reason.OPENS_A_LIST, Reason.IS_A_PART)
 
 
 @dataclass(frozen=True)
@@ -104,6 +112,9 @@ class Progress:
                 if binding.kind == "row" and binding.since and name not in step.binds:
                     if not before.is_fresh(control, binding.since):
                         bound.pop(name, None)
+        if step.works_a_field and not moved:  # one field may empty or reload another
+            kept = step.binds.keys()
+            bound = {n: b for n, b in bound.items() if n in kept or not b.was_reset(before, after)}
         left = {tab.name for tab in before.open_tabs} - {tab.name for tab in after.open_tabs}
         for name, slot in brief.slots.items() if control and control.role == "tab" else ():
             if any(map(slot.named_by, left)):
@@ -162,6 +173,20 @@ class Taken:
         return restyled or self.before.appearance != self.after.appearance
 
     @property
+    def fizzled(self) -> bool:
+        """Nothing came of it, unless that the menu which it stood in has shut."""
+        control, before, after = self.step.control, self.before, self.after
+        if not (control and self.step.op == "click") or self.sent or self.dialogs:
+            return self.inert
+        is_a_command = control.role in ("menuitem", "button", "link") and not control.dialog
+        shown = after.again(control)
+        if not is_a_command or self.step.works_a_field or (shown and shown.shown):
+            return self.inert
+        opened = {c.key for c in before.controls if c.state == "covered"}
+        fresh = [c for c in after.fresh_since(before) if c.key not in opened]
+        return before.url == after.url and not (fresh or after.texts_since(before))
+
+    @property
     def inert(self) -> bool:
         return not (
             self.changed or self.dialogs or any(s.is_write or not s.is_page for s in self.sent)
@@ -169,8 +194,10 @@ class Taken:
 
 
 def needless_before(step: Step, trail: Sequence[Taken]) -> int:
-    """How many of the last moves only looked around, while this link was already there."""
+    """How many of the last moves only looked around, while this control was already there."""
     link, needless = step.control, 0
+    if link and trail and _opened_something_else(trail[-1], link):
+        return 1
     if link is None or step.op != "click" or step.binds:
         return 0
     if not (link.navigates or (link.in_banner and link.role == "menuitem")):
@@ -184,6 +211,17 @@ def needless_before(step: Step, trail: Sequence[Taken]) -> int:
             break
         needless += 1
     return needless
+
+
+def _opened_something_else(taken: Taken, control: Control) -> bool:
+    """As "Rename" opens a form of its own, beside the one that is then filled or sent."""
+    step, there = taken.step, taken.before.again(control)
+    if step.op != "click" or step.rung != "discover" or step.works_a_field or taken.sent:
+        return False
+    if there is None or there.state or taken.before.place != taken.after.place:
+        return False
+    fields = [c for c in taken.after.fresh_since(taken.before) if c.editable]
+    return bool(fields) and all(0 != field.form != control.form for field in fields)
 
 
 def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:

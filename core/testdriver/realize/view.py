@@ -161,6 +161,10 @@ class View:
         alike = [c for c in self.controls if c is control or (c.shown and home(c) == home(control))]
         return alike.index(control) if control in alike else 0
 
+    def ids_added_by(self, link: Control) -> set[str]:
+        there = View(link.href).segments if link.navigates else []
+        return {part for part in there if part.isdigit()} - set(self.segments)
+
     def only_wraps(self, control: Control) -> bool:
         labels = {control.label, fold(control.name)}
         return any((control.number, label) in self._wrappers for label in labels)

@@ -74,9 +74,9 @@ class Rows {
       }
     };
     gather(row);
-    const initials = (text = "") => text.split(" ").map((word) => word[0]).join("").toUpperCase();
+    const initials = (text = "") => text.split(", ").reverse().join(" ").split(" ").map((word) => word[0]).join("").toUpperCase();
     if (pieces[0]?.length <= 3 && pieces[0] === initials(pieces[1])) pieces.shift(); // an avatar
-    return [...pieces, ...this.nameOnAButton(row, pieces), ...pictured];
+    return [...this.nameOnAButton(row, pieces), ...pieces, ...pictured];
   }
 
   // A row's name may be the button that opens it. Unlike "Edit", the next row does not have it.

@@ -1,0 +1,38 @@
+"""Rule 3, where a row's commands have moved into a menu and its title leads to the same form."""
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import SCRIPT
+
+RENAME = Brief("Rename the task {task} to {title}", {"task": "Paint", "title": "Varnish"})
+RENAMED = [["/rename", {"task": "Paint", "title": "Varnish"}]]
+
+
+def board(cell, menu=""):
+    lines = (f"<tr>{cell.replace('TASK', task)}" for task in ("Sand", "Paint", "Sweep"))
+    return f"""{SCRIPT}<table><tr><th>Task<th>{"".join(lines)}</table>{menu}
+    <dialog><label>Title <input></label>
+    <button onclick="send('/rename', {{task, title: $('input').value}})">Save</button></dialog>
+    <script>let task; function edit(it) {{ task = it; $("dialog").showModal() }}</script>"""
+
+
+def with_a_menu(on_edit):
+    cell = """<td><span class=hit onclick="edit('TASK')">TASK</span><td><button aria-haspopup=menu
+    aria-label=Actions onclick="task = 'TASK'; m.hidden = false">…</button>"""
+    menu = f"""<div role=menu id=m hidden onclick="this.hidden = true">
+    <div role=menuitem class=hit onclick="{on_edit}">Edit</div>
+    <div role=menuitem class=hit>Duplicate</div></div>"""
+    return board(cell, menu)
+
+
+OLD = board("<td>TASK<td><button onclick=\"edit('TASK')\">Edit</button>")
+
+
+def test_a_command_that_moved_into_a_menu_is_used_there(stage):
+    assert stage.after_change(OLD, with_a_menu("edit(task)"), RENAME).outcome == "done"
+    assert stage.writes == RENAMED
+
+
+def test_a_title_that_opens_the_form_does_not_excuse_a_dead_command_in_the_menu(stage):
+    surface = stage.after_change(OLD, with_a_menu(""), RENAME)
+    assert "is dead" in surface.problem
+    assert stage.writes == []
