@@ -4,11 +4,12 @@ import re
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
+from testdriver.realize.confirming import is_acknowledgement
 from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search, takes_new_password
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, words
-from testdriver.realize.trail import Reason, Step, Taken, is_acknowledgement
+from testdriver.realize.trail import Reason, Step, Taken
 
 
 def acknowledgement(scene: Scene) -> Proposal | None:

@@ -7,6 +7,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.fields import selects_a_row
 from testdriver.realize.places import is_wrong_place
+from testdriver.realize.restraints import at_most
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fold, words
 from testdriver.realize.traffic import Permit, everything, nothing
@@ -178,7 +179,7 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
         weakness, permit = 0, scene.memory.old_write.is_akin_to
     elif permit is everything and scene.memory.old_write.is_known:
         permit = scene.memory.old_write.is_not_belied_by
-    permit = scene.at_most(permit, control)
+    permit = at_most(scene, permit, control)
     # Of "Save" and "Save and add another" the shorter is meant; of two "Add", the nearer.
     score += 0.04 * (control.submits and own) - 0.02 * min(len(words(control.name)), 6)
     score += 0.04 * (scene.aim.verb in words(control.name) and not scene.memory.moves)

@@ -1,7 +1,6 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,9 +12,10 @@ from testdriver.realize.control import Control
 from testdriver.realize.dates import as_asked_by, parts_asked_for
 from testdriver.realize.fingerprints import href_of, is_loose, place_of, row_slots
 from testdriver.realize.hands import PRESSING
+from testdriver.realize.lookalikes import Lookalikes
 from testdriver.realize.options import remembered_option
 from testdriver.realize.permits import OldWrite
-from testdriver.realize.strangers import names_beside, rows_beside, steady, strangers_to
+from testdriver.realize.strangers import names_beside, strangers_to
 from testdriver.realize.targets import Match, locate
 from testdriver.realize.text import fold, placeholders, render, words
 from testdriver.realize.trail import Binding, Step, Taken
@@ -63,6 +63,10 @@ class Memory:
         return OldWrite(
             self.moves[self.writer] if self.moves else Move(op="click"), self.brief, self.aim
         )
+
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.moves, self.brief, self.old_write.ids)
 
     @property
     def writer_name(self) -> str:
@@ -116,42 +120,6 @@ class Memory:
         uses = [move for move in self.moves if slot.name in move.binds]
         typed = any(slot.name in placeholders(m.value) and not filters(m) for m in uses)
         return bool(uses) and not typed and not self.chose(slot)
-
-    def met_exactly(self, name: str) -> bool:
-        """Whether a link bore the argument and no more. People may gain a surname."""
-        targets = (move.target for move in self.moves)
-        is_person = name in self.brief.slots and "person" in self.brief.slots[name].topics
-        return not is_person and any(
-            t and t.role == "link" and t.name == f"{{{name}}}" for t in targets
-        )
-
-    def is_a_lookalike(self, slot: Slot, texts: Iterable[str]) -> bool:
-        """Whether it bears a longer name that another thing had, beside the one that is meant."""
-        near = [text for text in texts if slot.named_by(text)]
-        known = self._lookalikes.get(slot.name, ())
-        return all(slot.named_by(text) < 1 for text in near) and any(
-            steady(fold(text)[:40]) in known for text in near
-        )
-
-    def may_lead_to_another(self, link: Control, names: Iterable[str]) -> bool:
-        """A link that says more than the thing's name, and has an id that its request had not."""
-        slots = (self.brief.slots[name] for name in names if self.met_exactly(name))
-        ids = set(re.findall(r"\d+", View(link.href).place))
-        is_other = bool(ids and self.old_write.ids) and ids.isdisjoint(self.old_write.ids)
-        return is_other and any(slot.says_more(link.name) for slot in slots)
-
-    @cached_property
-    def _lookalikes(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for target in filter(None, (move.target for move in self.moves)):
-            beside = {name[:40] for name in names_beside(target)}
-            rows = rows_beside(target)
-            for name, slot in self.brief.slots.items():
-                own_row = f"{{{name}}}" in target.row and steady(fold(slot.value)[:40]) in rows
-                if target.name == f"{{{name}}}" or own_row:
-                    others = {text for text in beside if slot.says_more(text)} | rows
-                    found.setdefault(name, set()).update(others)
-        return found
 
     def chose(self, slot: Slot) -> bool:
         """Whether it was taken from a list, and never typed."""
@@ -275,9 +243,9 @@ class Memory:
                 raise Doubt(f"{move.target} now reads {match.control.name!r}, and {objection}")
             return None
         slots = (self.brief.slots[name] for name in move.binds if name in self.brief.slots)
-        if any(self.is_a_lookalike(slot, match.control.own_texts) for slot in slots):
+        if any(self.lookalikes.includes(slot, match.control.own_texts) for slot in slots):
             return None
-        if not match.exact and self.may_lead_to_another(match.control, move.binds):
+        if not match.exact and self.lookalikes.may_lead_to_another(match.control, move.binds):
             return None
         value = render(move.value, self.brief.values) if move.op != "press" else move.value
         if move.op == "select":

@@ -1,5 +1,8 @@
 """What came of a move that was only meant to look."""
 
+from collections.abc import Sequence
+
+from testdriver.realize.memory import Memory
 from testdriver.realize.trail import DRAFTING, Taken
 
 
@@ -29,3 +32,19 @@ def gave_a_value(taken: Taken) -> bool:
     step = taken.step
     marked = step.control is not None and bool(step.control.checked or step.control.current)
     return bool(step.binds or step.works_a_field) and (step.op != "click" or marked)
+
+
+def should_lead_on(trail: Sequence[Taken], memory: Memory) -> bool:
+    """A command in the argument's own row or menu, which says the goal or an old name."""
+    taken = trail[-1]
+    step, control = taken.step, taken.step.control
+    if not (memory.moves and control and step.op == "click") or step.works_a_field:
+        return False
+    if control.role not in ("menuitem", "button", "link") or control.submits or control.current:
+        return False
+    was_opened = len(trail) > 1 and taken.before.is_fresh(control, trail[-2].before)
+    in_a_menu = was_opened and trail[-2].before.place == taken.before.place
+    was_lively = step.recalls is not None and not memory.moves[step.recalls].inert
+    stance = memory.aim.stance(control, memory.writer_name)
+    says_so = was_lively or (stance.names_it and not stance.objection)
+    return says_so and bool(step.binds or (in_a_menu and not control.dialog))

@@ -44,7 +44,7 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if named and not scene.progress.written:
         promise = {"text": 0.6, "link": 0.95}.get(control.role, 0.8) - 0.1 * (named < 1)
         promise = 0.5 if control.role == "text" and control.anchor else promise
-        promise -= 0.45 * scene.memory.may_lead_to_another(control, unbound)
+        promise -= 0.45 * scene.memory.lookalikes.may_lead_to_another(control, unbound)
         return (promise if named >= SURE else promise - 0.5), f"it names {', '.join(unbound)}"
     opener = scene.last and scene.last.step
     listing = (

@@ -12,13 +12,14 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Choice, Cost, Path, Surface
 from testdriver.realize.brief import Brief
+from testdriver.realize.paths import path_of
 from testdriver.realize.recorder import Recorder
 from testdriver.realize.replay import Ladder
 from testdriver.realize.session import Session
 from testdriver.realize.signin import fill_ahead, sign_in
 from testdriver.realize.tab import Stuck
 from testdriver.realize.traffic import everything
-from testdriver.realize.trail import Taken, path_of
+from testdriver.realize.trail import Taken
 from testdriver.realize.walk import Budget, Doubt, Walk
 from testdriver.timelimit import time_limit
 

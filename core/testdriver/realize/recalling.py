@@ -6,6 +6,7 @@ from testdriver.evidence.surface import Move
 from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search
 from testdriver.realize.memory import enters, filters
+from testdriver.realize.restraints import at_most
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.targets import Match, guesses
 from testdriver.realize.text import placeholders
@@ -71,7 +72,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         sure = sure or scene.is_asked_again(control) or _is_chosen_by_name(step, scene)
         permit = memory.old_write.permit_for(match, is_plain=sure)
         permit = permit if complete else nothing
-        permit = scene.at_most(permit, control)
+        permit = at_most(scene, permit, control)
         decisive = index == memory.writer and sure and control.shown
         step = step if control.shown else replace(step, rung="relocate")
         cost = 0.3 * (not control.shown) + 0.05 * (not match.exact) + 0.5 * step.guessed

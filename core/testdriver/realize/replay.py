@@ -10,6 +10,7 @@ from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_impostors
 from testdriver.realize.memory import Memory
+from testdriver.realize.restraints import at_most, checked
 from testdriver.realize.retracing import retrace
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.search import NotFound, Search
@@ -88,7 +89,7 @@ class Ladder:
         if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
             return self._repair(memory)
         try:
-            permit = self._scene(memory).checked(self._permit(memory, step, match), step)
+            permit = checked(self._scene(memory), self._permit(memory, step, match), step)
             taken = walk.take(step, permit, GLANCE if match.exact else LOOK)
         except Unreachable:
             if not match.control.shown:
@@ -128,7 +129,7 @@ class Ladder:
             or scene.stance(match.control).plain
             or scene.is_asked_again(match.control)
         ):
-            return scene.at_most(memory.old_write.permit_for(match, is_plain=True), match.control)
+            return at_most(scene, memory.old_write.permit_for(match, is_plain=True), match.control)
         return (
             memory.old_write.is_like
             if not scene.belongs_to_entered(match.control) or not match.control.submits

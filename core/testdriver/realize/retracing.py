@@ -10,6 +10,7 @@ from testdriver.evidence.surface import Move, Target
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.memory import Memory, enters
+from testdriver.realize.restraints import checked
 from testdriver.realize.scene import Scene
 from testdriver.realize.strangers import strangers_to
 from testdriver.realize.tab import Stuck
@@ -31,7 +32,7 @@ def retrace(walk: Walk, memory: Memory) -> bool:
         if step is None or step.control is None:
             break
         is_told = not scene.missing(step.control, step.binds)
-        permit = scene.checked(memory.old_write.is_repeated_by, step) if is_told else nothing
+        permit = checked(scene, memory.old_write.is_repeated_by, step) if is_told else nothing
         try:
             taken = walk.take(step, permit)
         except Doubt:

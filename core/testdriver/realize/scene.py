@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import takewhile
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim, Stance
 from testdriver.realize.brief import SURE, Brief, Slot
+from testdriver.realize.confirming import confirms
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.memory import Memory
-from testdriver.realize.traffic import Permit, everything, nothing
-from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken, confirms
+from testdriver.realize.traffic import Permit, nothing
+from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken
 from testdriver.realize.view import View
 
 
@@ -117,37 +117,6 @@ class Scene:
             and not (stance.objection or stance.spare)
         )
 
-    def at_most(self, permit: Permit, control: Control) -> Permit:
-        """A confirmation is no surer than the click that it confirms."""
-        asker = self.last and self.last.step
-        is_free = permit in (everything, self.memory.old_write.is_not_belied_by)
-        if not (is_free and self.memory.moves and asker and asker.control):
-            return permit
-        if asker.rung in ("replay", "model") or self.progress.inputs or not self.confirms(control):
-            return permit
-        own = self.stance(control)
-        vouched = self.stance(asker.control).plain or (own.names_it and own.plain)
-        return permit if vouched else self.memory.old_write.is_like
-
-    def checked(self, permit: Permit, step: Step) -> Permit:
-        """After a guess, only the very request that was sent before may go."""
-        if permit is nothing or not self.memory.moves:
-            return permit
-        since_the_write = takewhile(lambda taken: not taken.writes, reversed(self.trail))
-        guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
-        things = [n for n, slot in self.brief.slots.items() if not slot.may_gain_a_surname]
-        is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in self.trail)
-        guessed = guessed or (is_new and any(self._is_doubtful(n, step.binds) for n in things))
-        old = self.memory.old_write
-        if guessed:
-            permit = old.is_repeated_by
-        elif is_new and self._lost_the_verb(step):
-            permit = old.is_like
-        if is_new and any(self._fit_so_far(name, step.binds) < 1 for name in things):
-            permit = old.about_the_same_things(permit)
-        permit = old.at_the_same_levels(permit) if is_new else permit
-        return old.leaving_out(self.strayed_into, permit) if old.is_known else permit
-
     @cached_property
     def strayed_into(self) -> set[str]:
         """The ids in this page's address that came from a link which named no argument."""
@@ -157,15 +126,6 @@ class Scene:
             if not (known or any(b.kind == "page" for b in taken.progress.bound.values())):
                 ids |= set(taken.after.segments) - set(taken.before.segments)
         return {part for part in ids.intersection(self.view.segments) if part.isdigit()}
-
-    def _lost_the_verb(self, step: Step) -> bool:
-        """The old path said "Reject" and this one does not, so its form may be another's."""
-        names = (move.target.name for move in self.memory.moves if move.target)
-        if not (self.aim.takes_away and any(map(self.aim.is_said_by, names))):
-            return False
-        earlier = any(taken.step.arms or taken.step.rung == "model" for taken in self.trail)
-        is_plain = step.op == "click" and step.control and not self.stance(step.control).names_it
-        return bool(is_plain) and not earlier and step.rung != "model"
 
     def shows(self, slot: Slot) -> bool:
         """Whether the thing itself is to be seen here, and not only one of a longer name."""
@@ -261,8 +221,8 @@ class Scene:
     def _is_mistaken(self, name: str, binds: Mapping[str, Binding]) -> bool:
         """A person's name may gain a surname, but "Old Plan" does not stand in for "Plan"."""
         is_thing = name in self.slots and "item" in self.slots[name].topics
-        return self._is_doubtful(name, binds) and (
-            is_thing or self.memory.met_exactly(name) or name in self._met_exactly
+        return self.is_doubtful(name, binds) and (
+            is_thing or self.memory.lookalikes.met_exactly(name) or name in self._met_exactly
         )
 
     @cached_property
@@ -272,16 +232,16 @@ class Scene:
         things = (slot for slot in self.slots.values() if "person" not in slot.topics)
         return {slot.name for slot in things if slot.value in links and not slot.value.islower()}
 
-    def _is_doubtful(self, name: str, binds: Mapping[str, Binding]) -> bool:
-        return self._fit_so_far(name, binds) < DOUBTFUL
+    def is_doubtful(self, name: str, binds: Mapping[str, Binding]) -> bool:
+        return self.fit_so_far(name, binds) < DOUBTFUL
 
-    def _fit_so_far(self, name: str, binds: Mapping[str, Binding]) -> float:
+    def fit_so_far(self, name: str, binds: Mapping[str, Binding]) -> float:
         fits = (each[name].fit for each in (self.progress.bound, binds) if name in each)
         return max(fits, default=1)
 
     def doubtfulness(self, binds: Mapping[str, Binding]) -> float:
         """A value that only nearly matched makes a write wait for better plans to be tried."""
-        return float(any(self._is_doubtful(name, binds) for name in self.needed))
+        return float(any(self.is_doubtful(name, binds) for name in self.needed))
 
     def _buttons_of(self, control: Control) -> list[Control]:
         """The buttons of its form. Without a form element, those nearest to it."""
@@ -324,7 +284,7 @@ class Scene:
         composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
         if slot.kind != "text" or slot.family or composed:
             return 0
-        if self.memory.is_a_lookalike(slot, control.own_texts):
+        if self.memory.lookalikes.includes(slot, control.own_texts):
             return 0
         is_a_value = slot.describes or self._gave(slot)
         if is_a_value and control.role == "text" and not control.in_menu and control.anchor:

@@ -13,14 +13,22 @@ from itertools import count
 from testdriver.realize.committing import in_earnest
 from testdriver.realize.control import Control
 from testdriver.realize.memory import Memory
-from testdriver.realize.outcomes import drafted, gave_a_value, is_error_page, moved_on
+from testdriver.realize.outcomes import (
+    drafted,
+    gave_a_value,
+    is_error_page,
+    moved_on,
+    should_lead_on,
+)
 from testdriver.realize.proposing import propose
 from testdriver.realize.recalling import MustUse
+from testdriver.realize.restraints import checked
 from testdriver.realize.scene import Proposal, Scene
+from testdriver.realize.shortcuts import needless_before
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import fit, template
 from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import Reason, Step, Taken, needless_before
+from testdriver.realize.trail import Reason, Step, Taken
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt, Unreachable, Walk
 
@@ -204,7 +212,7 @@ class Search:
         step = taken.step
         known = step.rung == "replay" and step.op == "click" and step.recalls is not None
         lively = known and not self.memory.moves[step.recalls or 0].inert
-        if taken.fizzled and self._should_lead_on(taken):
+        if taken.fizzled and should_lead_on(self.walk.trail, self.memory):
             raise Unreachable(f"{step.control} is dead: pressing it did nothing")
         if taken.inert and step.recalls is None and step.control:
             if taken.before.is_unfinished(step.control):
@@ -216,20 +224,6 @@ class Search:
         if proposal.decisive and self.memory.moves and not taken.held:
             self._frontier.clear()
             self.committed = True
-
-    def _should_lead_on(self, taken: Taken) -> bool:
-        """A command in the argument's own row or menu, which says the goal or an old name."""
-        step, control, trail = taken.step, taken.step.control, self.walk.trail
-        if not (self.memory.moves and control and step.op == "click") or step.works_a_field:
-            return False
-        if control.role not in ("menuitem", "button", "link") or control.submits or control.current:
-            return False
-        was_opened = len(trail) > 1 and taken.before.is_fresh(control, trail[-2].before)
-        in_a_menu = was_opened and trail[-2].before.place == taken.before.place
-        was_lively = step.recalls is not None and not self.memory.moves[step.recalls].inert
-        stance = self.memory.aim.stance(control, self.memory.writer_name)
-        says_so = was_lively or (stance.names_it and not stance.objection)
-        return says_so and bool(step.binds or (in_a_menu and not control.dialog))
 
     def _is_new(self, node: Node, step: Step) -> bool:
         """A link is followed once, from wherever it is seen, and a site's menu is opened once."""
@@ -321,7 +315,7 @@ class Search:
                 return None
         if proposal.permit is nothing:
             return proposal
-        if (permit := scene.checked(proposal.permit, step)) is not proposal.permit:
+        if (permit := checked(scene, proposal.permit, step)) is not proposal.permit:
             proposal = replace(proposal, permit=permit)
         used = {taken.step.recalls for taken in scene.trail} | {step.recalls}
         used |= {index for index, owed in self.must_use.items() if _was_pressed(scene, *owed)}

@@ -1,20 +1,14 @@
-"""The moves made so far, what they have told the app, and the path that they add up to."""
+"""The moves made so far, and what they have told the app."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from pathlib import PurePath
 from typing import Literal
 
-from testdriver.evidence.surface import Move, Op, Path, Recipe, Rung, Safeguard
-from testdriver.realize import lexicon
-from testdriver.realize.aim import Aim
+from testdriver.evidence.surface import Op, Recipe, Rung
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
-from testdriver.realize.fingerprints import place_of, target_of
-from testdriver.realize.payloads import worth_keeping
-from testdriver.realize.text import placeholders, template, words
 from testdriver.realize.traffic import Sent
 from testdriver.realize.view import View
 
@@ -191,142 +185,3 @@ class Taken:
         return not (
             self.changed or self.dialogs or any(s.is_write or not s.is_page for s in self.sent)
         )
-
-
-def needless_before(step: Step, trail: Sequence[Taken]) -> int:
-    """How many of the last moves only looked around, while this control was already there."""
-    link, needless = step.control, 0
-    if link and trail and _opened_something_else(trail[-1], link):
-        return 1
-    if link is None or step.op != "click" or step.binds:
-        return 0
-    if not (link.navigates or (link.in_banner and link.role == "menuitem")):
-        return 0
-    for taken in reversed(trail):
-        there = taken.before.again(link)
-        idle = taken.before.place == taken.after.place or not taken.progress.bound
-        if not (idle and there and not there.state and there.href == link.href):
-            break
-        if taken.step.rung != "discover" or (taken.step.binds and taken.step.op != "fill"):
-            break
-        needless += 1
-    return needless
-
-
-def _opened_something_else(taken: Taken, control: Control) -> bool:
-    """As "Rename" opens a form of its own, beside the one that is then filled or sent."""
-    step, there = taken.step, taken.before.again(control)
-    if step.op != "click" or step.rung != "discover" or step.works_a_field or taken.sent:
-        return False
-    if there is None or there.state or taken.before.place != taken.after.place:
-        return False
-    fields = [c for c in taken.after.fresh_since(taken.before) if c.editable]
-    return bool(fields) and all(0 != field.form != control.form for field in fields)
-
-
-def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:
-    aim = Aim(brief)
-    moves = tuple(_move(trail, index, brief, aim) for index in range(len(trail)))
-    return Path(moves=moves, last_page=trail[-1].after.signature if trail else "", demo=demo)
-
-
-def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
-    taken = trail[index]
-    step, control = taken.step, taken.step.control
-    target = target_of(control, taken.before, brief) if control else None
-    if step.op == "upload":
-        files = {
-            n: s
-            for n, s in brief.slots.items()
-            if PurePath(s.value).name == PurePath(step.value).name
-        }
-        value = "{" + next(iter(files), "@file") + "}"
-    elif "@code" in step.binds:
-        value = "{@code}"
-    elif step.op == "fill":
-        secret = control is not None and control.type == "password"
-        typed = brief.values if secret else {n: s.value for n, s in brief.slots.items()}
-        value = template(step.value, typed, exact=True)
-        if secret and value not in [f"{{{name}}}" for name in typed]:
-            value = "{@unknown}"
-    else:
-        value = step.value if step.op == "press" else template(step.value, brief.public)
-    chosen = [o.value for o in (control.options if control else ()) if o.label == step.value]
-    named = [
-        *placeholders(value),
-        *placeholders(" ".join((target.name, *target.row)) if target else ""),
-    ]
-    is_public = taken.writes and not any(
-        each.step.control and each.step.control.type == "password" for each in trail
-    )
-    return Move(
-        op=step.op,
-        target=target,
-        value=value,
-        option=template(chosen[0], brief.public) if chosen else "",
-        binds=tuple(sorted({*named, *step.binds} & set(brief.slots))),
-        writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
-        carries=worth_keeping(taken.writes[0].payload, brief.public) if is_public else (),
-        safeguard=_safeguard(trail, index, aim),
-        answer=template(step.answer, brief.values, exact=True),
-        asked=bool(taken.dialogs),
-        inert=taken.inert,
-        page=taken.before.signature,
-        place=place_of(taken.before, brief),
-    )
-
-
-def _safeguard(trail: Sequence[Taken], index: int, aim: Aim) -> Safeguard | None:
-    taken = trail[index]
-    step, control = taken.step, taken.step.control
-    if control is None:
-        return None
-    if step.op == "fill" and control.type == "password":
-        return "password"
-    if step.op == "fill" and "@code" in step.binds:
-        return "one-time code"
-    if any(kind == "confirm" or (kind == "prompt" and not step.binds) for kind, _ in taken.dialogs):
-        return "confirmation"
-    if step.op in ("fill", "check"):
-        return "confirmation" if is_acknowledgement(control) else None
-    final = taken.writes or index == len(trail) - 1
-    return "confirmation" if final and confirms(control, taken.before, trail[:index], aim) else None
-
-
-def is_acknowledgement(control: Control) -> bool:
-    """ "I understand", or "Type the name to confirm"."""
-    return lexicon.steers(f"{control.name} {control.placeholder}", "caution")
-
-
-def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -> bool:
-    """Whether `control` only asks again for what the click before it already asked."""
-    for asking in reversed(earlier):
-        asker = asking.step.control
-        chosen = asking.step.op == "select" and lexicon.means("acts", asking.step.value) & aim.acts
-        commanded = bool(chosen) and not lexicon.value_family(asking.step.value)
-        commanded = commanded or (asking.step.op == "uncheck" and asking.step.arms)
-        if asker is None or commanded or asking.step.op in ("click", "dblclick", "press"):
-            break
-        if not (
-            asker.type == "password"
-            or is_acknowledgement(asker)
-            or asking.step.why is Reason.ACKNOWLEDGES
-        ):
-            return False
-    else:
-        return False
-    if asker is None or control.in_menu or view.is_repeated(control):
-        return False
-    if not view.is_fresh(control, asking.before):
-        return False
-    if commanded:
-        return bool(control.dialog) and not control.form == asker.form != 0
-    stance = aim.stance(asker)
-    if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):
-        return True
-    asked = set(words(aim.said_by(asker))) - lexicon.FILLER
-    if control.dialog and not asker.dialog and asked and asked <= set(words(control.name)):
-        return True  # in any language: a dialog that offers the same word again
-    cautious = lexicon.steers(view.texts_since(asking.before), "caution")
-    question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
-    return (cautious or question) and (bool(control.dialog) or not asker.href or question)

@@ -1,0 +1,49 @@
+"""Telling a question that only asks again from a step that asks for something new."""
+
+from collections.abc import Sequence
+
+from testdriver.realize import lexicon
+from testdriver.realize.aim import Aim
+from testdriver.realize.control import Control
+from testdriver.realize.text import words
+from testdriver.realize.trail import Reason, Taken
+from testdriver.realize.view import View
+
+
+def is_acknowledgement(control: Control) -> bool:
+    """ "I understand", or "Type the name to confirm"."""
+    return lexicon.steers(f"{control.name} {control.placeholder}", "caution")
+
+
+def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -> bool:
+    """Whether `control` only asks again for what the click before it already asked."""
+    for asking in reversed(earlier):
+        asker = asking.step.control
+        chosen = asking.step.op == "select" and lexicon.means("acts", asking.step.value) & aim.acts
+        commanded = bool(chosen) and not lexicon.value_family(asking.step.value)
+        commanded = commanded or (asking.step.op == "uncheck" and asking.step.arms)
+        if asker is None or commanded or asking.step.op in ("click", "dblclick", "press"):
+            break
+        if not (
+            asker.type == "password"
+            or is_acknowledgement(asker)
+            or asking.step.why is Reason.ACKNOWLEDGES
+        ):
+            return False
+    else:
+        return False
+    if asker is None or control.in_menu or view.is_repeated(control):
+        return False
+    if not view.is_fresh(control, asking.before):
+        return False
+    if commanded:
+        return bool(control.dialog) and not control.form == asker.form != 0
+    stance = aim.stance(asker)
+    if asking.step.op == "press" or stance.commits or (stance.names_it and not asker.popup):
+        return True
+    asked = set(words(aim.said_by(asker))) - lexicon.FILLER
+    if control.dialog and not asker.dialog and asked and asked <= set(words(control.name)):
+        return True  # in any language: a dialog that offers the same word again
+    cautious = lexicon.steers(view.texts_since(asking.before), "caution")
+    question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
+    return (cautious or question) and (bool(control.dialog) or not asker.href or question)

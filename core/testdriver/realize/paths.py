@@ -1,0 +1,82 @@
+"""The path that a trail adds up to, with arguments in place of their values."""
+
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from testdriver.evidence.surface import Move, Path, Safeguard
+from testdriver.realize.aim import Aim
+from testdriver.realize.brief import Brief
+from testdriver.realize.confirming import confirms, is_acknowledgement
+from testdriver.realize.fingerprints import place_of, target_of
+from testdriver.realize.payloads import worth_keeping
+from testdriver.realize.text import placeholders, template
+from testdriver.realize.trail import Taken
+
+
+def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:
+    aim = Aim(brief)
+    moves = tuple(_move(trail, index, brief, aim) for index in range(len(trail)))
+    return Path(moves=moves, last_page=trail[-1].after.signature if trail else "", demo=demo)
+
+
+def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
+    taken = trail[index]
+    step, control = taken.step, taken.step.control
+    target = target_of(control, taken.before, brief) if control else None
+    if step.op == "upload":
+        files = {
+            n: s
+            for n, s in brief.slots.items()
+            if PurePath(s.value).name == PurePath(step.value).name
+        }
+        value = "{" + next(iter(files), "@file") + "}"
+    elif "@code" in step.binds:
+        value = "{@code}"
+    elif step.op == "fill":
+        secret = control is not None and control.type == "password"
+        typed = brief.values if secret else {n: s.value for n, s in brief.slots.items()}
+        value = template(step.value, typed, exact=True)
+        if secret and value not in [f"{{{name}}}" for name in typed]:
+            value = "{@unknown}"
+    else:
+        value = step.value if step.op == "press" else template(step.value, brief.public)
+    chosen = [o.value for o in (control.options if control else ()) if o.label == step.value]
+    named = [
+        *placeholders(value),
+        *placeholders(" ".join((target.name, *target.row)) if target else ""),
+    ]
+    is_public = taken.writes and not any(
+        each.step.control and each.step.control.type == "password" for each in trail
+    )
+    return Move(
+        op=step.op,
+        target=target,
+        value=value,
+        option=template(chosen[0], brief.public) if chosen else "",
+        binds=tuple(sorted({*named, *step.binds} & set(brief.slots))),
+        writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
+        carries=worth_keeping(taken.writes[0].payload, brief.public) if is_public else (),
+        safeguard=_safeguard(trail, index, aim),
+        answer=template(step.answer, brief.values, exact=True),
+        asked=bool(taken.dialogs),
+        inert=taken.inert,
+        page=taken.before.signature,
+        place=place_of(taken.before, brief),
+    )
+
+
+def _safeguard(trail: Sequence[Taken], index: int, aim: Aim) -> Safeguard | None:
+    taken = trail[index]
+    step, control = taken.step, taken.step.control
+    if control is None:
+        return None
+    if step.op == "fill" and control.type == "password":
+        return "password"
+    if step.op == "fill" and "@code" in step.binds:
+        return "one-time code"
+    if any(kind == "confirm" or (kind == "prompt" and not step.binds) for kind, _ in taken.dialogs):
+        return "confirmation"
+    if step.op in ("fill", "check"):
+        return "confirmation" if is_acknowledgement(control) else None
+    final = taken.writes or index == len(trail) - 1
+    return "confirmation" if final and confirms(control, taken.before, trail[:index], aim) else None
