@@ -114,3 +114,13 @@ def test_a_review_page_gains_a_box_that_must_be_ticked(stage, pages):
 def test_a_mutation_is_known_by_its_name():
     body = b'{"query": "mutation Go($id: ID!) { done: revokeAccess(id: $id) { ok } }"}'
     assert ("mutation", "revokeAccess") in payload_of("http://app/graphql", body)
+
+
+def test_a_button_that_says_edit_is_not_the_level_of_that_name(stage):
+    brief = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "edit"})
+    levels = "<label>Permission <select name=level><option>view<option>edit</select></label>"
+    first = stage.do(form(level=levels), brief)
+    commands = "<button type=button onclick='this.after(1)'>Edit</button>"
+    commands += "<button type=button>Print</button>"
+    stage.do(form(level=commands), brief, first.path)
+    assert stage.writes == []

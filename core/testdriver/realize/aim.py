@@ -15,6 +15,7 @@ _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
 _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _ACCOUNT = frozenset(words("account konto compte cuenta"))
 _BRINGS_SOMETHING = re.compile(r"\w+ (an?\b|(the \w+ )?\{\w+\} (to|on|for|as)\b)")
+_APPOINTS = re.compile(r"Set (the \w+ )?\{\w+\} (an?|the) ")  # "Make {who} a member"
 _BACKS_OUT = "it backs out"
 
 
@@ -180,6 +181,8 @@ class Aim:
         brings = not self.acts and _BRINGS_SOMETHING.match(self._brief.command)
         if brings:  # "Book a room" may well go by "New", and "Link {it} to" by "Add member"
             allowed |= {"create", "assign", "grant"} if "{" in brings[1] else {"create"}
+        if _APPOINTS.match(self._brief.command):
+            allowed |= {"grant", "assign", "promote"}
         if self.acts & {"grant", "comment", "message", "upload"}:
             allowed |= {"create"}
         if words(said)[:2] == words("choose this"):

@@ -117,6 +117,11 @@ class Brief:
             command = re.sub(f"(?i)^{idiom}", plainly, command)
         return command
 
+    @property
+    def idiom(self) -> set[str]:
+        """The words that `command` says more plainly."""
+        return set(words(_OPENING.sub("", self.wish))) - set(words(self.command))
+
     @cached_property
     def slots(self) -> dict[str, Slot]:
         single = spread(self.arguments)

@@ -251,7 +251,11 @@ def _judge(
     if ready and stance.advances and (own or confirming) and not turns_pages:
         return 0.6, Reason.GOES_ON, everything
     if ready and (own or confirming) and _stands_alone(scene, control, confirming):
-        return 0.55, "it is the only way to send the form", everything
+        old = scene.memory.old_write
+        # "Invite" is the only way to send its own form, which may be for something else.
+        says_another_act = lexicon.means("acts", control.name) and not stance.names_it
+        permit = old.is_like if old.is_known and says_another_act else everything
+        return 0.55, "it is the only way to send the form", permit
     # Words that we do not know prove nothing either way: then the request has to be the old one.
     unknown = stance.names_it or (stance.spare and not lexicon.means("steering", control.name))
     wordless = not aim.has_words(control) and not lexicon.steers(aim.said_by(control), "menu")

@@ -35,10 +35,18 @@ def typing_score(
     if scene.open_slots == [slot] and spelled_out(scene, field.form) == [field]:
         return max(0.85, affinity(slot, field) * 0.9)
     if liking := affinity(slot, field):
-        return liking * 0.9
+        return liking * 0.9 + 0.05 * _wins_a_tie(scene, slot, field)
     if _belongs_elsewhere(scene, slot, field):
         return 0
     return 0.5 if _is_left_over(scene, slot, field, can_be_chosen) else 0
+
+
+def _wins_a_tie(scene: Scene, slot: Slot, field: Control) -> bool:
+    """Of a "Headline" and a "Summary", the markup may name one. Else a title comes first."""
+    fields = (c for c in scene.view.usable if c.editable and c.form == field.form)
+    tied = [c for c in fields if affinity(slot, c) == affinity(slot, field)]
+    named = [c for c in tied if is_called_by(slot, c)]
+    return len(tied) > 1 and (named or tied[: "title" in slot.topics]) == [field]
 
 
 def _was_woken(scene: Scene, slot: Slot, field: Control) -> bool:
@@ -157,7 +165,9 @@ def _is_left_over(
         for other in scene.open_slots
         if other.name in scene.needed and not other.family and not can_be_chosen(other)
     ]
-    return [field] in (empty, editable) and homeless == [slot] and not (stated and slot.topics)
+    was = scene.memory.topics_of(slot)
+    is_for_another = stated and (slot.topics or was) and not stated & was
+    return [field] in (empty, editable) and homeless == [slot] and not is_for_another
 
 
 def _form_names_the_goal(scene: Scene, field: Control) -> bool:

@@ -1,5 +1,6 @@
 """How one control could take one argument, and how well it fits."""
 
+import re
 from functools import partial
 
 from testdriver.evidence.surface import Op
@@ -95,7 +96,21 @@ def _tick(scene: Scene, slot: Slot, control: Control) -> Way | None:
     if slot.exists and control.role == "switch" and scene.aim.acts == {"edit"}:
         return None  # a row's switch does not select it
     only_selects = selects_a_row(control) and not slot.family  # the row's own controls go first
-    return "check", "", value_fit, (0.6 if only_selects else 0.9) * value_fit
+    score = (0.6 if only_selects else 0.9) * value_fit
+    return "check", "", value_fit, score + _is_in_its_set(scene, slot, control)
+
+
+def _is_in_its_set(scene: Scene, slot: Slot, radio: Control) -> float:
+    """ "From" and "To" offer the same places. Markup goes first, so a wrong caption is noticed."""
+    twins = (c for c in scene.view.usable if c.role == "radio" and c.name == radio.name)
+    if not any(c.form == radio.form and c.section != radio.section for c in twins):
+        return 0
+    fields = scene.memory.fields_of(slot)
+    by_markup = slot.cues & set(words(radio.field)) or any(f.field == radio.field for f in fields)
+    captions = {fold(text) for field in fields for text in (field.name, field.section)}
+    captions |= set(re.findall(rf"(\w+) \{{{re.escape(slot.name)}\}}", scene.brief.goal))
+    by_caption = slot.cues & set(words(radio.section)) or fold(radio.section) in captions
+    return 0.1 * bool(radio.field and by_markup) + 0.05 * bool(radio.section and by_caption)
 
 
 def _withholds_more(scene: Scene, slot: Slot, control: Control) -> bool:
@@ -159,6 +174,8 @@ def _is_a_pill(scene: Scene, slot: Slot, button: Control) -> bool:
     if not (is_a_value and button.role == "button" and slot.named_by(button.name) == 1):
         return False
     alike = [c for c in scene.presses if c.shape == button.shape and c.lineage == button.lineage]
+    if slot.family and not any(slot.contradicts(other.name) for other in alike):
+        return False  # "Edit" is a command, unless "View" stands beside it
     return len(alike) > 1 and not scene.stance(button).dangerous
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from testdriver.evidence.surface import Move
+from testdriver.evidence.surface import Move, Target
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief, Slot
@@ -17,7 +17,7 @@ from testdriver.realize.options import remembered_option
 from testdriver.realize.permits import OldWrite
 from testdriver.realize.strangers import names_beside, strangers_to
 from testdriver.realize.targets import Match, locate
-from testdriver.realize.text import fold, placeholders, render, words
+from testdriver.realize.text import fold, placeholders, render, without_placeholders, words
 from testdriver.realize.trail import Binding, Step, Taken
 from testdriver.realize.view import View
 from testdriver.realize.walk import Doubt
@@ -125,6 +125,15 @@ class Memory:
         """Whether it was taken from a list, and never typed."""
         uses = [move for move in self.moves if slot.name in move.binds and enters(move)]
         return bool(uses) and all(move.op != "fill" or filters(move) for move in uses)
+
+    def fields_of(self, slot: Slot) -> list[Target]:
+        uses = (move for move in self.moves if slot.name in move.binds and enters(move))
+        return [move.target for move in uses if move.target]
+
+    def topics_of(self, slot: Slot) -> frozenset[str]:
+        """What the fields that took it were said to be for."""
+        labels = (without_placeholders(field.name) for field in self.fields_of(slot))
+        return lexicon.means("topics", " ".join(labels))
 
     def gave(self, slot: Slot) -> bool:
         """Whether it was a value for some other thing, and never said which row is meant."""
@@ -256,9 +265,11 @@ class Memory:
                 replace(match, exact=match.exact and fold(option.label) == fold(value)),
                 option.label,
             )
-        elif move.op == "fill" and not match.control.editable and not match.control.state:
-            return None
         elif move.op == "fill":
+            if not (match.control.editable or match.control.state):
+                return None
+            if not match.exact and self._holds_another(match.control, move):
+                return None
             value = as_asked_by(match.control, value)
         step = Step(
             op=move.op,
@@ -274,6 +285,12 @@ class Memory:
             guessed=not move.target.loose and is_loose(match.control, move.binds, self.brief),
         )
         return step, match
+
+    def _holds_another(self, field: Control, move: Move) -> bool:
+        """What was typed for one argument is not typed over for the next."""
+        typed = (m for m in self.moves if m.op == "fill" and not filters(m) and m is not move)
+        others = {render(m.value, self.brief.values) for m in typed if m.place == move.place}
+        return field.value in others - {"", render(move.value, self.brief.values)}
 
     def _arms(self, move: Move, control: Control) -> bool:
         picked = bool(move.target and placeholders(move.target.name)) and not control.href

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from testdriver.evidence.surface import Move
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
-from testdriver.realize.brief import Brief
+from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.payloads import says_which, steady
 from testdriver.realize.targets import Match
 from testdriver.realize.text import without_placeholders, words
@@ -83,17 +83,25 @@ class OldWrite:
             return permit
         return lambda sent: permit(sent) and not self._is_about_another(sent)
 
-    def at_the_same_levels(self, permit: Permit) -> Permit:
-        """As `permit`, unless the field that carried "read" now says "write"."""
+    def in_the_same_fields(self, permit: Permit) -> Permit:
+        """As `permit`, unless an argument's old field now carries something that belies it."""
         pairs = (pair.partition("=") for pair in self.move.carries)
-        slots = {key: self.brief.slots.get(value[1:-1]) for key, _, value in pairs}
-        levels = {key: slot for key, slot in slots.items() if slot and slot.family}
+        owners = {key: slot for key, _, v in pairs if (slot := self.brief.slots.get(v[1:-1]))}
+
+        def is_belied(key: str, slot: Slot, sent: Sent) -> bool:
+            now = [value for name, value in sent.payload if name == key]
+            if not now or any(slot.meant_by(value) for value in now):
+                return False
+            has_moved = any(value == slot.value for _, value in sent.payload)
+            is_an_id = all(re.fullmatch(r"\S+", value) for value in now)
+            is_a_number = all(map(str.isdigit, now))
+            is_anothers = any(other.value in now for other in owners.values() if not is_a_number)
+            return any(map(slot.contradicts, now)) or is_anothers or (has_moved and not is_an_id)
 
         def decide(sent: Sent) -> bool:
-            wrong = (levels[key].contradicts(value) for key, value in sent.payload if key in levels)
-            return permit(sent) and not any(wrong)
+            return permit(sent) and not any(is_belied(*owned, sent) for owned in owners.items())
 
-        return decide if levels else permit
+        return decide if owners else permit
 
     def _is_about_another(self, sent: Sent) -> bool:
         said = " ".join((sent.path, *(value for _, value in sent.payload if len(value) < 20)))

@@ -10,6 +10,7 @@ from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_impostors
 from testdriver.realize.memory import Memory
+from testdriver.realize.mislabels import refuse_mislabels
 from testdriver.realize.restraints import at_most, checked
 from testdriver.realize.retracing import retrace
 from testdriver.realize.scene import Proposal, Scene
@@ -54,6 +55,7 @@ class Ladder:
         if not self._moves:
             self._search(self._memory(0))
         refuse_impostors(self._memory(0), walk.trail)
+        refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
 
     def _memory(self, index: int) -> Memory:

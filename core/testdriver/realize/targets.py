@@ -51,6 +51,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
             return replace(found, exact=False)
         return _checked(found, target, candidates, known, brief)
     renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
+    if _family(target) == "field":  # a synonym is a weaker sign than the name that it sends
+        renamed = [c for c in renamed if c.shown and _identified(c, target, brief)] or renamed
     found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
     if found is None or (found.score < _ENOUGH and not found.identified):
         return _in_its_place(target, renamed, brief)

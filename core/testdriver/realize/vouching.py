@@ -65,7 +65,7 @@ def _leaves_words_out(scene: Scene, used: list[Control]) -> bool:
     said += [f"{c.name} {c.section} {c.column} {c.beside} {c.href}" for c in used]
     text = " ".join(said)
     cues = frozenset().union(*(slot.cues for slot in scene.slots.values()))
-    left = scene.aim.words - cues - {scene.aim.verb} - set(words(text))
+    left = scene.aim.words - cues - {scene.aim.verb} - scene.brief.idiom - set(words(text))
     topics = lexicon.means("topics", text) | {"item"}
     has_level = any(slot.family for slot in scene.slots.values())
     topics |= {"access"} if has_level or scene.aim.takes_away else set()
