@@ -134,8 +134,10 @@ class Aim:
         return {word for word in words(said) if len(self.verb) > 3 and made.fullmatch(word)}
 
     def _is_paraphrased(self, said: str) -> bool:
-        """To "create a shipment" is to ship."""
-        return self.is_noun_in(said) and "create" in lexicon.means("acts", said)
+        """To "create a shipment" is to ship, and a "New transfer" transfers."""
+        is_its_own_noun = words(said)[1:] == (self.verb,) and not self.takes_away
+        is_noun = is_its_own_noun or self.is_noun_in(said)
+        return is_noun and "create" in lexicon.means("acts", said)
 
     def is_said_by(self, text: str) -> bool:
         said = self.without_values(without_placeholders(text))
@@ -172,7 +174,8 @@ class Aim:
 
     def _foreign(self, said: str, vouched: str, confirming: bool) -> list[frozenset[str]]:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
-        later = lexicon.read("acts", _ASIDE.sub(" ", self.text)).phrases[bool(self.acts) :]
+        later = lexicon.read("acts", _ASIDE.sub(" ", self.text)).phrases
+        later = later[bool(later and later[0] & self.acts) :]
         allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
         if vouched:
             allowed |= self._kindred

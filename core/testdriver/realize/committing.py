@@ -219,6 +219,8 @@ def _judge(
     has_its_own = any(field.form and scene.view.has_submit(field) for field in scene.entered)
     if elsewhere and (control.form or control.href or has_its_own or not stance.plain):
         return None  # it would leave what was entered behind
+    if entered and control.navigates and control.in_navigation:
+        return None
     beside = all(not control.anchor_differs(field) for field in scene.entered)
     if (
         scene.entered

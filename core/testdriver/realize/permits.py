@@ -42,7 +42,11 @@ class OldWrite:
         fields = {pair for pair in self.move.carries if not pair.startswith("/=")}
         ending = _ending(sent.route(self.brief.public))
         is_moved = ending in map(_ending, self.move.writes) and not self._is_about_another(sent)
-        return is_moved and bool(fields) and fields <= self._carried(sent)
+        if fields:
+            return is_moved and fields <= self._carried(sent)
+        # An id and a last word are too little for a loss: /teams/1/delete ends as /users/1/delete.
+        says_enough = not (self.aim.takes_away or sent.route({}).endswith("*"))
+        return is_moved and says_enough and self._has_only_moved(sent)
 
     def is_like(self, sent: Sent) -> bool:
         """The same address with no field saying otherwise, or one that says the goal's verb."""

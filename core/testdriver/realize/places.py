@@ -22,6 +22,8 @@ def _makes_what_exists(scene: Scene) -> bool:
     """A form for a new post has the same fields as the one that edits a post."""
     if not scene.aim.acts or scene.aim.acts & _MAKING:
         return False
+    if scene.aim.verb in words(" ".join(scene.view.segments[-2:])) and not scene.aim.takes_away:
+        return False  # /transfers/new
     pressed = (taken.step.control for taken in scene.trail if taken.step.op == "click")
     names = [control.name for control in pressed if control and not control.in_banner]
     ending = scene.view.path.rstrip("/").rpartition("/")[2]

@@ -138,6 +138,8 @@ def _row_fit(control: Control, target: Target, brief: Brief) -> float:
 def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool:
     if control.family != _family(target) and "combobox" not in (control.role, target.role):
         return False
+    if control.role == "combobox" and (target.href or target.role == "tab"):
+        return False
     if target.role == "combobox" and control.family not in ("field", "press"):
         return False
     if target.role == "combobox" and control.role == "textbox" and not control.shown:

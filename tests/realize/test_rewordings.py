@@ -1,0 +1,94 @@
+"""Goals whose words are also nouns, and paths that gain a step or move to another address."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import SCRIPT, post
+
+ACKNOWLEDGE = Brief("Acknowledge the alert {title}", {"title": "Disk full"})
+ALERTS = {7: "Queue stuck", 8: "Disk full", 9: "Disk full on backup"}
+TRANSFER = Brief("Transfer {count} units to {site}", {"count": "5", "site": "Leeds"})
+TRANSFERRED = [["/transfers", {"count": "5", "site": "Leeds"}]]
+FIELDS = """<label>Count <input name=count></label>
+<label>Site <select name=site><option>York<option>Leeds</select></label>"""
+NAVIGATION = "<nav><a href=/stock>Stock</a> <a href=/transfers>Transfers</a></nav>"
+
+
+def alerts(button):
+    lines = (
+        f"<tr><td>{title}<td>{button.replace('ID', str(number)).replace('TITLE', title)}"
+        for number, title in ALERTS.items()
+    )
+    return f"{SCRIPT}<table><tr><th>Alert<th>{''.join(lines)}</table>"
+
+
+def sending(address, label="Acknowledge"):
+    return alerts(f"<button onclick=\"send('{address}', {{}})\">{label}</button>")
+
+
+def in_unknown_words(address):
+    return sending(address, "Kuittaa").replace("<button", "<button>Kopioi</button><span><button")
+
+
+@pytest.mark.parametrize(
+    ("address", "is_sent"),
+    [("/incidents/ID/ack", True), ("/incidents/9/ack", False), ("/incidents/ID/mute", False)],
+)
+def test_a_request_without_fields_may_move_if_it_keeps_its_id_and_its_ending(
+    stage, address, is_sent
+):
+    new = in_unknown_words(address)
+    stage.after_change(sending("/alerts/ID/ack"), new, ACKNOWLEDGE)
+    assert stage.writes == [["/incidents/8/ack", {}]] * is_sent
+
+
+def test_a_guess_does_not_delete_another_kind_of_thing_with_the_same_id(stage):
+    brief = Brief("Delete the alert {title}", {"title": "Disk full"})
+    new = in_unknown_words("/rules/ID/delete")
+    stage.after_change(sending("/alerts/ID/delete", "Delete"), new, brief)
+    assert stage.writes == []
+
+
+def transfer_form(pages, button="<button>Create transfer</button>"):
+    pages["/transfers/new"] = f"""{SCRIPT}{NAVIGATION}<h1>New transfer</h1>
+    <form method=post action=/transfers>{FIELDS}{button}</form>"""
+    return f"{NAVIGATION}<h1>Stock</h1><a href=/transfers/new>New transfer</a>"
+
+
+def test_a_verb_is_found_as_a_new_thing_of_that_name(stage, pages):
+    stage.do(transfer_form(pages), TRANSFER)
+    assert stage.writes == TRANSFERRED
+
+
+def test_a_link_in_the_navigation_is_no_rival_to_a_review_page(stage, pages):
+    start = transfer_form(pages)
+    path = stage.do(start, TRANSFER).path
+    transfer_form(pages, "<button type=button onclick=review(form)>Continue</button>")
+    pages["/transfers/new"] += """<script>function review(form) {
+        window.given = new FormData(form);
+        form.outerHTML = `<h2>Review</h2>
+        <button onclick="send('/transfers', given)">Confirm</button>`;
+    }</script>"""
+    stage.do(start, TRANSFER, path)
+    assert stage.writes == TRANSFERRED
+
+
+def test_a_later_word_of_the_goal_is_not_taken_for_another_act(stage, pages):
+    brief = Brief("Cancel the purchase order {number}", {"number": "PO-12"})
+    lines = (
+        f"<tr><td>{number}<td>{post('/cancel', 'Cancel purchase', number)}"
+        for number in ("PO-11", "PO-12")
+    )
+    pages["/orders"] = f"<h1>Purchase orders</h1><table><tr><th>Order<th>{''.join(lines)}</table>"
+    stage.do("<a href=/orders>Purchase orders</a>", brief)
+    assert stage.writes == [["/cancel", {"who": "PO-12"}]]
+
+
+@pytest.mark.parametrize("more", ["Mehr laden", "Afficher plus", "Cargar más"])
+def test_more_rows_are_asked_for_in_another_language(stage, pages, more):
+    old = pages["/6"] = sending("/alerts/ID/ack")
+    others = old.replace("Disk full", "Slow mail")
+    for number in range(6):
+        pages[f"/{number}"] = f"<h1>Teil {number}</h1>{others}<a href=/{number + 1}>{more}</a>"
+    stage.after_change(old, pages["/0"], ACKNOWLEDGE)
+    assert stage.writes == [["/alerts/8/ack", {}]]
