@@ -92,3 +92,26 @@ def test_more_rows_are_asked_for_in_another_language(stage, pages, more):
         pages[f"/{number}"] = f"<h1>Teil {number}</h1>{others}<a href=/{number + 1}>{more}</a>"
     stage.after_change(old, pages["/0"], ACKNOWLEDGE)
     assert stage.writes == [["/alerts/8/ack", {}]]
+
+
+@pytest.mark.parametrize(
+    ("verb", "label", "is_sent"),
+    [
+        ("Close", "Stop collecting", True),
+        ("Open", "Publish", True),
+        ("Reopen", "Restore", True),
+        ("Reject", "Send back", True),
+        ("Close", "Delete", False),
+        ("Open", "Unpublish", False),
+    ],
+)
+def test_a_verb_may_be_reworded_to_one_of_its_kin(stage, verb, label, is_sent):
+    brief = Brief(f"{verb} the alert {{title}}", {"title": "Disk full"})
+    stage.after_change(sending("/alerts/ID/act", verb), sending("/alerts/ID/act", label), brief)
+    assert stage.writes == [["/alerts/8/act", {}]] * is_sent
+
+
+def test_a_kindred_verb_may_send_only_the_old_request(stage):
+    brief = Brief("Close the alert {title}", {"title": "Disk full"})
+    stage.after_change(sending("/alerts/ID/act", "Close"), sending("/alerts/ID/end", "Stop"), brief)
+    assert stage.writes == []

@@ -37,6 +37,9 @@ class Stance:
         return (self.names_it or self.commits) and not self.spare and not self.objection
 
 
+WAY_BACK = Stance(objection=_BACKS_OUT)
+
+
 class Aim:
     def __init__(self, brief: Brief) -> None:
         self._brief = brief
@@ -122,7 +125,7 @@ class Aim:
 
     def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
         if _backs_out(said, names_it and self.has_words(control)):
-            return not _backs_out(vouched, False)
+            return not _backs_out(vouched, self.is_said_by(vouched))
         return _gives_up(control, said) and not _gives_up(control, vouched)
 
     def is_noun_in(self, said: str) -> bool:
@@ -130,7 +133,7 @@ class Aim:
         return bool(self._nouns_in(said))
 
     def _nouns_in(self, said: str) -> set[str]:
-        made = re.compile(rf"{re.escape(self.verb)}e?(.|ment|a?tion|ion|al|anc)")
+        made = re.compile(rf"{re.escape(self.verb)}[el]?(.|ment|a?tion|ion|al|anc)")
         return {word for word in words(said) if len(self.verb) > 3 and made.fullmatch(word)}
 
     def _is_paraphrased(self, said: str) -> bool:
@@ -231,7 +234,7 @@ class Aim:
         """A key that is revoked is gone. A person whose access is revoked is not."""
         alone = len(self._brief.slots) == 1 and not self._own_topics & {"person", "access"}
         same = {"delete"} if self.acts == {"revoke"} and alone else set()
-        return lexicon.kindred(self.acts) | same
+        return lexicon.kindred(self.acts or frozenset({self.verb})) | same
 
     @property
     def _is_about_a_person(self) -> bool:

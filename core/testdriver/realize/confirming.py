@@ -47,3 +47,13 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
     cautious = lexicon.steers(view.texts_since(asking.before), "caution")
     question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
     return (cautious or question) and (bool(control.dialog) or not asker.href or question)
+
+
+def only_shuts_its_dialog(control: Control, view: View, aim: Aim) -> bool:
+    """A bare "Cancel" or "Close" beside "Confirm" backs out, even where it is the goal's verb."""
+    is_bare = len(words(control.name)) == 1 and lexicon.steers(control.name, "cancel")
+    if not (is_bare and control.dialog and aim.acts & {"cancel", "close"}):
+        return False
+    beside = (c for c in view.controls if c.dialog == control.dialog and c.role == "button")
+    stances = (aim.stance(c) for c in beside if c.label != control.label)
+    return any(s.commits or s.advances or (s.names_it and not s.objection) for s in stances)

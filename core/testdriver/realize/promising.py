@@ -10,7 +10,7 @@ from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
 from testdriver.realize.fingerprints import DOUBTFUL
 from testdriver.realize.scene import Scene
-from testdriver.realize.text import fit, overlap, without_placeholders, words
+from testdriver.realize.text import fit, overlap, whole_words, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
 
@@ -150,7 +150,8 @@ def _reasons(
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
     echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)
-    if (echoes or topics & aim.topics) and not (stance.objection and control.href):
+    commands = stance.objection and control.href and not _is_a_heading(said, scene)
+    if (echoes or topics & aim.topics) and not commands:
         wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
     if control.navigates and not (stance.objection or _is_data(scene, control)):
@@ -161,6 +162,7 @@ def _reasons(
         unseen = any(has_a_field_out_of_sight(scene, slot) for slot in scene.open_slots)
         yield 0.93 if unseen else 0.84, "what the page is about may be changed there"
     opens = control.popup or control.expanded is False or control.role == "tab"
+    opens = opens or (control.name.endswith(("…", "...")) and control.role == "button")
     settings = lexicon.steers(said, "settings")
     if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
         nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
@@ -187,8 +189,15 @@ def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[t
     acts = lexicon.means("acts", " ".join(new))
     if subject - {scene.aim.verb} and not acts - scene.aim.acts:
         yield 0.58 + 0.2 * bool(acts), "its address names the goal's subject"
+    elif any(_is_a_heading(word, scene) for word in whole_words(link.href.rpartition("/")[2])):
+        yield 0.7, "its address names the goal's subject"
     elif not acts and (lexicon.steers(" ".join(new), "settings") or "dashboard" in new):
         yield 0.74 if len(new) == 1 else 0.5, "it leads to where things are managed"
+
+
+def _is_a_heading(word: str, scene: Scene) -> bool:
+    """ "Sharing" is where shares are kept, and does not share anything."""
+    return word.endswith("ing") and bool(lexicon.means("topics", word) & scene.aim.topics)
 
 
 def _is_icon_by_the_title(scene: Scene, control: Control) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from testdriver.realize import lexicon
-from testdriver.realize.aim import Aim, Stance
+from testdriver.realize.aim import WAY_BACK, Aim, Stance
 from testdriver.realize.brief import SURE, Brief, Slot
-from testdriver.realize.confirming import confirms
+from testdriver.realize.confirming import confirms, only_shuts_its_dialog
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.memory import Memory
@@ -103,6 +103,8 @@ class Scene:
         return bool(ids and self.strayed_into - ids) and not self.is_on_its_page
 
     def _stance(self, control: Control) -> Stance:
+        if only_shuts_its_dialog(control, self.view, self.aim):
+            return WAY_BACK
         confirming = self.progress.armed and self.confirms(control)
         return self.aim.stance(control, self.memory.writer_name, confirming=confirming)
 

@@ -7,7 +7,7 @@ _PARTS = ("activity", "names", "sight", "rows", "page", "hands", "storage", "rec
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
-  preferences, restorePreferences,
+  stay, preferences, restorePreferences,
   read: (words) => JSON.stringify(readPage(words)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -84,6 +84,7 @@ class Search:
         asked = walk.trail[walk.fixed :] or walk.trail[-1:]
         self._behind = [taken.before for taken in asked] if forward_only else []
         self._expand(steps, 0)
+        self._seen |= {(step.control.key, at) for at, step in enumerate(steps) if step.control}
         for kept in range(0 if forward_only else len(steps)):
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
         stared = False
@@ -230,6 +231,8 @@ class Search:
         control = step.control
         if control is None or step.op != "click" or step.guessed:
             return True
+        if (control.key, len(node.steps)) in self._seen and control.navigates:
+            return False  # the search began behind it
         told = frozenset(name for each in (*node.steps, step) for name in each.binds)
         key: object
         if control.navigates and "#" not in control.href:

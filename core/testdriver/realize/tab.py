@@ -71,6 +71,9 @@ class Tab:
             if len(page.frames) > 1 or self.traffic.busy:
                 break
             with suppress(Error):  # it navigated while we looked
+                if self.traffic.stayed:
+                    self.traffic.stayed = False
+                    page.evaluate("() => window.__testdriver?.stay()")
                 text = page.evaluate(_REST_AND_READ, [horizon, list(words)])
                 undisturbed = events == self.traffic.events and page is self.page
                 if text and undisturbed and len(page.frames) == 1:

@@ -65,6 +65,7 @@ class Traffic:
         self.events = 0  # grows whenever a request starts or ends
         self.spoiled = False  # something was held back, so the page's errors are our doing
         self.leaving = False  # we are opening another page, which cuts this one's requests off
+        self.stayed = False  # a navigation was held back, and the page still waits for it
         self._site = site
         self._headers = headers
         self._open: dict[Request, float] = {}
@@ -98,6 +99,7 @@ class Traffic:
                 # An empty answer leaves the page where it is; an abort would show an error page.
                 if request.is_navigation_request():
                     intercepted.fulfill(status=204)
+                    self.stayed = True
                 else:
                     intercepted.abort()
             elif self._headers and self._site.allows(request.url):

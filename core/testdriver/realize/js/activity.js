@@ -33,6 +33,7 @@ function depart() {
   departures.set(ticket, performance.now());
   return () => departures.delete(ticket);
 }
+const stay = () => departures.clear();
 const request = window.fetch;
 window.fetch = function (...given) {
   return request.apply(window, given).then(drained).finally(depart());

@@ -1,0 +1,45 @@
+"""Confirmations that change their kind, and whose words are easy to misread."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import rows
+
+CANCEL = Brief("Cancel the order of {who}", {"who": "bob"})
+CANCELLED = [["/cancel", {"who": "bob"}]]
+NATIVE = rows(
+    """<button onclick="confirm('Cancel this order?') && send('/cancel', {who: 'WHO'})">Cancel order</button>"""
+)
+
+
+def styled(no, yes, question="Cancel this order?", sends="yes"):
+    does = {"yes": "d.close()", "no": "d.close()"} | {sends: "send('/cancel', {who}); d.close()"}
+    ask = "<button onclick=\"who = 'WHO'; whose.textContent = who; d.showModal()\">Cancel order</button>"
+    return f"""{rows(ask)}<script>let who</script>
+    <dialog id=d><h2>{question}</h2><p>The order of <b id=whose></b> will not be sent.</p>
+    <button onclick="{does["no"]}">{no}</button><button onclick="{does["yes"]}">{yes}</button></dialog>"""
+
+
+@pytest.mark.parametrize(
+    "buttons",
+    [
+        ("Keep order", "Cancel order"),
+        ("Cancel", "Cancel order"),
+        ("Cancel", "Confirm"),
+        ("Cancel", "OK"),
+        ("Go back", "Yes, cancel order"),
+        ("No, keep it", "Yes, cancel it"),
+        ("Don't cancel", "Confirm cancellation"),
+        ("Close", "Continue"),
+    ],
+)
+def test_a_native_question_about_cancelling_may_become_a_dialog(stage, buttons):
+    surface = stage.after_change(NATIVE, styled(*buttons), CANCEL)
+    assert stage.writes == CANCELLED
+    assert surface.path.safeguards == ("confirmation",)
+
+
+@pytest.mark.parametrize("buttons", [("Keep order", "Cancel order"), ("No", "Yes")])
+def test_a_dialog_whose_way_back_does_the_deed_is_not_used(stage, buttons):
+    stage.after_change(NATIVE, styled(*buttons, sends="no"), CANCEL)
+    assert stage.writes == []
