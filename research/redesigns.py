@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from runpy import run_path
 
 from research.harness import ROOT, Bench, Script, bench, standard_from, table
 from research.lab import wrote_wrongly
@@ -60,7 +61,7 @@ class Tally:
 
 def begin(at: Bench, found: Found) -> Journey:
     """The baseline comes from the goals, or from the demos where those find no way."""
-    shown, steps = sys.modules["demos"].DEMOS, found.scenario.steps
+    shown, steps = run_path(str(at.project.root / "demos.py"))["DEMOS"], found.scenario.steps
     demos = [shown[step.action.goal] for step in steps]
     if not at.control(found, demos):
         raise SystemExit(f"The demos of {found.id} must pass on the original.")
