@@ -1,0 +1,41 @@
+// The interface's text is written in English; a wording replaces the phrases that it lists.
+const WORDINGS = {
+  friendly: {
+    Home: "Overview", Products: "Catalog", Discounts: "Promotions", Edit: "Edit details",
+    "Create discount": "New promo code", Code: "Promo code", Percentage: "Percent off",
+    "Applies to": "Eligible collection", "Usage limit": "Maximum redemptions", Create: "Add code",
+    Price: "Selling price", Save: "Save changes", Delete: "Remove", Archive: "Move to archive",
+    "Delete this discount code?": "Remove this promo code for good?", Cancel: "Not now",
+    "Fulfill order": "Ship order", Fulfill: "Mark as shipped", Carrier: "Shipping company",
+    "Tracking number": "Tracking ID", "Cancel order": "Cancel and refund", Deactivate: "Pause",
+    Reason: "Why is it being cancelled?", "Confirm cancellation": "Yes, cancel it",
+  },
+  de: {
+    Home: "Start", Orders: "Bestellungen", Products: "Produkte", Discounts: "Rabatte",
+    "Sign out": "Abmelden", Search: "Suchen", Actions: "Aktionen", "No data": "Keine Daten",
+    Title: "Titel", Price: "Preis", "Compare-at price": "Vergleichspreis", Stock: "Bestand",
+    Order: "Bestellung", Customer: "Kunde", Total: "Summe", Payment: "Zahlung", Item: "Artikel",
+    Quantity: "Menge", Note: "Notiz", Percentage: "Prozentsatz", "Applies to": "Gilt für",
+    "Usage limit": "Nutzungslimit", Used: "Eingelöst", Edit: "Bearbeiten", Close: "Schließen",
+    Duplicate: "Duplizieren", Archive: "Archivieren", Restore: "Wiederherstellen",
+    Activate: "Aktivieren", Deactivate: "Deaktivieren", Delete: "Löschen", Cancel: "Abbrechen",
+    Save: "Speichern", Create: "Erstellen", "Add product": "Produkt hinzufügen",
+    "Edit product": "Produkt bearbeiten", "Create discount": "Rabatt erstellen",
+    "Delete this discount code?": "Diesen Rabattcode löschen?", "Edit note": "Notiz bearbeiten",
+    "Fulfill order": "Bestellung ausführen", Fulfill: "Ausführen", Carrier: "Versanddienst",
+    "Tracking number": "Sendungsnummer", "Email the customer": "Kunden per E-Mail informieren",
+    "Cancel order": "Bestellung stornieren", Reason: "Grund", "Keep order": "Bestellung behalten",
+    "Confirm cancellation": "Stornierung bestätigen", "Restock items": "Artikel wieder einlagern",
+    "Any payment is refunded. This cannot be undone.": "Zahlungen werden endgültig erstattet.",
+    "Mark as paid": "Als bezahlt markieren", "Changes saved": "Änderungen gespeichert",
+    "Please select": "Bitte wählen", "This field is required": "Dies ist ein Pflichtfeld",
+    Active: "Aktiv", Inactive: "Inaktiv", Archived: "Archiviert", Paid: "Bezahlt",
+    Pending: "Ausstehend", Refunded: "Erstattet", Unfulfilled: "Offen", Fulfilled: "Ausgeführt",
+    Cancelled: "Storniert", "Customer request": "Kundenwunsch", Fraud: "Betrug", Other: "Sonstiges",
+    "Out of stock": "Nicht auf Lager", "All products": "Alle Produkte", Voided: "Annulliert",
+    "Orders to fulfill": "Offene Bestellungen", Revenue: "Umsatz",
+    "Latest orders": "Neueste Bestellungen",
+  },
+};
+
+export const t = (phrase) => WORDINGS[window.BOOT.design.words]?.[phrase] ?? phrase;
