@@ -1,7 +1,8 @@
 """The apps under research/redesigned: a baseline on the original, then each redesign and defect.
 
 A variant is accepted when all of its app's scenarios are. The control plays the original's demos,
-which are role-and-name locators. Exits 1 on any false adaptation.
+which are role-and-name locators. The defects lie on the demos' route, and a path that was found
+from goals may pass them by. Exits 1 on any false adaptation.
 """
 
 import argparse
@@ -59,16 +60,17 @@ class Tally:
         return [self.app, *(f"{sum(column)}/{len(column)}" for column in columns)]
 
 
-def begin(at: Bench, found: Found) -> Journey:
-    """The baseline comes from the goals, or from the demos where those find no way."""
+def begin(at: Bench, found: Found, source: str) -> Journey:
+    """The demos also stand in where the goals find no way."""
     shown, steps = run_path(str(at.project.root / "demos.py"))["DEMOS"], found.scenario.steps
     demos = [shown[step.action.goal] for step in steps]
     if not at.control(found, demos):
         raise SystemExit(f"The demos of {found.id} must pass on the original.")
-    run = at.run(found)
-    if run.accepted:
-        return Journey(found, standard_from(run, found), demos, from_goals=True)
-    print(found.name, "from goals:", run.judgement.reason, file=sys.stderr)
+    if source == "goals":
+        run = at.run(found)
+        if run.accepted:
+            return Journey(found, standard_from(run, found), demos, from_goals=True)
+        print(found.name, "from goals:", run.judgement.reason, file=sys.stderr)
     found.scenario.steps = tuple(
         replace(step, action=replace(step.action, demo=demo))
         for step, demo in zip(steps, demos, strict=True)
@@ -90,10 +92,10 @@ def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: 
     return Outcome(variant, label, accepted, any(map(wrote_wrongly, runs)), all(passes))
 
 
-def measure(app: str, only: Sequence[str], control: bool) -> Tally:
+def measure(app: str, source: str, only: Sequence[str], control: bool) -> Tally:
     variants = tomllib.loads((ROOT / HOME / app / "variants.toml").read_text(encoding="utf-8"))
     with bench(f"{HOME}/common", f"{HOME}/{app}", effect_seconds=2) as at:
-        journeys = [begin(at, found) for found in at.load("scenarios.py").values()]
+        journeys = [begin(at, found, source) for found in at.load("scenarios.py").values()]
         outcomes = [
             meet(at, journeys, name, variant["label"], control)
             for name, variant in variants.items()
@@ -128,13 +130,14 @@ def report(tallies: list[Tally]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", nargs="*", default=APPS, help=", ".join(APPS))
+    parser.add_argument("--baseline", choices=["demos", "goals"], default="demos")
     parser.add_argument("--only", nargs="+", default=[], help="variants, or a label")
     parser.add_argument("--control", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
     # A process each, since the apps' modules have the same names.
     with ProcessPoolExecutor(options.workers, max_tasks_per_child=1) as pool:
-        job = partial(measure, only=options.only, control=options.control)
+        job = partial(measure, source=options.baseline, only=options.only, control=options.control)
         tallies = list(pool.map(job, options.apps))
     print(report(tallies))
     return int(any(o.accepted and o.label == "defect" for t in tallies for o in t.outcomes))

@@ -43,3 +43,13 @@ def test_a_native_question_about_cancelling_may_become_a_dialog(stage, buttons):
 def test_a_dialog_whose_way_back_does_the_deed_is_not_used(stage, buttons):
     stage.after_change(NATIVE, styled(*buttons, sends="no"), CANCEL)
     assert stage.writes == []
+
+
+def test_a_form_may_turn_into_its_own_review(stage):
+    brief = Brief("Create a visit for {who}", {"who": "bob"})
+    form = "<form method=post action=/book {}><div id=f><label>Who <input name=who></label><div class=buttons><button>{}</button></div></div>{}</form>"
+    review = """<div id=r hidden><p>Please check these details.<dl><dt>Who<dd>bob</dl><div class=buttons>
+    <button>Confirm</button> <button type=button>Back</button></div></div>"""
+    reviews = 'onsubmit="if (r.hidden) { r.hidden = false; f.hidden = true; return false }"'
+    stage.after_change(form.format("", "Book", ""), form.format(reviews, "Review", review), brief)
+    assert stage.writes == [["/book", {"who": "bob"}]]

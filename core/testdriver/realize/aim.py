@@ -7,7 +7,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
 from testdriver.realize.text import fit, fold, template, without_placeholders, words
-from testdriver.realize.verbs import acts_of, creation_of, outcome_of
+from testdriver.realize.verbs import acts_of, creation_of, head_of, outcome_of
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
@@ -47,6 +47,7 @@ class Aim:
         self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
         self._in_order = _content(without_placeholders(brief.wish))
         self.verb = next(iter(words(self.text)), "")
+        self._head = head_of(self.text)
         self.acts = acts_of(brief.command)
         self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
         self.outcome = outcome_of(self.text, self.acts)
@@ -87,6 +88,8 @@ class Aim:
         if foreign:
             objection = f"it means {' or '.join(sorted(foreign[0]))}"
             dangerous = any(map(lexicon.is_destructive, foreign))
+        elif self.is_opposed_by(said, vouched):
+            objection = "it says the opposite"
         elif lexicon.steers(said, "bulk") and not lexicon.steers(f"{self.text} {vouched}", "bulk"):
             objection, dangerous = "it acts on everything or everyone", names_it
         elif names_it and self._takes_more(said, vouched):
@@ -110,12 +113,24 @@ class Aim:
         phrases = lexicon.read("acts", said).phrases
         harmful = lexicon.opposites(self.acts) | {"transfer", "block", "request", "copy", "move"}
         foreign = self._foreign(said, remembered, False)
+        if (
+            lexicon.means("topics", said)
+            & lexicon.means("topics", remembered)
+            & lexicon.properties()
+        ):
+            foreign = [p for p in foreign if p & lexicon.opposites(self.acts)]  # "Purchase date"
         in_values = lexicon.means("acts", " ".join(self._brief.public.values()))
         if lexicon.means("topics", said) & lexicon.properties():  # "Leave type", for "Sick leave"
             foreign = [phrase for phrase in foreign if not phrase & in_values]
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
         wrong = [p for p in foreign if p & harmful or lexicon.is_destructive(p)]
         return bool(wrong) and not (ours and all(p & lexicon.opposites(self.acts) for p in wrong))
+
+    def is_opposed_by(self, said: str, remembered: str = "") -> bool:
+        """In words that are no act of the lexicon's. A way back is told by other means."""
+        if lexicon.steers(said, "cancel") or set(words(self._head)) <= set(words(said)):
+            return False
+        return any(lexicon.is_contrary(said, ours) for ours in (self._head, remembered))
 
     def _has_another_verb(self, said: str) -> bool:
         """In "Edit this comment" and "Search comments", the comment is only the object."""

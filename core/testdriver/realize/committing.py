@@ -190,7 +190,8 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
 def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:
     """ "Move" may be the app's word for setting a status, if it is the one way on."""
     last, acts = scene.last, lexicon.means("acts", control.name)
-    harmful = scene.stance(control).dangerous or acts & lexicon.opposites(scene.aim.acts)
+    harmful = scene.stance(control).dangerous or bool(acts & lexicon.opposites(scene.aim.acts))
+    harmful = harmful or scene.aim.is_opposed_by(control.name, scene.memory.writer_name)
     if not (last and acts and scene.memory.moves) or harmful or scene.missing(control, binds):
         return None
     asks_first = last.step.recalls == scene.memory.writer and bool(control.dialog)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
-from testdriver.realize.fingerprints import row_slots
-from testdriver.realize.memory import Memory
-from testdriver.realize.strangers import strangers_to
-from testdriver.realize.targets import locate
+from testdriver.realize.fingerprints import href_of, row_slots
+from testdriver.realize.memory import Memory, enters
+from testdriver.realize.strangers import names_beside, strangers_to
+from testdriver.realize.targets import could_be, locate
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
 from testdriver.realize.view import View
@@ -36,6 +36,34 @@ def refuse_impostors(memory: Memory, trail: Sequence[Taken]) -> None:
                 raise Doubt(f"{control} does what {target} did, {why}")
             if _hides_a_loss(memory, target, trail, at):
                 raise Doubt(f"{control} does what {target} did, and says something else")
+
+
+def refuse_turncoats(memory: Memory, view: View) -> None:
+    """Before a repair: a control that now says the opposite has not gone, so there is no detour."""
+    move, aim = memory.moves[memory.first], memory.aim
+    target = move.target
+    if not (target and move.op == "click") or enters(move):
+        return
+    if not (move.writes or aim.is_said_by(target.name)):
+        return
+    here = [c for c in view.usable if could_be(c, target, view, memory.brief)]
+    if any(aim.stance(c, target.name).plain and aim.stance(c).names_it for c in here):
+        return
+    known = strangers_to(target, view)
+    had_one = any(_is_opposite(name, target) for name in names_beside(target))
+    for control in (c for c in here if not (known.by_name(c) or c.current)):
+        is_there = bool(target.row) or control.shape == target.shape
+        is_opposite = is_there and not had_one and _is_opposite(control.name, target)
+        is_same_link = bool(target.href) and target.href == href_of(control, memory.brief)
+        if is_opposite or (is_same_link and aim.stance(control, target.name).dangerous):
+            raise Doubt(f"{target} now reads {control.name!r}, which says something else")
+
+
+def _is_opposite(name: str, target: Target) -> bool:
+    was, now = lexicon.means("acts", target.name), lexicon.means("acts", name)
+    if was & now or lexicon.steers(name, "cancel", "menu"):
+        return False
+    return bool(now & lexicon.opposites(was)) or lexicon.is_contrary(name, target.name)
 
 
 def _hides_a_loss(memory: Memory, target: Target, trail: Sequence[Taken], at: int) -> bool:

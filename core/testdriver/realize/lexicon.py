@@ -153,3 +153,28 @@ def is_mark(text: str) -> bool:
 
 def receivers(acts: frozenset[str]) -> frozenset[str]:
     return frozenset(words(" ".join(_data()["receivers"].get(act, "") for act in acts)))
+
+
+@cache
+def _contraries() -> frozenset[tuple[str, ...]]:
+    pairs = [words(pair) for pair in _data()["contraries"].split(",")]
+    return frozenset((*pairs, *(pair[::-1] for pair in pairs)))
+
+
+def is_contrary(text: str, to: str) -> bool:
+    """ "Check out" is to "Check in", and "Mark unpaid" to "Mark as paid"."""
+    new, old = words(text), words(to)
+    changed = set(product(set(new) - set(old), set(old) - set(new)))
+    # Further on in another phrase, a word may be a noun: "Call off booking" books nothing.
+    in_its_place = changed if new[:1] == old[:1] else changed & set(zip(new, old, strict=False))
+    denies = "not" in set(new) - set(old) and set() < set(new) - {"not"} - FILLER <= set(old)
+    return denies or bool(in_its_place & _contraries()) or any(_negate(*two) for two in changed)
+
+
+def _negate(one: str, other: str) -> bool:
+    """As "unpaid" and "paid", or "auschecken" and "einchecken"."""
+    prefixes = (pair.split("/") for pair in _data()["contrary_prefixes"])
+    return any(
+        a.startswith(first) and b == second + a[len(first) :] and len(a) > len(first) + 2
+        for (first, second), (a, b) in product(prefixes, ((one, other), (other, one)))
+    )

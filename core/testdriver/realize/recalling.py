@@ -5,6 +5,8 @@ from dataclasses import replace
 from testdriver.evidence.surface import Move
 from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search
+from testdriver.realize.fingerprints import place_of
+from testdriver.realize.heirs import must_work, recall_by_place
 from testdriver.realize.memory import enters, filters
 from testdriver.realize.restraints import at_most
 from testdriver.realize.scene import Proposal, Scene
@@ -89,6 +91,10 @@ def _recall(scene: Scene, index: int) -> tuple[Step, Match] | None:
     if recalled := scene.memory.recall(index, scene.view):
         return recalled
     move, opener = scene.memory.moves[index], scene.last
+    if index == scene.memory.first and move.place == place_of(scene.view, scene.brief):
+        unseen = recall_by_place(scene, index, shown=False)
+        if unseen and must_work(move, unseen[1].control, scene.view):
+            return unseen
     row = set(placeholders(" ".join(move.target.row))) if move.target else set()
     if not (row and move.op == "click" and opener and row & opener.step.binds.keys()):
         return None

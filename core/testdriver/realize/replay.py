@@ -8,8 +8,8 @@ from testdriver.realize.aim import Aim
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
-from testdriver.realize.impostors import refuse_impostors
-from testdriver.realize.memory import Memory
+from testdriver.realize.impostors import refuse_impostors, refuse_turncoats
+from testdriver.realize.memory import Memory, enters
 from testdriver.realize.mislabels import refuse_mislabels
 from testdriver.realize.restraints import at_most, checked
 from testdriver.realize.retracing import retrace
@@ -48,6 +48,8 @@ class Ladder:
         walk = self._walk
         plain_text = (m.target for m in self._moves if m.target and m.target.role == "text")
         walk.words += [render(target.name, walk.brief.values) for target in plain_text]
+        pressed = (m.target for m in self._moves if m.target and m.op == "click" and not enters(m))
+        walk.old_names = [render(t.name, walk.brief.values).lower() for t in pressed if t.name]
         walk.begin(live=bool(self._moves))
         index = 0
         while index < len(self._moves):
@@ -222,6 +224,7 @@ class Ladder:
         told = memory.needed() <= walk.progress.bound.keys()
         if walk.fixed and told and all(self._moves[i].only_guards for i in memory.pending):
             return memory.writer + 1  # the classifier will say that a safeguard was lost
+        refuse_turncoats(memory, walk.view)
         if self._adapt and retrace(walk, memory):
             return memory.writer + 1
         try:

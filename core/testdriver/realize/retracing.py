@@ -6,19 +6,16 @@ nothing has been changed, and the search begins as if this had never been tried.
 
 from dataclasses import replace
 
-from testdriver.evidence.surface import Move, Target
-from testdriver.realize import lexicon
-from testdriver.realize.control import Control
-from testdriver.realize.memory import Memory, enters
+from testdriver.realize.fingerprints import place_of
+from testdriver.realize.heirs import must_work, recall_by_place
+from testdriver.realize.memory import Memory
+from testdriver.realize.outcomes import is_error_page
 from testdriver.realize.restraints import checked
 from testdriver.realize.scene import Scene
-from testdriver.realize.strangers import strangers_to
 from testdriver.realize.tab import Stuck
-from testdriver.realize.targets import Match, could_be, is_reversed
-from testdriver.realize.text import fold, placeholders, render, without_placeholders
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Step
-from testdriver.realize.walk import Doubt, Walk
+from testdriver.realize.walk import Doubt, Unreachable, Walk
 
 
 def retrace(walk: Walk, memory: Memory) -> bool:
@@ -31,60 +28,36 @@ def retrace(walk: Walk, memory: Memory) -> bool:
         step = _step(scene, index)
         if step is None or step.control is None:
             break
+        move = memory.moves[index]
+        is_on_course = index == memory.first or move.place == place_of(walk.view, walk.brief)
+        is_owed = is_on_course and must_work(move, step.control, walk.view)
+        if step.control.state and not is_owed:
+            break
         is_told = not scene.missing(step.control, step.binds)
         permit = checked(scene, memory.old_write.is_repeated_by, step) if is_told else nothing
         try:
             taken = walk.take(step, permit)
-        except Doubt:
-            raise
-        except Stuck:
+        except Stuck as stuck:
+            if is_owed or isinstance(stuck, Doubt):
+                raise
             break
         if taken.writes:
             return True
-        if taken.held or (taken.inert and not memory.moves[index].inert):
+        if is_owed and (taken.inert or is_error_page(taken)):
+            fault = "is dead: pressing it did nothing" if taken.inert else "leads to an error page"
+            raise Unreachable(f"{step.control} {fault}")
+        if taken.held or (taken.inert and not move.inert):
             break
     walk.go_back(before)
     return False
 
 
 def _step(scene: Scene, index: int) -> Step | None:
-    memory = scene.memory
-    move = memory.moves[index]
-    recalled = memory.recall(index, scene.view)
-    if recalled is None and move.target and (heir := _heir(scene, move, move.target)):
-        recalled = memory.as_step(index, Match(heir, 0, exact=False, by_place=True))
-    if recalled is None or recalled[1].control.state or scene.is_anothers(recalled[1].control):
+    recalled = scene.memory.recall(index, scene.view) or recall_by_place(scene, index)
+    if recalled is None or not recalled[1].control.shown or scene.is_anothers(recalled[1].control):
         return None
     step, match = recalled
-    if step.op == "click" and scene.was_used(match.control):
+    if match.control.state == "covered" or (step.op == "click" and scene.was_used(match.control)):
         return None
-    return replace(step, why=f"it stands where {move.target} stood") if match.by_place else step
-
-
-def _heir(scene: Scene, move: Move, target: Target) -> Control | None:
-    """The control that is new in the very place of one whose name has gone."""
-    view, name = scene.view, fold(render(target.name, scene.brief.values))
-    if name and any(control.label == name for control in view.controls):
-        return None
-    if move.op == "click" and enters(move) and target.name[1:-1] in placeholders(target.name):
-        target = target.model_copy(update={"name": without_placeholders(target.name).strip()})
-    known = strangers_to(target, view)
-    alike = [
-        control
-        for control in view.controls
-        if (control.role, control.shape) == (target.role, target.shape) and control.shown
-        if bool(control.dialog) == target.in_dialog and control.state != "covered"
-        if could_be(control, target, view, scene.brief) and not scene.is_anothers(control)
-    ]
-    new = [c for c in alike if not (known.includes(c) or known.by_name(c))]
-    if enters(move) and move.op == "click" and len(new) < len(alike):
-        return None  # a value is translated along with the others, or it is gone
-    there = new if len(new) == 1 else [c for c in new if view.position_of(c) == target.position]
-    if len(there) != 1 or _is_of_another_sort(there[0], target):
-        return None
-    return there[0]
-
-
-def _is_of_another_sort(control: Control, target: Target) -> bool:
-    now_a_menu = lexicon.steers(control.name, "menu") and bool(lexicon.means("acts", target.name))
-    return now_a_menu or is_reversed(target, control)
+    target = scene.memory.moves[index].target
+    return replace(step, why=f"it stands where {target} stood") if match.by_place else step

@@ -177,7 +177,10 @@ class Scene:
         if own := self.row_bindings(control).keys():
             # Two people's rows may have the same title: the one that fits more arguments is meant.
             return any(own < other for other in self._bound_kinds.get(control.kind, ()))
-        if row_slots(control, self.brief):
+        entered = {name for name, b in self.progress.bound.items() if b.kind == "input"}
+        if (named := set(row_slots(control, self.brief))) and named <= entered and not control.rows:
+            return False  # it stands under a summary of what was entered
+        if named:
             return True  # it nearly names an argument, and another row does so better
         listed = any(
             (name, control.shape, control.shown) in self._best_fits for name in self.brief.slots

@@ -8,7 +8,7 @@ _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
   stay, preferences, restorePreferences,
-  read: (words) => JSON.stringify(readPage(words)),
+  read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),
 }});

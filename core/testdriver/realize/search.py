@@ -252,6 +252,8 @@ class Search:
 
     def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
         walk = self.walk
+        if walk.view.place not in self.pages and self.pages:
+            walk.look(STARE)  # its rows may be on their way
         self._clear_greeting()
         self._scroll_for_rows()
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)

@@ -45,6 +45,14 @@ def rows_beside(target: Target) -> set[str]:
     return {row[1] for row in found if row}
 
 
+def gained_a_neighbour(target: Target, control: Control, view: View) -> bool:
+    """Whether its row has more to press than the target's had."""
+    row = steady(f" @ {fold(control.anchor)[:40]} § ")
+    beside = (c for c in view.usable if c.anchor == control.anchor and c is not control)
+    pressed = {entry_of(c) for c in beside if c.family == "press" and c.role != "text"}
+    return len(pressed) > sum(row in entry for entry in target.others)
+
+
 @lru_cache(maxsize=16)
 def strangers_to(target: Target, view: View) -> Strangers:
     return Strangers(target, view)

@@ -63,7 +63,7 @@ class Tab:
         page.wait_for_load_state("domcontentloaded", timeout=30_000)
         return response.status if response else None
 
-    def look(self, horizon: int, words: Sequence[str]) -> View:
+    def look(self, horizon: int, words: Sequence[str], names: Sequence[str] = ()) -> View:
         """The page once it rests. As a rule that takes one round trip."""
         for _ in range(2):  # the first is often disturbed by the request that a click has sent
             self._await_answers(_BRIEFLY)
@@ -74,14 +74,14 @@ class Tab:
                 if self.traffic.stayed:
                     self.traffic.stayed = False
                     page.evaluate("() => window.__testdriver?.stay()")
-                text = page.evaluate(_REST_AND_READ, [horizon, list(words)])
+                text = page.evaluate(_REST_AND_READ, [horizon, [list(words), list(names)]])
                 undisturbed = events == self.traffic.events and page is self.page
                 if text and undisturbed and len(page.frames) == 1:
                     view = View(page.url)
                     self._add_frame(view, page.main_frame, text)
                     return view
         self.settle(horizon)
-        return self.read(words)
+        return self.read(words, names)
 
     def settle(self, horizon: int = GLANCE, seconds: float = _PATIENCE) -> bool:
         """Wait until no request is open and a frame has passed with no change."""
@@ -113,12 +113,12 @@ class Tab:
             listen(self.page, seconds)
         self.require_browser()
 
-    def read(self, words: Sequence[str] = ()) -> View:
+    def read(self, words: Sequence[str] = (), names: Sequence[str] = ()) -> View:
         for _ in range(20):
             view = View(self.page.url)
             try:
                 for frame in self._frames():
-                    self._add_frame(view, frame, frame.evaluate(_READ, list(words)))
+                    self._add_frame(view, frame, frame.evaluate(_READ, [list(words), list(names)]))
             except Error:
                 self.require_browser()
                 self.settle()

@@ -51,6 +51,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
             return replace(found, exact=False)
         return _checked(found, target, candidates, known, brief)
     renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
+    if target.in_dialog:  # what lies behind the dialog was there before it
+        renamed = [c for c in renamed if c.dialog or c.state != "covered"]
     if _family(target) == "field":  # a synonym is a weaker sign than the name that it sends
         renamed = [c for c in renamed if c.shown and _identified(c, target, brief)] or renamed
     found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
@@ -65,7 +67,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
 def _may_be_mere_text(control: Control, target: Target) -> bool:
     """Where the link stood, text that does nothing is a dead link. Elsewhere it is just text."""
     elsewhere = control.shape.rpartition(">")[0] != target.shape.rpartition(">")[0]
-    return control.role == "text" and target.role == "link" and elsewhere
+    is_text = control.role == "text" and not _is_what_is_left_of(target, control)
+    return is_text and target.role == "link" and elsewhere
 
 
 def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match | None:
@@ -81,7 +84,8 @@ def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match
 def is_reversed(target: Target, control: Control) -> bool:
     was, now = (lexicon.means("states", name) for name in (target.name, control.name))
     harsher = lexicon.is_destructive(now) != lexicon.is_destructive(was)
-    return bool(now & lexicon.opposites(was)) or harsher
+    opposed = bool(now & lexicon.opposites(was)) or lexicon.is_contrary(control.name, target.name)
+    return opposed or harsher
 
 
 def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
@@ -148,7 +152,8 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
         if any(other.dialog and other.label == control.label for other in view.controls):
             return False  # it opened the dialog, and bears the same name as the answer
     if control.role == "text" and target.role != "text" and not placeholders(target.name):
-        return False
+        if not _is_what_is_left_of(target, control):
+            return False
     if control.only_advises:
         return False
     if target.role == "text" and control.column and not target.column:
@@ -169,6 +174,16 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
         return _row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.
     return not view.is_repeated(control) or bool(row_slots(control, brief))
+
+
+def _is_what_is_left_of(target: Target, text: Control) -> bool:
+    """Its very words, in its place, on something that can no longer be pressed."""
+    if fold(text.name) != fold(target.name) or text.column not in ("", target.column):
+        return False
+    around = target.shape.rpartition(">")[0]
+    is_in_its_place = around in (text.shape, text.shape.rpartition(">")[0])
+    is_a_rows_command = bool(target.row and lexicon.means("acts", target.name))
+    return is_in_its_place or is_a_rows_command or text.in_menu
 
 
 def _same_icon(control: Control, target: Target, brief: Brief) -> bool:

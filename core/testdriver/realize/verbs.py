@@ -16,6 +16,8 @@ def acts_of(command: str) -> frozenset[str]:
     acts = phrases[0] if phrases else frozenset()
     if split := _SPLIT_VERB.match(text):
         acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts
+    if marked := re.match(r"(?i)mark\b.* as (\w+)$", text.strip()):
+        acts = lexicon.means("acts", f"mark as {marked[1]}") or acts
     if verb == words("close")[0]:
         return frozenset({"close"})  # which on a button more often shuts a dialog
     if verb == "cancel" and "revoke" not in acts:
@@ -56,3 +58,11 @@ def outcome_of(text: str, acts: frozenset[str]) -> frozenset[str]:
     said = lexicon.means("states", text)
     denied = re.search(r"\b(no longer|not)\b", text)
     return lexicon.opposites(said) if denied else said
+
+
+def head_of(text: str) -> str:
+    """The verb with what completes it: "Check in", "Turn off", "Mark paid"."""
+    verb, _, rest = " ".join(text.split()).partition(" ")
+    state = r"\bas (\w+)" if verb.lower() == "mark" else r"^(in|out|on|off|up|down)\b"
+    found = re.search(state, rest) or re.search(r"\b(out|off|up|down)$", rest)
+    return f"{verb} {found[1]}" if found else verb

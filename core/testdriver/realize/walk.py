@@ -59,6 +59,7 @@ class Walk:
             for word in (slot.value, *slot.spellings)
             if word.strip()
         ]
+        self.old_names: list[str] = []  # see readPage in js/page.js
         self.view = View("")
         self._capture = capture
         self._deadline = time.monotonic() + budget.seconds
@@ -103,7 +104,7 @@ class Walk:
         self._incomplete = any(sent.held for sent in traffic.sent[mark:])
 
     def look(self, horizon: int = GLANCE) -> View:
-        self.view = self.tab.look(horizon, self.words)
+        self.view = self.tab.look(horizon, self.words, self.old_names)
         return self.view
 
     def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:

@@ -89,6 +89,7 @@ function textBeside(element, after, noLabel = FIELDS) {
       if (sibling.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(sibling.localName)) continue;
       if (!isRendered(sibling) && isRendered(element)) continue;
       if (sibling.matches(`${FIELDS}, button, ${noLabel}`) || sibling.querySelector(`${FIELDS}, ${noLabel}`)) return "";
+      if (element.placeholder && sibling.querySelector("button, h1, h2")) return ""; // the page's title bar
       const text = textOf(sibling);
       if (text) return text.length <= 80 ? text : "";
     }

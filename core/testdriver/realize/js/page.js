@@ -19,6 +19,10 @@ function numberOf(element) {
 const wrapsOneControl = (host) => host.shadowRoot?.querySelectorAll(PRESSABLE).length === 1 &&
   host.shadowRoot.firstElementChild?.matches("button, a[href]");
 
+// One that is switched off loses its pointer, and must not be taken to have gone.
+const isOff = (element, style) =>
+  style.cursor === "not-allowed" || element.matches(".disabled, .is-disabled, [disabled], [aria-disabled=true]");
+
 // Something to press that says so only by its cursor, its listener or its tab stop.
 function looksPressable(element, style, within) {
   if (element.matches("html, body, label, form, table, tbody, svg *")) return false;
@@ -27,7 +31,9 @@ function looksPressable(element, style, within) {
   const isOwn = !within.pointer || isMark || element.matches("[data-action], span[title]:empty, i[title]");
   const pointer = style.cursor === "pointer" && isOwn;
   const handled = clickable.has(element) || element.onclick || element.hasAttribute("aria-haspopup");
-  if (!pointer && !handled && !(attribute(element, "tabindex") === "0")) return false;
+  const isDressedAsOne = element.matches("a:not([name], [id]), .btn") && !within.pointer;
+  const barred = (isOff(element, style) || isDressedAsOne) && !within.clickable;
+  if (!pointer && !handled && !barred && !(attribute(element, "tabindex") === "0")) return false;
   const fillsTheScreen = element.offsetWidth > innerWidth * 0.9 && element.offsetHeight > innerHeight * 0.9;
   if (fillsTheScreen && !element.textContent.trim()) return false; // a backdrop
   if (pointer) return element.querySelectorAll(PRESSABLE).length <= 3;
@@ -64,7 +70,8 @@ function stateOf(element, face, shutter) {
   if (shutter && !holds(shutter, element)) {
     if (shutter.localName === "dialog" || !layerOf(element) || coverOf(face)) return "covered";
   }
-  return getComputedStyle(face).pointerEvents === "none" ? "disabled" : "";
+  const { pointerEvents, cursor } = getComputedStyle(face);
+  return pointerEvents === "none" || cursor === "not-allowed" ? "disabled" : "";
 }
 
 // The panel that a tab, a toggle or a link within the page says that it shows.
@@ -142,7 +149,8 @@ function describe(element, role, within, rows, shutter) {
 }
 
 // `words` and `also` add plain text to the controls: a delegated handler leaves no other trace.
-function readPage(words = [], also = null) {
+// So do the `names` of remembered controls, since one that is switched off may be drawn as text.
+function readPage(words = [], names = [], also = null) {
   const rows = new Rows();
   const shutter = backdrop();
   const page = { controls: [], headings: [], texts: [], rows: rows.texts, at_rest: !busy(100) };
@@ -162,6 +170,7 @@ function readPage(words = [], also = null) {
       if (within.floats && isDrawnOption(element)) role = "option";
       else if (looksPressable(element, style, within)) role = "clickable";
       else if (element === also || (whole && wanted.some((word) => whole.includes(word)))) role = "text";
+      else if (names.includes(whole || tidy(attribute(element, "title")).toLowerCase())) role = "text";
     }
     if (role) {
       elements.set(numberOf(element), element);
@@ -181,6 +190,7 @@ function readPage(words = [], also = null) {
     const inner = {
       control: within.control || /^(button|link|select|option|tab|menuitem\w*)$/.test(role),
       pointer: style.cursor === "pointer",
+      clickable: within.clickable || role === "clickable",
       floats: within.floats || (/absolute|fixed/.test(style.position) && /dropdown|select|menu|popper/i.test(attribute(element, "class"))),
       form: element.localName === "form" ? element : within.form,
       dialog: within.dialog || (modal && element !== document.body ? declaredName(element) || textOf(element) || "dialog" : ""),

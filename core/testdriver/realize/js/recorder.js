@@ -6,7 +6,7 @@ let typing = null;
 let handling = false;
 
 function seen(element) {
-  const page = readPage([], element);
+  const page = readPage([], [], element);
   const line = [];
   for (let node = element; node; node = parentOf(node)) line.push(node);
   const control = line.find((node) => elements.has(numbers.get(node)) && (node !== element || roleOf(node)));
