@@ -24,7 +24,9 @@ function report(op, view, value = "") {
 function onInput(event) {
   const element = event.composedPath()[0];
   // Scripts echo a choice into hidden fields. Playwright's own choices are untrusted too.
-  if (!event.isTrusted && (handling || (element.type !== "file" && sightOf(element)))) return;
+  // It sets a date as it takes the focus, while the field that it left still reports a change.
+  const isSet = /^(date|time|month|week|color|range)/.test(element.type) && element.matches(":focus");
+  if (!event.isTrusted && ((handling && !isSet) || (element.type !== "file" && sightOf(element)))) return;
   if (element.matches("[type=checkbox], [type=radio]")) return;
   if (element.localName === "select" || element.type === "file") return;
   if (typing?.target !== element) typing = seen(element);

@@ -1,0 +1,64 @@
+"""Whatever ordinary Playwright code does in a demo, the replay does too."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+
+FORM = """<form method=post action=/save><label>Title <input name=title></label>{}
+<button>Save</button></form>"""
+
+
+def shown_and_replayed(stage, field, value, give):
+    def demo(page):
+        page.get_by_label("Title").fill("Trip")
+        give(page, page.get_by_label("Other"))
+        page.get_by_role("button", name="Save").click()
+
+    brief = Brief("Save {title} with {other}", {"title": "Trip", "other": value})
+    shown = stage.show(FORM.format(field), brief, demo)
+    first = list(stage.writes)
+    surface = stage.do(FORM.format(field), brief, shown.path)
+    assert surface.rung == "replay", surface.problem
+    assert stage.writes == first
+    return first[0][1]["other"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        ("date", "2031-03-14"),
+        ("time", "09:30"),
+        ("datetime-local", "2031-03-14T09:30"),
+        ("month", "2031-03"),
+        ("week", "2031-W11"),
+        ("color", "#aa3366"),
+        ("range", "70"),
+        ("number", "12"),
+        ("url", "https://example.test/a"),
+    ],
+)
+def test_a_field_of_any_type_is_recorded_after_a_typed_one(stage, kind, value):
+    field = f"<label>Other <input name=other type={kind}></label>"
+    assert shown_and_replayed(stage, field, value, lambda _, it: it.fill(value)) == value
+
+
+TEXT = "<label>Other <input name=other value=Oslo></label>"
+LIST = "<label for=o>Other</label><select id=o name=other><option>Oslo<option>Rome</select>"
+RADIOS = "<label><input type=radio name=other value=Oslo checked>Oslo</label><label><input type=radio name=other value=Rome>Rome</label>"
+BOX = "<label><input type=checkbox name=other value=Rome>Other</label>"
+WAYS = {
+    "key by key": (TEXT, lambda _, it: (it.clear(), it.press_sequentially("Rome"))),
+    "by the keyboard": (TEXT, lambda page, _: (page.keyboard.press("Tab"), page.keyboard.type("Rome"))),
+    "in a list": (LIST, lambda _, it: it.select_option("Rome")),
+    "in a focused list": (LIST, lambda _, it: (it.focus(), it.select_option("Rome"))),
+    "by an arrow in a list": (LIST, lambda _, it: it.press("ArrowDown")),
+    "by an arrow among radios": (RADIOS, lambda page, _: page.get_by_label("Oslo").press("ArrowDown")),
+    "by a radio's text": (RADIOS, lambda page, _: page.get_by_text("Rome").click()),
+    "by the space bar": (BOX, lambda _, it: it.press("Space")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_a_value_is_recorded_however_it_is_given(stage, way):
+    field, give = WAYS[way]
+    assert shown_and_replayed(stage, field, "Rome", give) == "Rome"
