@@ -62,3 +62,31 @@ WAYS = {
 def test_a_value_is_recorded_however_it_is_given(stage, way):
     field, give = WAYS[way]
     assert shown_and_replayed(stage, field, "Rome", give) == "Rome"
+
+
+OVER = "position:absolute;inset:0;width:100%;opacity:0"
+DRAWN = "<label for=o>Other</label><div style=position:relative>{}<span id=shown>Oslo</span></div>"
+OPENING = f"""<input id=o role=combobox readonly style={OVER} onclick="l.hidden = false"><input type=hidden name=other>"""
+OPTIONS = """<div role=listbox id=l hidden><div role=option>Oslo</div>
+<div role=option onclick="document.forms[0].other.value = shown.textContent = 'Rome'; l.hidden = true">Rome</div></div>"""
+
+
+def test_a_transparent_list_over_its_box_is_seen(stage):
+    field = DRAWN.format(f"<select id=o name=other style={OVER}><option>Oslo<option>Rome</select>")
+    assert (
+        shown_and_replayed(stage, field, "Rome", lambda _, it: it.select_option("Rome")) == "Rome"
+    )
+
+
+def test_a_transparent_combobox_over_its_box_is_seen(stage):
+    def choose(page, field):
+        field.click()
+        page.get_by_role("option", name="Rome").click()
+
+    assert shown_and_replayed(stage, DRAWN.format(OPENING) + OPTIONS, "Rome", choose) == "Rome"
+
+
+def test_a_transparent_list_with_nothing_under_it_is_not(stage):
+    brief = Brief("Save {title} with {other}", {"title": "Trip", "other": "Rome"})
+    unseen = LIST.replace("<select", "<select style=opacity:0")
+    assert "invisible" in stage.after_change(FORM.format(LIST), FORM.format(unseen), brief).problem

@@ -115,3 +115,44 @@ def test_a_kindred_verb_may_send_only_the_old_request(stage):
     brief = Brief("Close the alert {title}", {"title": "Disk full"})
     stage.after_change(sending("/alerts/ID/act", "Close"), sending("/alerts/ID/end", "Stop"), brief)
     assert stage.writes == []
+
+
+def test_keep_is_a_way_back_only_from_a_question(stage):
+    brief = Brief("Pin the alert {title}", {"title": "Disk full"})
+    old, new = (sending("/alerts/ID/pin", label) for label in ("Pin", "Keep at top"))
+    stage.after_change(old, new, brief)
+    assert stage.writes == [["/alerts/8/pin", {}]]
+
+
+def test_a_field_may_gain_a_word_that_is_also_an_act(stage):
+    form = (
+        "<form method=post action=/claims><label>{} <input name=day></label><button>Save</button>"
+    )
+    brief = Brief("Create a claim for {day}", {"day": "2031-03-14"})
+    stage.after_change(form.format("Date spent"), form.format("Purchase date"), brief)
+    assert stage.writes == [["/claims", {"day": "2031-03-14"}]]
+
+
+def test_a_goal_may_say_the_state_last(stage):
+    brief = Brief("Mark the alert {title} as done", {"title": "Disk full"})
+    stage.do(sending("/alerts/ID", "Mark done"), brief)
+    assert stage.writes == [["/alerts/8", {}]]
+
+
+def test_ids_that_are_counted_in_letters_say_nothing(stage):
+    def page(first, second):
+        button = "<button id=ui-:r{}: onclick=\"send('/{}', {{}})\">{}</button>"
+        return SCRIPT + button.format(first, "a", "Publish") + button.format(second, "b", "Print")
+
+    assert stage.after_change(page("a", "b"), page("b", "a"), Brief("Publish")).outcome == "done"
+
+
+def test_rows_that_come_late_are_waited_for_on_a_page_that_the_search_has_reached(stage, pages):
+    rows = sending("/alerts/ID/ack")
+    late = "<script>setTimeout(() => document.body.append(t.content), 1500)</script>"
+    pages["/later"] = (
+        f"{SCRIPT}<h1>Alerts</h1><template id=t>{rows[len(SCRIPT) :]}</template>{late}"
+    )
+    pages["/a"] = "<h1>Alert rules</h1><a href=/b>Alert history</a>"
+    stage.after_change(rows, "<a href=/a>Alert</a> <a href=/later>Alerts</a>", ACKNOWLEDGE)
+    assert stage.writes == [["/alerts/8/ack", {}]]

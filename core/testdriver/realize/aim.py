@@ -139,6 +139,8 @@ class Aim:
         return looks and bool(rest) and not _JOINED.search(said)
 
     def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
+        if words(said)[:1] == ("keep",) and not (self.takes_away or control.dialog):
+            return False  # "Keep at top" answers no question
         if _backs_out(said, names_it and self.has_words(control)):
             return not _backs_out(vouched, self.is_said_by(vouched))
         return _gives_up(control, said) and not _gives_up(control, vouched)

@@ -1,5 +1,6 @@
 """What the remembered path says about a page: which controls are old friends, and which are not."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -175,6 +176,13 @@ class Memory:
         address = href_of(control, self.brief)
         return any(t and t.row and t.href and t.href == address for t in targets)
 
+    @cached_property
+    def address_words(self) -> set[str]:
+        """The kinds of thing in the addresses of the moves that are owed, as "task" in /tasks/7."""
+        moves = [self.moves[index] for index in self.pending]
+        addresses = [each for move in moves for each in (move.place, *move.writes)]
+        return set(words(" ".join(re.findall(r"(\w+)/[*{]", " ".join(addresses)))))
+
     def leads_to_its_page(self, link: Control, view: View) -> bool:
         """Whether it leads to where a remembered move that is still owed was made."""
         places = {self.moves[index].place for index in self.pending} - {place_of(view, self.brief)}
@@ -282,9 +290,17 @@ class Memory:
             recalls=index,
             arms=move.op == "uncheck" or (move.op == "click" and self._arms(move, match.control)),
             answer=render(move.answer, self.brief.values),
-            guessed=not move.target.loose and is_loose(match.control, move.binds, self.brief),
+            guessed=(not move.target.loose and is_loose(match.control, move.binds, self.brief))
+            or self._has_left_its_owner(index, match.control),
         )
         return step, match
+
+    def _has_left_its_owner(self, index: int, link: Control) -> bool:
+        """A sidebar's "Paint" may be another project's than the one that was opened before it."""
+        move = self.moves[index]
+        has_moved = bool(move.target and move.binds and move.target.shape != link.shape)
+        has_an_owner = any(set(other.binds) - set(move.binds) for other in self.moves[:index])
+        return has_moved and has_an_owner and link.navigates and link.in_banner
 
     def _holds_another(self, field: Control, move: Move) -> bool:
         """What was typed for one argument is not typed over for the next."""

@@ -13,6 +13,7 @@ from testdriver.realize.scene import Scene
 from testdriver.realize.text import fit, overlap, whole_words, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
+from testdriver.realize.view import View
 
 
 def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[float, str]:
@@ -136,7 +137,8 @@ def _reasons(
     recalled = [overlap(words(without_placeholders(t.name)), words(said)) for t in remembered if t]
     if max(recalled, default=0) >= 0.5:
         yield 0.8 - doubt / 2, "it is worded like a remembered control"
-    if not (stance.objection and control.navigates) and scene.memory.stands_in(scene.view, control):
+    is_out = control.navigates and (stance.objection or _is_data(scene, control))
+    if not is_out and scene.memory.stands_in(scene.view, control):
         exactly = scene.memory.stands_in(scene.view, control, exactly=True)
         yield (
             0.86 - 0.12 * (not exactly) - 0.2 * bool(stance.objection),
@@ -154,7 +156,7 @@ def _reasons(
     if (echoes or topics & aim.topics) and not commands:
         wanted = "access" in topics or any(slot.topics & topics for slot in scene.open_slots)
         yield 0.55 + 0.2 * wanted + 0.1 * echoes - doubt / 2, "its subject is the goal's"
-    if control.navigates and not (stance.objection or _is_data(scene, control)):
+    if control.navigates and not is_out:
         yield from _by_address(scene, control, cues)
     if not (stance.objection and not hidden) and uncovers(scene, control, hidden):
         yield 0.87, "it may uncover what is wanted"
@@ -181,10 +183,14 @@ def turns_the_page_again(scene: Scene, control: Control) -> bool:
 
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:
     """An address is seldom translated or reworded, and says more than an icon does."""
-    if scene.view.ids_added_by(link) - scene.memory.old_write.ids and not link.in_navigation:
-        if not scene.row_bindings(link):
+    if scene.view.ids_added_by(link) - scene.memory.old_write.ids:
+        if not scene.row_bindings(link) and (not link.in_navigation or scene.memory.old_write.ids):
             return  # it leads to one of those things, and not to the one that is meant
     new = set(words(unquote(link.href))) - set(words(unquote(scene.view.url)))
+    if scene.is_on_its_page and View(link.href).place.startswith(scene.view.place):
+        yield 0.5, "it leads to a part of this thing"
+    if new & scene.memory.address_words and not scene.view.ids_added_by(link):
+        yield 0.8, "its address is like a remembered one"
     subject = {word for word in new & cues if not lexicon.means("acts", word) & scene.aim.acts}
     acts = lexicon.means("acts", " ".join(new))
     if subject - {scene.aim.verb} and not acts - scene.aim.acts:

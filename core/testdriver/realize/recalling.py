@@ -36,6 +36,8 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             enters(move) and step.binds and step.binds.keys() <= entered
         ):
             continue
+        if control.navigates and _names_this_page(scene, move):
+            continue
         if step.op == "click" and scene.was_used(control):
             continue  # what bears the name now only opens the way
         if index in must_use and _was_led_here(scene, index, must_use[index][1]):
@@ -85,6 +87,16 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         )
         found.append(Proposal(step, cost, permit, decisive))
     return found, hidden
+
+
+def _names_this_page(scene: Scene, move: Move) -> bool:
+    """A thing's link stays in a sidebar after the thing was reached by another."""
+    named = placeholders(move.target.name) if move.target else []
+    links = {name: binding.control for name, binding in scene.progress.bound.items()}
+    followed = (links.get(name) for name in named)
+    return (
+        bool(named) and all(link and link.navigates for link in followed) and scene.is_on_its_page
+    )
 
 
 def _recall(scene: Scene, index: int) -> tuple[Step, Match] | None:

@@ -197,7 +197,7 @@ def _identified(control: Control, target: Target, brief: Brief) -> bool:
     same_field = target.field == steady(control.field) and control.family in ("field", "select")
     return bool(
         (target.test_id and target.test_id == test_id)
-        or (target.id and target.id == control.id)
+        or (target.id and target.id == stable_id(control))
         or (target.field and same_field)
     )
 
@@ -270,6 +270,7 @@ def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool)
         (rival_score, rival)
         for rival_score, rival in scored[1:]
         if not is_twin(rival, best) and not _nested(rival, best) and (rival.shown or not best.shown)
+        if target.row or not (best.navigates and rival.href == best.href)
     ]
     if rivals and score - rivals[0][0] < (0.015 if exact else _MARGIN):
         return None

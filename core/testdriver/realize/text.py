@@ -15,6 +15,10 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _NUMBERED = re.compile(
     r"(^\d{1,4}[.)]|#\d+|\b[a-z]{1,10}-\d+|\d\])\.?\s+$"
 )  # "2. ", "#7 ", "[it-4] "
+# React counts in base 36, so some of its ids have no digit.
+_GENERATED = re.compile(
+    r"\d|^:|:[rR]\w+:|«|_[rR]_\w+_|^(css|sc|jss|radix|mui|mantine)-|[a-z][A-Z][a-z]?[A-Z]"
+)
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
@@ -124,7 +128,7 @@ def without_placeholders(pattern: str) -> str:
 
 def is_generated(token: str) -> bool:
     """Ids such as `:r3:`, `ember412` or a hash are made anew by each build or each load."""
-    return bool(re.search(r"\d|^:|^«|^(css|sc|jss|radix|mui)-|[a-z][A-Z][a-z]?[A-Z]", token))
+    return bool(_GENERATED.search(token))
 
 
 def route(path: str, values: Mapping[str, str] | None = None) -> str:

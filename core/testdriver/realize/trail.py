@@ -99,7 +99,8 @@ class Progress:
                 name: binding
                 for name, binding in bound.items()
                 if binding.kind != "input"
-                and _still_about(before, after, brief.values.get(name, ""))
+                if _leads_to_a_part(step, self.bound)
+                or _still_about(before, after, brief.values.get(name, ""))
             }
         if control and step.op == "click":  # what stood there before is no part of that row
             for name, binding in self.bound.items():
@@ -125,6 +126,14 @@ class Progress:
         """A list is often drawn outside the form, and the field that opened it holds the value."""
         apart = control is not None and control.role == "option" and not control.form
         return self.last_used if apart and self.last_used and self.last_used.form else control
+
+
+def _leads_to_a_part(step: Step, bound: Mapping[str, Binding]) -> bool:
+    """A task that is opened from its project's page is that project's, whatever its address."""
+    link = step.control
+    if link is None or link.in_banner or link.in_navigation:
+        return False
+    return step.recalls is not None or bool(step.binds.keys() - bound.keys())
 
 
 def _still_about(before: View, after: View, value: str) -> bool:

@@ -38,7 +38,7 @@ function onChange(event) {
   if (!event.isTrusted && handling) return;
   if (element.type === "file") {
     for (const file of element.files) report("upload", seen(element), file.name);
-  } else if (element.localName === "select" && !sightOf(element)) {
+  } else if (element.localName === "select" && !sightOf(faceOf(element))) {
     const view = seen(element);
     for (const option of element.selectedOptions) report("select", view, String(option.index));
   }

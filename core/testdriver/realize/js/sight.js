@@ -78,8 +78,23 @@ function sightOf(element) {
   return blendsIn(element, own) ? "invisible" : "";
 }
 
+// A dropdown may lie, transparent, over the box that shows its value.
+function boxUnder(field) {
+  const { opacity, pointerEvents } = getComputedStyle(field);
+  const own = field.getBoundingClientRect();
+  if (Number(opacity) >= 0.1 || pointerEvents === "none" || own.width < 10 || !isRendered(field)) return null;
+  const showsThrough = (other) => {
+    const box = other.getBoundingClientRect();
+    const overlaps = box.left < own.right && own.left < box.right && box.top + 4 < own.bottom && own.top < box.bottom - 4;
+    return overlaps && !other.contains(field) && !sightOf(other);
+  };
+  const near = [parentOf(field), parentOf(parentOf(field))];
+  return near.find((box) => box && box.offsetHeight < own.height * 2 && [...box.children].some(showsThrough)) ?? null;
+}
+
 // A styled checkbox hides its input and shows its label, so the label is what a person presses.
 function faceOf(element) {
+  if (element.matches("select, input[role=combobox]")) return boxUnder(element) || element;
   if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) return element;
   if (!sightOf(element)) return element;
   const label = labelsOf(element).find((each) => !sightOf(each));
