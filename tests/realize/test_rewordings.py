@@ -156,3 +156,11 @@ def test_rows_that_come_late_are_waited_for_on_a_page_that_the_search_has_reache
     pages["/a"] = "<h1>Alert rules</h1><a href=/b>Alert history</a>"
     stage.after_change(rows, "<a href=/a>Alert</a> <a href=/later>Alerts</a>", ACKNOWLEDGE)
     assert stage.writes == [["/alerts/8/ack", {}]]
+
+
+def test_a_switch_that_was_the_action_may_become_a_button(stage):
+    page = "<h1>Shop</h1><button {} onclick=\"send('/site/4', {{paused: 1}})\">{}</button>"
+    old, brief = SCRIPT + page.format("role=switch", "Pause site"), Brief("Pause the site")
+    shown = stage.show(old, brief, lambda page: page.get_by_role("switch").click())
+    stage.do(SCRIPT + page.format("", "Pause"), brief, shown.path)
+    assert stage.writes == [["/site/4", {"paused": "1"}]]

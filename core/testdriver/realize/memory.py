@@ -88,7 +88,10 @@ class Memory:
         if not self.moves:
             return set(self.brief.slots)
         earlier = self.moves[: self.writer + 1]
-        return {name for move in earlier for name in move.binds} | set(self.literals())
+        # A switch that was the action itself may have become a button.
+        is_the_act = self.moves[self.writer].writes and self.aim.is_said_by(self.writer_name)
+        literals = self.literals().keys() - ({f"#{self.writer}"} if is_the_act else set())
+        return {name for move in earlier for name in move.binds} | literals
 
     def literals(self) -> dict[str, Slot]:
         """Values that the path entered though no argument gave them."""
