@@ -90,3 +90,16 @@ def test_a_transparent_list_with_nothing_under_it_is_not(stage):
     brief = Brief("Save {title} with {other}", {"title": "Trip", "other": "Rome"})
     unseen = LIST.replace("<select", "<select style=opacity:0")
     assert "invisible" in stage.after_change(FORM.format(LIST), FORM.format(unseen), brief).problem
+
+
+def test_a_chosen_value_makes_no_row_of_its_form(stage):
+    def demo(page):
+        page.get_by_label("Other").click()
+        page.get_by_role("option", name="Rome").click()
+        page.get_by_role("button", name="Save").click()
+
+    page = (
+        f"<form method=post><div>{DRAWN.format(OPENING)}<button>Save</button></div></form>{OPTIONS}"
+    )
+    shown = stage.show(page, Brief("Save {other}", {"other": "Rome"}), demo)
+    assert shown.path.moves[-1].target.row == ()

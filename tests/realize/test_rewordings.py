@@ -124,12 +124,15 @@ def test_keep_is_a_way_back_only_from_a_question(stage):
     assert stage.writes == [["/alerts/8/pin", {}]]
 
 
-def test_a_field_may_gain_a_word_that_is_also_an_act(stage):
+@pytest.mark.parametrize(
+    "labels", [("Date spent", "Purchase date"), ("Payment reference", "Transfer ref.")]
+)
+def test_a_field_may_gain_a_word_that_is_also_an_act(stage, labels):
     form = (
         "<form method=post action=/claims><label>{} <input name=day></label><button>Save</button>"
     )
     brief = Brief("Create a claim for {day}", {"day": "2031-03-14"})
-    stage.after_change(form.format("Date spent"), form.format("Purchase date"), brief)
+    stage.after_change(*map(form.format, labels), brief)
     assert stage.writes == [["/claims", {"day": "2031-03-14"}]]
 
 
@@ -164,3 +167,20 @@ def test_a_switch_that_was_the_action_may_become_a_button(stage):
     shown = stage.show(old, brief, lambda page: page.get_by_role("switch").click())
     stage.do(SCRIPT + page.format("", "Pause"), brief, shown.path)
     assert stage.writes == [["/site/4", {"paused": "1"}]]
+
+
+@pytest.mark.parametrize(
+    "pager",
+    [
+        "<b>{here}</b> <a href=/p{next}>{next}</a> <a href=/p9>9</a>",
+        "<ul><li class=hit>{here}<li class=hit onclick=location='/p{next}'>{next}</ul>",
+        "<button onclick=location='/p{next}'><i class='fa fa-chevron-right'></i></button>",
+    ],
+)
+def test_pages_are_turned_by_numbers_and_by_arrows(stage, pages, pager):
+    old = pages["/p4"] = sending("/alerts/ID/ack")
+    for number in 1, 2, 3:
+        others = old.replace("Disk full", f"Slow mail {'abc'[number - 1]}")
+        pages[f"/p{number}"] = others + pager.format(here=number, next=number + 1)
+    assert stage.after_change(old, pages["/p1"], ACKNOWLEDGE).cost.retries == 0
+    assert stage.writes == [["/alerts/8/ack", {}]]

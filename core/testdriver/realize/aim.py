@@ -113,11 +113,7 @@ class Aim:
         phrases = lexicon.read("acts", said).phrases
         harmful = lexicon.opposites(self.acts) | {"transfer", "block", "request", "copy", "move"}
         foreign = self._foreign(said, remembered, False)
-        if (
-            lexicon.means("topics", said)
-            & lexicon.means("topics", remembered)
-            & lexicon.properties()
-        ):
+        if _asks_for_the_same(said, remembered):
             foreign = [p for p in foreign if p & lexicon.opposites(self.acts)]  # "Purchase date"
         in_values = lexicon.means("acts", " ".join(self._brief.public.values()))
         if lexicon.means("topics", said) & lexicon.properties():  # "Leave type", for "Sick leave"
@@ -274,6 +270,15 @@ class Aim:
         )
         things = direct & {"item", "group"} - lexicon.means("topics", vouched)
         return bool(things) and self.acts == {"revoke"} and not direct & {"access", "person"}
+
+
+def _asks_for_the_same(label: str, remembered: str) -> bool:
+    """In "Purchase date" and "Transfer ref." the act is a noun. In "Block user" it is not."""
+    topics, last = lexicon.means("topics", label), words(label)[-1:]
+    if topics & lexicon.means("topics", remembered) & lexicon.properties():
+        return True
+    is_kept = bool(last) and any(word.startswith(last[0]) for word in words(remembered)[-1:])
+    return is_kept and len(last[0]) > 2 and not (topics or lexicon.means("acts", last[0]))
 
 
 def _content(text: str) -> list[str]:

@@ -8,7 +8,8 @@ from testdriver.realize.control import Control
 from testdriver.realize.dates import is_date, shows_a_calendar
 from testdriver.realize.dropdowns import chooses_from_a_list, fields_behind
 from testdriver.realize.fields import affinity, is_search
-from testdriver.realize.promising import promise_of, turns_the_page_again
+from testdriver.realize.paging import turns_the_page, turns_the_page_again
+from testdriver.realize.promising import promise_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.trail import Binding, Step, Taken
@@ -37,9 +38,10 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             control.role == "option" and not control.shown
         ):
             continue  # the box around it is offered
-        if control.role == "clickable" and scene.view.only_wraps(control):
+        if control.role in ("clickable", "menuitem") and scene.view.only_wraps(control):
             continue  # the control inside it is offered
-        again = control.editable or lexicon.steers(control.name, "onward", "next")
+        again = control.editable or lexicon.steers(control.name, "next")
+        again = again or turns_the_page(scene, control)
         if scene.was_used(control) and not again:
             continue
         if only_opened and control not in scene.fresh and not turns_the_page_again(scene, control):

@@ -1,6 +1,7 @@
 """The path that a trail adds up to, with arguments in place of their values."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import PurePath
 
 from testdriver.evidence.surface import Move, Path, Safeguard
@@ -9,7 +10,7 @@ from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
 from testdriver.realize.fingerprints import place_of, target_of
 from testdriver.realize.payloads import worth_keeping
-from testdriver.realize.text import placeholders, template
+from testdriver.realize.text import placeholders, render, template
 from testdriver.realize.trail import Taken
 
 
@@ -23,6 +24,10 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
     taken = trail[index]
     step, control = taken.step, taken.step.control
     target = target_of(control, taken.before, brief) if control else None
+    if target and control and step.op == "click" and not taken.before.is_repeated(control):
+        chosen_before = _chosen_in(trail[:index])
+        row = tuple(m for m in target.row if render(m, brief.values) not in chosen_before)
+        target = target.model_copy(update={"row": row})
     if step.op == "upload":
         files = {
             n: s
@@ -63,6 +68,13 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )
+
+
+def _chosen_in(trail: Sequence[Taken]) -> set[str]:
+    """A dropdown shows its value as text, which makes no row of the form around it."""
+    unsent = takewhile(lambda taken: not taken.writes, reversed(trail))
+    used = (taken.step.control for taken in unsent)
+    return {control.name for control in used if control and control.role == "option"}
 
 
 def _safeguard(trail: Sequence[Taken], index: int, aim: Aim) -> Safeguard | None:

@@ -9,6 +9,7 @@ from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
 from testdriver.realize.fingerprints import DOUBTFUL
+from testdriver.realize.paging import turns_the_page, turns_the_page_again
 from testdriver.realize.scene import Scene
 from testdriver.realize.text import fit, overlap, whole_words, without_placeholders, words
 from testdriver.realize.trail import Reason
@@ -125,6 +126,7 @@ def _reasons(
     astray += 2 * _is_data(scene, control)
     astray += 3 * (aim.takes_away and "create" in lexicon.means("acts", said))
     doubt = 0.2 * min(astray, 3)
+    has_words = aim.has_words(control)
     if scene.belongs_to_entered(control) and (stance.names_it or stance.commits):
         doubt += 0.2  # the form's own button is tried after its dropdowns
     if stance.names_it and not stance.objection:
@@ -169,16 +171,10 @@ def _reasons(
     if opens or settings or lexicon.steers(said, "menu") or "edit" in lexicon.means("acts", said):
         nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
         yield 0.55 + 0.4 * nearness + 0.1 * settings - doubt / (1 + bool(opens)), "it may open more"
-    if scene.open_slots and lexicon.steers(said, "onward") and not astray:
+    if scene.open_slots and turns_the_page(scene, control) and not (astray and has_words):
         yield 0.9 if turns_the_page_again(scene, control) else 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
-
-
-def turns_the_page_again(scene: Scene, control: Control) -> bool:
-    last = scene.last.step.control if scene.last else None
-    is_same = last is not None and last.label == control.label
-    return is_same and lexicon.steers(scene.aim.said_by(control), "onward")
 
 
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:

@@ -222,7 +222,8 @@ class Search:
             raise Unreachable(f"{step.control} is dead: pressing it did nothing")
         if known and is_error_page(taken):
             raise Unreachable(f"{step.control} now leads to an error page")
-        if proposal.decisive and self.memory.moves and not taken.held:
+        guessed = any(each.step.guessed for each in self.walk.trail)
+        if proposal.decisive and self.memory.moves and not (taken.held or guessed):
             self._frontier.clear()
             self.committed = True
 

@@ -45,6 +45,8 @@ class SurveyingSearch(Search):
             return False
         if proposal.step.recalls is not None or proposal.step.works_a_field:
             return False
+        if control.name.isdigit() and not proposal.step.binds:
+            return False  # another page of the same list
         if (
             control.column or (control.anchor and control.role == "clickable")
         ) and not proposal.step.binds:

@@ -133,7 +133,8 @@ def _leads_to_a_part(step: Step, bound: Mapping[str, Binding]) -> bool:
     link = step.control
     if link is None or link.in_banner or link.in_navigation:
         return False
-    return step.recalls is not None or bool(step.binds.keys() - bound.keys())
+    owners = {name for name, binding in bound.items() if binding.kind == "page"}
+    return step.recalls is not None or bool(step.binds.keys() - owners)
 
 
 def _still_about(before: View, after: View, value: str) -> bool:
