@@ -91,6 +91,10 @@ class Control:
         return self.state not in ("hidden", "invisible")
 
     @property
+    def is_a_heading(self) -> bool:
+        return self.role == "text" and bool(re.fullmatch(r"h\d|legend|caption", self.tag))
+
+    @property
     def only_advises(self) -> bool:
         return self.role == "clickable" and {"press", "enter"} <= set(words(self.name))
 

@@ -17,10 +17,24 @@ def is_date(value: str) -> bool:
     return bool(_ISO.fullmatch(value))
 
 
+def is_spelled_by(text: str, value: str) -> bool:
+    """Whether `text` is that date in some pattern of numbers."""
+    numbers = (sorted(map(int, re.findall(r"\d+", each))) for each in (text, value))
+    return is_date(value) and next(numbers) == next(numbers)
+
+
+def says_its_pattern(field: Control) -> bool:
+    return field.type == "date" or bool(_pattern_of(field))
+
+
+def _pattern_of(field: Control) -> re.Match[str] | None:
+    return _PATTERN.search(f"{field.placeholder} {field.name} {' '.join(field.line)}")
+
+
 def as_asked_by(field: Control, value: str) -> str:
     """In the pattern that the field shows, such as "DD/MM/YYYY"."""
     date = _ISO.fullmatch(value)
-    pattern = _PATTERN.search(f"{field.placeholder} {field.name} {' '.join(field.line)}")
+    pattern = _pattern_of(field)
     if not (date and pattern) or field.type == "date":
         return value
     year, month, day = date.groups()
@@ -35,6 +49,7 @@ def parts_asked_for(view: View, value: str) -> list[tuple[Control, str]]:
     found = []
     for part, number in zip(_PARTS, date.groups(), strict=True) if date else ():
         own = [field for field in fields if part in _parts_named_by(field)]
+        own = [field for field in own if len(_parts_named_by(field)) == 1]  # not "DD/MM/YYYY"
         if len(own) != 1 or (text := _as_offered_by(own[0], number)) is None:
             return []
         found.append((own[0], text))

@@ -43,13 +43,14 @@ def _press(control: Control) -> bool:
 
 def _type(control: Control, text: str) -> None:
     """The last character is a real key, since suggestions often wait for one."""
-    frame, by_key = control.frame, control.type in _TYPED and text[-1:].isalnum()
+    is_masked = bool(re.fullmatch(r"\d+([./-])\d+\1\d+", text))  # a date's mask takes it whole
+    frame, by_key = control.frame, control.type in _TYPED and text[-1:].isalnum() and not is_masked
     start = text[:-1] if by_key else text
     plain = start and control.type in _TYPED and not frame.parent_frame
     if control.type in ("date", "time") and not re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d:\d\d", text):
         frame.evaluate("n => __testdriver.takeKeys(n)", control.number)
         frame.page.keyboard.type(re.sub(r"\W", "", text))  # into its parts, as a person does
-    elif plain and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
+    elif plain and not is_masked and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
         frame.page.keyboard.insert_text(start)
     else:
         _through_playwright("fill", control, start)

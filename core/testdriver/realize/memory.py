@@ -10,7 +10,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import as_asked_by, parts_asked_for
+from testdriver.realize.dates import as_asked_by, is_date, parts_asked_for, says_its_pattern
 from testdriver.realize.fingerprints import href_of, is_loose, place_of, row_slots
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.lookalikes import Lookalikes
@@ -123,6 +123,7 @@ class Memory:
             )
         uses = [move for move in self.moves if slot.name in move.binds]
         typed = any(slot.name in placeholders(m.value) and not filters(m) for m in uses)
+        typed = typed or (is_date(slot.value) and any(move.op == "fill" for move in uses))
         return bool(uses) and not typed and not self.chose(slot)
 
     def chose(self, slot: Slot) -> bool:
@@ -281,7 +282,9 @@ class Memory:
                 return None
             if not match.exact and self._holds_another(match.control, move):
                 return None
-            value = as_asked_by(match.control, value)
+            dates = filter(is_date, (self.brief.values.get(name, "") for name in move.binds))
+            is_respelled = not placeholders(move.value) and says_its_pattern(match.control)
+            value = as_asked_by(match.control, next(dates, value) if is_respelled else value)
         step = Step(
             op=move.op,
             control=match.control,

@@ -8,7 +8,7 @@ from testdriver.evidence.surface import Move, Path, Safeguard
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
-from testdriver.realize.fingerprints import place_of, target_of
+from testdriver.realize.fingerprints import place_of, row_slots, target_of
 from testdriver.realize.payloads import worth_keeping
 from testdriver.realize.text import placeholders, render, template
 from testdriver.realize.trail import Taken
@@ -27,6 +27,9 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
     if target and control and step.op == "click" and not taken.before.is_repeated(control):
         chosen_before = _chosen_in(trail[:index])
         row = tuple(m for m in target.row if render(m, brief.values) not in chosen_before)
+        if control.dialog and not control.rows:  # its question may or may not name the thing
+            told = [t.step.control for t in trail[:index] if t.step.control]
+            row = tuple(m for m in row if not any(m[1:-1] in row_slots(c, brief) for c in told))
         target = target.model_copy(update={"row": row})
     if step.op == "upload":
         files = {

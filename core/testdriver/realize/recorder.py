@@ -13,6 +13,7 @@ from playwright.sync_api import Dialog, Error, Page
 from testdriver.evidence.redaction import keep_secret
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import Control
+from testdriver.realize.dates import is_spelled_by
 from testdriver.realize.tab import LOOK, Tab, frame_path
 from testdriver.realize.text import fold
 from testdriver.realize.traffic import everything
@@ -177,7 +178,8 @@ class Recorder:
                 )
             ]
         else:
-            meant = []
+            meant = [slot for slot in slots if op == "fill" and is_spelled_by(value, slot.value)]
+            meant = [] if value in self._brief.values.values() else meant[:1]
         return {slot.name: Binding("input") for slot in meant}
 
     def keep_password_secret(self) -> None:

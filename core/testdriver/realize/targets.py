@@ -46,6 +46,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     known = strangers_to(target, view)
     candidates = [c for c in view.controls if could_be(c, target, view, brief)]
     named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
+    if target.in_dialog:  # the command that raised it may have the same name
+        named = [c for c in named if c.dialog and c.shown] or named
     if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
         if _may_be_mere_text(found.control, target):
             return replace(found, exact=False)
@@ -179,6 +181,8 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
 def _is_what_is_left_of(target: Target, text: Control) -> bool:
     """Its very words, in its place, on something that can no longer be pressed."""
     if fold(text.name) != fold(target.name) or text.column not in ("", target.column):
+        return False
+    if text.is_a_heading:
         return False
     around = target.shape.rpartition(">")[0]
     is_in_its_place = around in (text.shape, text.shape.rpartition(">")[0])

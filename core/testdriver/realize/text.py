@@ -16,9 +16,7 @@ _NUMBERED = re.compile(
     r"(^\d{1,4}[.)]|#\d+|\b[a-z]{1,10}-\d+|\d\])\.?\s+$"
 )  # "2. ", "#7 ", "[it-4] "
 # React counts in base 36, so some of its ids have no digit.
-_GENERATED = re.compile(
-    r"\d|^:|:[rR]\w+:|«|_[rR]_\w+_|^(css|sc|jss|radix|mui|mantine)-|[a-z][A-Z][a-z]?[A-Z]"
-)
+_BY_A_LIBRARY = re.compile(r":[rR]\w+:|«|_[rR]_\w+_|^(radix|mui|mantine)-")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
@@ -128,7 +126,12 @@ def without_placeholders(pattern: str) -> str:
 
 def is_generated(token: str) -> bool:
     """Ids such as `:r3:`, `ember412` or a hash are made anew by each build or each load."""
-    return bool(_GENERATED.search(token))
+    hashed = re.search(r"\d|^:|^(css|sc|jss)-|[a-z][A-Z][a-z]?[A-Z]", token)
+    return bool(hashed) or is_a_librarys(token)
+
+
+def is_a_librarys(token: str) -> bool:
+    return bool(_BY_A_LIBRARY.search(token))
 
 
 def route(path: str, values: Mapping[str, str] | None = None) -> str:

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
 from testdriver.realize.control import Control, Option
-from testdriver.realize.text import fold, words
+from testdriver.realize.text import fold, is_a_librarys, words
 
 if TYPE_CHECKING:
     from playwright.sync_api import Frame
@@ -50,6 +50,7 @@ class View:
         rows = [[scrub(piece) for piece in row] for row in data["rows"]]
         for raw in data["controls"]:
             raw |= {name: scrub(raw[name]) for name in _READ_ALOUD if raw[name]}
+            raw["field"] = "" if is_a_librarys(raw["field"]) else raw["field"]
             own = (raw["aria"], raw["text"])  # text that only stands beside it is its row's
             around = ([piece for piece in rows[i] if piece not in own] for i in raw["rows"])
             raw["rows"] = [row for row in around if row]

@@ -170,7 +170,7 @@ function readPage(words = [], names = [], also = null) {
       if (within.floats && isDrawnOption(element)) role = "option";
       else if (looksPressable(element, style, within)) role = "clickable";
       else if (element === also || (whole && wanted.some((word) => whole.includes(word)))) role = "text";
-      else if (names.includes(whole || tidy(attribute(element, "title")).toLowerCase())) role = "text";
+      else if (names.includes((text || tidy(attribute(element, "title"))).toLowerCase()) && !element.closest("label")) role = "text";
     }
     if (role) {
       elements.set(numberOf(element), element);

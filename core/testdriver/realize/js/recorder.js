@@ -62,8 +62,9 @@ function onClick(event) {
 }
 
 function onRelease() {
-  // Some widgets act on the press and remove their option, so that no click follows.
-  if (pressed && !(pressed.target.isConnected && isRendered(pressed.target))) {
+  // Some widgets act on the press or the release and remove their option, so that no click follows.
+  const isEntry = pressed?.target.matches("[role=option], [role^=menuitem]");
+  if (isEntry || (pressed && !(pressed.target.isConnected && isRendered(pressed.target)))) {
     report("click", pressed);
     pressed.reported = true;
   }
