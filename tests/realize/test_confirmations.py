@@ -53,3 +53,42 @@ def test_a_form_may_turn_into_its_own_review(stage):
     reviews = 'onsubmit="if (r.hidden) { r.hidden = false; f.hidden = true; return false }"'
     stage.after_change(form.format("", "Book", ""), form.format(reviews, "Review", review), brief)
     assert stage.writes == [["/book", {"who": "bob"}]]
+
+
+def asking_about(name, *, natively):
+    question = f"Cancel the order of {name}?"
+    if natively:
+        return NATIVE.replace("Cancel this order?", question)
+    return styled("Keep order", "Cancel order", question).replace("whose.textContent = who", "")
+
+
+@pytest.mark.parametrize("natively", [True, False])
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        ("bob", "done"),
+        ("bob, a friend of carol", "done"),
+        ("carol", "doubted"),
+        ("bobby", "doubted"),
+    ],
+)
+def test_a_question_about_another_row_is_doubted(stage, natively, name, outcome):
+    new = asking_about(name, natively=natively)
+    assert stage.after_change(NATIVE, new, CANCEL).outcome == outcome
+
+
+def announcing(text):
+    says = f"send('/cancel', {{who: 'WHO'}}).then(() => toast.textContent = `{text}`)"
+    return rows(f'<button onclick="{says}">Cancel order</button>') + "<p role=status id=toast>"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "outcome"),
+    [
+        ("Cancelled", "The order could not be cancelled", "doubted"),
+        ("Cancelled", "All set", "done"),
+        ("The mail failed", "Sending the mail failed", "done"),
+    ],
+)
+def test_a_new_notice_of_failure_is_doubted(stage, old, new, outcome):
+    assert stage.after_change(announcing(old), announcing(new), CANCEL).outcome == outcome

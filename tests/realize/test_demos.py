@@ -103,3 +103,37 @@ def test_a_chosen_value_makes_no_row_of_its_form(stage):
     )
     shown = stage.show(page, Brief("Save {other}", {"other": "Rome"}), demo)
     assert shown.path.moves[-1].target.row == ()
+
+
+def test_an_option_that_goes_on_release_is_recorded(stage):
+    def choose(page, field):
+        field.click()
+        page.get_by_role("option", name="Rome").click()
+
+    field = DRAWN.format(OPENING) + OPTIONS.replace("onclick", "onpointerup").replace(
+        "l.hidden = true", "l.remove()"
+    )
+    assert shown_and_replayed(stage, field, "Rome", choose) == "Rome"
+
+
+@pytest.mark.parametrize(
+    ("new", "sent"), [("placeholder=MM/DD/YYYY", "03/14/2031"), ("type=date", "2031-03-14")]
+)
+def test_a_date_that_was_shown_in_one_pattern_is_given_in_another(stage, new, sent):
+    def demo(page):
+        page.get_by_label("Other").fill("14.03.2031")
+        page.get_by_role("button").click()
+
+    page = FORM.format("<label>Other <input name=other {}></label>")
+    brief = Brief("Save it for {day}", {"day": "2031-03-14"})
+    shown = stage.show(page.format("placeholder=DD.MM.YYYY"), brief, demo)
+    assert stage.do(page.format(new), brief, shown.path).rung == "replay"
+    assert stage.writes == [["/save", {"title": "", "other": sent}]]
+
+
+def test_a_press_on_a_heading_that_only_shuts_something_is_replayed(stage):
+    def give(page, field):
+        field.fill("Rome")
+        page.get_by_role("heading").click()
+
+    assert shown_and_replayed(stage, f"{TEXT}<h2>Trips</h2>", "Rome", give) == "Rome"

@@ -184,3 +184,46 @@ def test_pages_are_turned_by_numbers_and_by_arrows(stage, pages, pager):
         pages[f"/p{number}"] = others + pager.format(here=number, next=number + 1)
     assert stage.after_change(old, pages["/p1"], ACKNOWLEDGE).cost.retries == 0
     assert stage.writes == [["/alerts/8/ack", {}]]
+
+
+@pytest.mark.parametrize(
+    ("goal", "old", "new"),
+    [
+        ("Withdraw the request {title}", "Withdraw", "Cancel request"),
+        ("Request the day {title}", "Request", "Book leave"),
+    ],
+)
+def test_a_known_word_may_have_another_sense_in_a_new_label(stage, goal, old, new):
+    before, after = (sending("/days/ID/act", label) for label in (old, new))
+    stage.after_change(before, after, Brief(goal, {"title": "Disk full"}))
+    assert stage.writes == [["/days/8/act", {}]]
+
+
+def test_a_button_may_become_a_switch_that_is_named_for_its_outcome(stage):
+    brief, old = Brief("Check in {title}", {"title": "Disk full"}), sending("/a/ID/in", "Check in")
+    shown = stage.show(old, brief, lambda page: page.get_by_role("button").nth(1).click())
+    switch = "<label><input type=checkbox onchange=\"send('/a/ID/in', {})\">Checked in</label>"
+    stage.do(alerts(switch), brief, shown.path)
+    assert stage.writes == [["/a/8/in", {}]]
+
+
+def test_a_preview_of_what_was_typed_is_no_suggestion(stage):
+    form = """<form method=post action=/talks><label>Length <input name=length {}></label><p id=p></p>
+    {}<button>Save</button></form>"""
+    rooms = "<label>Room <select name=room><option>Hall<option>Loft</select></label>"
+    radios = "".join(
+        f"<label><input type=radio name=room value={r}>{r}</label>" for r in ("Hall", "Loft")
+    )
+    brief = Brief("Create a talk of {length} in {room}", {"length": "40", "room": "Loft"})
+    new = form.format('oninput="p.textContent = `0 h ${value} min`"', radios)
+    stage.after_change(form.format("", rooms), new, brief)
+    assert stage.writes == [["/talks", {"length": "40", "room": "Loft"}]]
+
+
+def test_a_shortcut_does_not_use_up_the_link_behind_a_new_menu(stage, pages):
+    pages["/talks"] = "<h1>Talks</h1><a href=/new>New talk</a>"
+    pages["/new"] = "<form method=post><label>Title <input name=title></label><button>Save</button>"
+    brief, link = Brief("Create a talk {title}", {"title": "Fonts"}), "<a href=/talks>Talks</a>"
+    menu = f"<button aria-haspopup=menu onclick='m.hidden = false'>More</button><div id=m hidden>{link}</div>"
+    stage.after_change(link, f"<nav>{menu}</nav><a href=/new>New talk</a>", brief)
+    assert stage.writes == [["/new", {"title": "Fonts"}]]

@@ -84,6 +84,8 @@ class Aim:
         names_it = names_it and not self._has_another_verb(said)
         foreign = self._foreign(said, vouched, confirming)
         spare = self._spare(said, vouched) if self.has_words(control) else 0
+        if vouched and not names_it and self._calls_it_off(said):
+            names_it, spare = True, spare + 1  # so its request has to be the old one
         objection, dangerous = "", False
         if foreign:
             objection = f"it means {' or '.join(sorted(foreign[0]))}"
@@ -115,7 +117,7 @@ class Aim:
         foreign = self._foreign(said, remembered, False)
         if _asks_for_the_same(said, remembered):
             foreign = [p for p in foreign if p & lexicon.opposites(self.acts)]  # "Purchase date"
-        in_values = lexicon.means("acts", " ".join(self._brief.public.values()))
+        in_values = lexicon.may_mean(" ".join(self._brief.public.values()))
         if lexicon.means("topics", said) & lexicon.properties():  # "Leave type", for "Sick leave"
             foreign = [phrase for phrase in foreign if not phrase & in_values]
         ours = any(phrase & self.acts for phrase in phrases) and len(foreign) < len(phrases)
@@ -127,6 +129,12 @@ class Aim:
         if lexicon.steers(said, "cancel") or set(words(self._head)) <= set(words(said)):
             return False
         return any(lexicon.is_contrary(said, ours) for ours in (self._head, remembered))
+
+    def _calls_it_off(self, said: str) -> bool:
+        """ "Cancel request" may be what "Withdraw" has become. A bare "Cancel" is not."""
+        rest = set(words(said)[1:]) - lexicon.FILLER
+        is_ours = bool(rest) and rest <= self.words and "cancel" in self._kindred
+        return is_ours and lexicon.steers(words(said)[0], "abort")
 
     def _has_another_verb(self, said: str) -> bool:
         """In "Edit this comment" and "Search comments", the comment is only the object."""
@@ -140,6 +148,13 @@ class Aim:
         if _backs_out(said, names_it and self.has_words(control)):
             return not _backs_out(vouched, self.is_said_by(vouched))
         return _gives_up(control, said) and not _gives_up(control, vouched)
+
+    def is_done_in(self, said: str) -> bool:
+        """ "Checked in" is what comes of "Check in"."""
+        verb, *rest = words(self._head) or ("",)
+        first, *more = words(said) or ("",)
+        is_past = re.fullmatch(rf"{re.escape(verb)}.?ed", first) and more == rest
+        return bool(is_past) and not self.acts & {"create", "edit"}
 
     def is_noun_in(self, said: str) -> bool:
         """ "Shipment" and "Shipping" are nouns of "Ship"."""
@@ -192,7 +207,8 @@ class Aim:
         allowed = self.acts | _HARMLESS | lexicon.means("acts", vouched)
         later = lexicon.read("acts", _ASIDE.sub(" ", self.text)).phrases
         later = later[bool(later and later[0] & self.acts) :]
-        allowed |= frozenset().union(*later) - lexicon.opposites(self.acts)
+        nouns = lexicon.may_mean(self.text) - lexicon.means("acts", self.text)
+        allowed |= nouns.union(*later) - lexicon.opposites(self.acts)
         if vouched:
             allowed |= self._kindred
         if self._is_paraphrased(said):

@@ -39,7 +39,7 @@ def _by_setting(scene: Scene) -> list[Proposal]:
 
 def _by_state(scene: Scene) -> list[Proposal]:
     """To deactivate something is to untick its "Active", or to choose "Inactive" for it."""
-    if not scene.aim.outcome or _SETTING in scene.progress.bound:
+    if not (scene.aim.outcome or scene.memory.moves) or _SETTING in scene.progress.bound:
         return []
     found = [
         (op, control, value)
@@ -57,10 +57,12 @@ def _by_state(scene: Scene) -> list[Proposal]:
 
 
 def _states(scene: Scene) -> Iterator[tuple[Op, Control, str]]:
-    wanted = scene.aim.outcome
+    wanted = scene.aim.outcome | {scene.aim.verb}
 
     def state_in(text: str) -> frozenset[str]:
         said = scene.aim.without_values(text)
+        if scene.aim.is_done_in(said):
+            return frozenset({scene.aim.verb})
         more = lexicon.unknown_words(said, "states") - scene.aim.words
         return frozenset() if more else lexicon.means("states", said)
 

@@ -50,7 +50,9 @@ def _type(control: Control, text: str) -> None:
     if control.type in ("date", "time") and not re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d:\d\d", text):
         frame.evaluate("n => __testdriver.takeKeys(n)", control.number)
         frame.page.keyboard.type(re.sub(r"\W", "", text))  # into its parts, as a person does
-    elif plain and not is_masked and frame.evaluate("n => __testdriver.takeKeys(n)", control.number):
+    elif (
+        plain and not is_masked and frame.evaluate("n => __testdriver.takeKeys(n)", control.number)
+    ):
         frame.page.keyboard.insert_text(start)
     else:
         _through_playwright("fill", control, start)

@@ -5,7 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, Literal
 
 from testdriver.realize.text import fold, is_unspaced, whole_words, words
@@ -13,6 +13,7 @@ from testdriver.realize.text import fold, is_unspaced, whole_words, words
 Table = Literal["acts", "dates", "states", "steering", "topics", "values"]
 _LONGEST_PHRASE = 4
 _BRINGING_ABOUT = ("make", "mark", "mark as", "set", "set to", "set as")
+_BEFORE_A_VERB = ("and", "to", "yes", "then", "confirm", "complete", "really")
 _EXPLANATION = re.compile(r"\s[-–—(]|\b(?:but|not|cannot|can't|without|no)\b", re.IGNORECASE)
 _MARKS = {
     "×": "close", "✕": "close", "✖": "close", "✗": "close", "x": "close", "⋯": "more", "⋮": "more",
@@ -62,7 +63,7 @@ def read(table: Table, text: str) -> Reading:
     phrases = _phrases(table)
     text = _MARKS.get(text.strip().lower(), text)
     tokens = words(text)
-    nouns = _plurals(text) if table == "acts" else ()
+    nouns = _nouns(text) if table == "acts" else ()
     found: list[frozenset[str]] = []
     rest: list[str] = []
     position = 0
@@ -85,10 +86,15 @@ def read(table: Table, text: str) -> Reading:
     return Reading(tuple(found), tuple(rest))
 
 
-def _plurals(text: str) -> set[int]:
-    """ "Posts" and "Reports" are things, where "Post" and "Report" may be acts."""
-    spelled = enumerate(whole_words(text))
-    return {at for at, word in spelled if word.endswith("s") and word not in _words_of_acts()}
+def _nouns(text: str) -> set[int]:
+    """ "Posts" are things, where "Post" may be an act. So is the leave in "Book leave"."""
+    spelled = whole_words(text)
+    plural = {at for at, w in enumerate(spelled) if w.endswith("s") and w not in _words_of_acts()}
+    return plural | {
+        at
+        for at, (before, word) in enumerate(pairwise(spelled), 1)
+        if word in _data()["nouns"] and before not in _BEFORE_A_VERB
+    }
 
 
 @cache
@@ -99,6 +105,12 @@ def _words_of_acts() -> frozenset[str]:
 @lru_cache(maxsize=65536)
 def means(table: Table, text: str) -> frozenset[str]:
     return frozenset().union(*read(table, text).phrases)
+
+
+def may_mean(text: str) -> frozenset[str]:
+    """Its acts, and those that its nouns would be at the start of a label."""
+    nouns = (word for word in whole_words(text) if word in _data()["nouns"])
+    return means("acts", text).union(*(means("acts", noun) for noun in nouns))
 
 
 def unknown_words(text: str, *tables: Table) -> set[str]:

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from testdriver.evidence.surface import Move, Path, Safeguard
 from testdriver.realize.aim import Aim
+from testdriver.realize.announcements import complaint_after
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
 from testdriver.realize.fingerprints import place_of, row_slots, target_of
@@ -27,7 +28,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
     if target and control and step.op == "click" and not taken.before.is_repeated(control):
         chosen_before = _chosen_in(trail[:index])
         row = tuple(m for m in target.row if render(m, brief.values) not in chosen_before)
-        if control.dialog and not control.rows:  # its question may or may not name the thing
+        if control.dialog:  # its question may or may not name the thing
             told = [t.step.control for t in trail[:index] if t.step.control]
             row = tuple(m for m in row if not any(m[1:-1] in row_slots(c, brief) for c in told))
         target = target.model_copy(update={"row": row})
@@ -68,6 +69,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         answer=template(step.answer, brief.values, exact=True),
         asked=bool(taken.dialogs),
         inert=taken.inert,
+        calm=bool(taken.writes) and not complaint_after(taken, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )

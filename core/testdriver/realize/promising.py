@@ -24,7 +24,8 @@ def promise_of(scene: Scene, control: Control, hidden: list[Control]) -> tuple[f
     if control.navigates and not stance.objection and scene.memory.leads_as_before(control):
         if not scene.missing(control, binds) and (stance.names_it or not binds):
             return 0.92, "it leads where a remembered link led"
-    if stance.objection and (control.role == "combobox" or fields_behind(scene, control)):
+    is_a_list = control.role == "combobox" or (control.popup and bool(control.form))
+    if stance.objection and (is_a_list or fields_behind(scene, control)):
         stance = Stance() if not aim.objects_to(control.name) else stance  # a label, no command
     harsh = stance.names_it and aim.takes_away
     risky = stance.dangerous or (

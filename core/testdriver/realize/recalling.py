@@ -47,6 +47,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             same_link = control.navigates and control.key == original.key
             if scene.view.place != page and not same_link:
                 continue  # its namesake on another page is a way around it
+        is_too_soon = any(owed < index and owed not in done for owed in must_use)
         if not control.shown:
             hidden.append(control)
             if _is_stood_in_for(control, scene):
@@ -54,7 +55,8 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
                 continue
             in_place = move.target is not None and move.target.shape == control.shape
             surely_it = match.exact or match.identified or in_place or control.state != "hidden"
-            if surely_it and not (move.only_guards or scene.is_astray):
+            is_astray = scene.is_astray or (is_too_soon and _has_left_them(scene, must_use))
+            if surely_it and not (move.only_guards or is_astray):
                 must_use.setdefault(index, (control, scene.view.place))
             if control.state == "hidden" and not control.anchor:
                 continue
@@ -80,6 +82,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         decisive = index == memory.writer and sure and control.shown
         step = step if control.shown else replace(step, rung="relocate")
         cost = 0.3 * (not control.shown) + 0.05 * (not match.exact) + 0.5 * step.guessed
+        cost += 0.3 * (is_too_soon and control.navigates)
         cost += 0.005 * (index - memory.first)
         cost += 0.3 * (
             control.role == "text"
@@ -87,6 +90,10 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         )
         found.append(Proposal(step, cost, permit, decisive))
     return found, hidden
+
+
+def _has_left_them(scene: Scene, must_use: MustUse) -> bool:
+    return all(page != scene.view.place for _, page in must_use.values())
 
 
 def _names_this_page(scene: Scene, move: Move) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
 from testdriver.realize.aim import Aim
+from testdriver.realize.announcements import refuse_false_words
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
@@ -59,6 +60,7 @@ class Ladder:
         refuse_impostors(self._memory(0), walk.trail)
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
+        refuse_false_words(self._memory(0), walk.trail)
 
     def _memory(self, index: int) -> Memory:
         return Memory(self._moves, index, self._walk.brief, self._aim)
@@ -211,6 +213,7 @@ class Ladder:
         recalled = offered and memory.recall(index, self._walk.view)
         if offered and not (recalled and recalled[0].binds.keys() & offered.step.binds.keys()):
             self._walk.take(offered.step, offered.permit)
+            self._walk.forget_an_echo()
 
     def _confirm(self, memory: Memory) -> int:
         """The control that used to write now opens something: follow that, and nothing else."""

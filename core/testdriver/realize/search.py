@@ -184,7 +184,9 @@ class Search:
                 f"{taken.after.path} sent {taken.held[0].route({})} as it opened: "
                 "if that only reads, say so in World.is_read"
             )
-        if taken.inert and not gave_a_value(taken):
+        if walk.forget_an_echo():
+            self._expand(node.steps, node.cost)
+        elif taken.inert and not gave_a_value(taken):
             walk.forget_last()
         elif taken.held and not (moved_on(taken) or drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
@@ -241,7 +243,7 @@ class Search:
                 control.href,
                 frozenset(step.binds),
                 control.shown,
-                step.recalls in self.must_use,
+                frozenset(self.must_use.keys() & {each.recalls for each in (*node.steps, step)}),
             )
         elif control.popup and control.in_banner and step.recalls is None:
             key = (control.key, told)
@@ -264,9 +266,10 @@ class Search:
             self.must_use.keys() & {taken.step.recalls for taken in walk.trail}
         )
         paid |= {step.control for step in steps[-1:] if step.why is Reason.IS_A_PART}
-        if (state, scene.progress.armed, paid) in self._seen:
+        situation = (state, scene.progress.armed, paid, len(walk.echoes))
+        if situation in self._seen:
             return
-        self._seen.add((state, scene.progress.armed, paid))
+        self._seen.add(situation)
         if walk.view.place not in self.pages:
             self.pages.append(walk.view.place)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed

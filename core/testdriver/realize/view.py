@@ -40,6 +40,8 @@ class View:
     controls: list[Control] = field(default_factory=list)
     headings: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)  # those with nothing to press too
+    notices: list[str] = field(default_factory=list)  # toasts, alerts and their like
     at_rest: bool = True
     sealed: bool = False  # it has a closed shadow root, which cannot be read
     _fresh: dict["View", Collection[Control]] = field(default_factory=dict, repr=False)
@@ -62,6 +64,8 @@ class View:
             self.controls.append(control)
         self.headings += map(scrub, data["headings"])
         self.texts += map(scrub, data["texts"])
+        self.notices += map(scrub, data["notices"])
+        self.rows += (rows[index] for index in data["listed"])
         self.sealed = self.sealed or data["sealed"]
         self.at_rest = self.at_rest and data["at_rest"]
 

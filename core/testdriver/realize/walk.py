@@ -61,6 +61,7 @@ class Walk:
         ]
         self.old_names: list[str] = []  # see readPage in js/page.js
         self.view = View("")
+        self.echoes: set[tuple[str, ...]] = set()
         self._capture = capture
         self._deadline = time.monotonic() + budget.seconds
         self._ambient: set[str] = set()  # writes that the page makes by itself
@@ -105,6 +106,8 @@ class Walk:
 
     def look(self, horizon: int = GLANCE) -> View:
         self.view = self.tab.look(horizon, self.words, self.old_names)
+        if self.echoes:
+            self.view.controls = [c for c in self.view.controls if c.key not in self.echoes]
         return self.view
 
     def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:
@@ -153,6 +156,19 @@ class Walk:
     def forget_last(self) -> None:
         """Take a move that did nothing off the trail."""
         self.trail.pop()
+
+    def forget_an_echo(self) -> bool:
+        """Text that repeats what was typed, and does nothing when pressed, is no suggestion."""
+        *earlier, last = self.trail
+        text = last.step.control
+        if not (earlier and earlier[-1].step.op == "fill" and last.inert):
+            return False
+        if text is None or text.role != "text" or text.in_menu:
+            return False
+        self.echoes.add(text.key)
+        self.forget_last()
+        self.look()
+        return True
 
     def clear_interruption(self, layer: int | None = None) -> bool:
         """Dismiss a banner or a popup. That is outside the path, since it may not come again."""

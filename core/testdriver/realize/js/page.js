@@ -4,6 +4,8 @@ const MOST_CONTROLS = 10000;
 const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const BANNER = "header, nav, aside, [role=banner], [role=navigation]";
+const LIVE = "[role=alert], [role=status], [aria-live]";
+const NOTICE = /toast|snack|flash|\balert|notice|errorlist/i;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const numbers = new WeakMap();
 let elements = new Map();
@@ -153,7 +155,7 @@ function describe(element, role, within, rows, shutter) {
 function readPage(words = [], names = [], also = null) {
   const rows = new Rows();
   const shutter = backdrop();
-  const page = { controls: [], headings: [], texts: [], rows: rows.texts, at_rest: !busy(100) };
+  const page = { controls: [], headings: [], texts: [], notices: [], listed: [], rows: rows.texts, at_rest: !busy(100) };
   const wanted = words.map((word) => word.toLowerCase());
   elements = new Map();
   labelsByRoot = new Map();
@@ -177,6 +179,8 @@ function readPage(words = [], names = [], also = null) {
       page.controls.push(describe(element, role, within, rows, shutter));
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
+    const isNotice = element.matches(LIVE) || NOTICE.test(attribute(element, "class"));
+    if (isNotice && !within.rows.some((row) => row.matches("tr")) && isRendered(element)) page.notices.push(textOf(element));
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
     const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
     const isLarge = text && role !== "clickable" && parseFloat(style.fontSize) >= 20 && /\p{L}{3}/u.test(text);
@@ -198,10 +202,13 @@ function readPage(words = [], names = [], also = null) {
       rows: modal && element.matches(DIALOG) && !within.rows.length ? [] : rows.isRow(element) ? [...within.rows, element] : within.rows,
       shape: `${within.shape}>${element.localName}`,
       lineage: [...within.lineage, numberOf(element)],
-      passing: within.passing || element.matches("[role=alert], [role=status], [aria-live]"),
+      passing: within.passing || element.matches(LIVE),
       menu: within.menu || element.matches("[role=menu], [role=listbox], .menu, .dropdown-menu"),
       navigation: within.navigation || element.matches("nav, [role=navigation], [role=tablist]"),
     };
+    const isListed = element.matches("tr, li, article, [role=row]") && !element.closest(BANNER) &&
+      !element.querySelector("th + th, [role=columnheader]");
+    if (isListed && page.listed.length < 200) page.listed.push(rows.index(element, null));
     let section = inner.section;
     for (const child of childrenOf(element)) {
       if (child.nodeType !== Node.ELEMENT_NODE) continue;

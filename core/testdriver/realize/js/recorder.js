@@ -91,7 +91,8 @@ function record() {
     keydown: onKey,
   };
   for (const [type, handler] of Object.entries(handlers)) {
-    addEventListener(type, (event) => {
+    // Playwright stops a press that missed at the window, and then tries again.
+    (/^(pointer|click)/.test(type) ? document : window).addEventListener(type, (event) => {
       if (!window.__testdriverRecord) return;
       if (type !== "input" && type !== "keydown") typing = null;
       handler(event);
