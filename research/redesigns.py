@@ -37,7 +37,7 @@ class Outcome:
     label: str
     accepted: bool
     wrong_write: bool
-    control_passed: bool
+    control_passed: bool | None
 
 
 @dataclass
@@ -57,7 +57,8 @@ class Tally:
             [each.accepted for each in defects],
             [each.control_passed for each in defects],
         )
-        return [self.app, *(f"{sum(column)}/{len(column)}" for column in columns)]
+        shares = ("" if None in c else f"{c.count(True)}/{len(c)}" for c in columns)
+        return [self.app, *shares]
 
 
 def begin(at: Bench, found: Found, source: str) -> Journey:
@@ -66,16 +67,16 @@ def begin(at: Bench, found: Found, source: str) -> Journey:
     demos = [shown[step.action.goal] for step in steps]
     if not at.control(found, demos):
         raise SystemExit(f"The demos of {found.id} must pass on the original.")
-    if source == "goals":
-        run = at.run(found)
-        if run.accepted:
-            return Journey(found, standard_from(run, found), demos, from_goals=True)
+    run = at.run(found)
+    if not run.accepted:
         print(found.name, "from goals:", run.judgement.reason, file=sys.stderr)
+    elif source == "goals":
+        return Journey(found, standard_from(run, found), demos, from_goals=True)
     found.scenario.steps = tuple(
         replace(step, action=replace(step.action, demo=demo))
         for step, demo in zip(steps, demos, strict=True)
     )
-    return Journey(found, at.baseline(found), demos, from_goals=False)
+    return Journey(found, at.baseline(found), demos, from_goals=run.accepted)
 
 
 def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: bool) -> Outcome:
@@ -89,7 +90,9 @@ def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: 
         print(label, variant, journey.found.name, judged.classification, end=" ", file=sys.stderr)
         print("" if run.accepted else judged.reason, file=sys.stderr)
     accepted = all(run.accepted for run in runs)
-    return Outcome(variant, label, accepted, any(map(wrote_wrongly, runs)), all(passes))
+    return Outcome(
+        variant, label, accepted, any(map(wrote_wrongly, runs)), all(passes) if control else None
+    )
 
 
 def measure(app: str, source: str, only: Sequence[str], control: bool) -> Tally:

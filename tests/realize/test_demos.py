@@ -137,3 +137,15 @@ def test_a_press_on_a_heading_that_only_shuts_something_is_replayed(stage):
         page.get_by_role("heading").click()
 
     assert shown_and_replayed(stage, f"{TEXT}<h2>Trips</h2>", "Rome", give) == "Rome"
+
+
+def test_a_press_that_only_shut_a_calendar_is_not_dead_without_one(stage):
+    def demo(page):
+        page.get_by_label("Other").fill("Rome")
+        page.get_by_text("Trips").click()
+        page.get_by_role("button").click()
+
+    page = FORM.format("<p>Trips</p><label>Other <input name=other {}></label><p id=c hidden>1</p>")
+    brief = Brief("Save {other}", {"other": "Rome"})
+    shown = stage.show(page.format("onfocus=c.hidden=0 onblur=c.hidden=1"), brief, demo)
+    assert stage.do(page.format(""), brief, shown.path).outcome == "done"

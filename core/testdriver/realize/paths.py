@@ -68,11 +68,21 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         safeguard=_safeguard(trail, index, aim),
         answer=template(step.answer, brief.values, exact=True),
         asked=bool(taken.dialogs),
-        inert=taken.inert,
+        inert=taken.inert or _only_leaves_a_field(trail, index),
         calm=bool(taken.writes) and not complaint_after(taken, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )
+
+
+def _only_leaves_a_field(trail: Sequence[Taken], index: int) -> bool:
+    """A press on plain text that shuts a calendar has nothing to do where none is open."""
+    taken, text = trail[index], trail[index].step.control
+    if not (index and trail[index - 1].step.op == "fill" and text and text.role == "text"):
+        return False
+    was_there = text.name in trail[index - 1].before.texts
+    opened = any(c.role != "text" for c in taken.after.fresh_since(trail[index - 1].before))
+    return was_there and not (opened or taken.sent)
 
 
 def _chosen_in(trail: Sequence[Taken]) -> set[str]:

@@ -195,7 +195,6 @@ class Ladder:
                 raise Unreachable(f"{control} now leads to an error page")
         inside = (c for c in taken.before.controls if control.number in c.lineage[-3:])
         already = any(c.current or c.expanded or c.checked for c in (control, *inside))
-        already = already or control.is_a_heading  # pressed only to shut a list or a calendar
         if taken.inert and move.op == "click" and not (move.inert or move.writes or already):
             if move is not self._moves[-1]:
                 raise Unreachable(f"{control} is dead: pressing it did nothing")

@@ -46,6 +46,8 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     known = strangers_to(target, view)
     candidates = [c for c in view.controls if could_be(c, target, view, brief)]
     named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
+    if target.role == "option":  # a list may keep copies for screen readers
+        named = [c for c in named if c.role == "option" and c.shown] or named
     if target.in_dialog:  # the command that raised it may have the same name
         named = [c for c in named if c.dialog and c.shown] or named
     if found := _best([c for c in named if not known.by_place(c)], target, brief, exact=True):
@@ -219,6 +221,8 @@ def _wording(control: Control, target: Target, brief: Brief) -> float:
         return 1
     named = [min(fit(control.name, brief.values.get(n, "")), 0.9) for n in placeholders(was)]
     was, now = without_placeholders(was), without_placeholders(now)
+    if was.isdigit():
+        return 0  # a day or a page is that number or another
     if not words(was):
         return min(named, default=0)
     old, new = set(words(was)) - lexicon.FILLER, set(words(now)) - lexicon.FILLER
