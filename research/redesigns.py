@@ -16,6 +16,7 @@ from runpy import run_path
 
 from research.harness import ROOT, Bench, Script, bench, standard_from, table
 from research.lab import wrote_wrongly
+from testdriver.evidence.run import Run
 from testdriver.review.baselines import Standard
 from testdriver.run.loading import Found
 
@@ -80,7 +81,8 @@ def begin(at: Bench, found: Found, source: str) -> Journey:
 
 
 def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: bool) -> Outcome:
-    runs, passes = [], []
+    runs: list[Run] = []
+    passes: list[bool] = []
     for journey in journeys:
         switch = partial(journey.found.scenario.world.switch, variant)
         run = at.run(journey.found, journey.standard, switch)

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from testdriver.evidence.redaction import is_secret
 from testdriver.realize import lexicon
 from testdriver.realize.arguments import spread, start_path
+from testdriver.realize.dates import is_date
 from testdriver.realize.text import fit, fold, words
 
 SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
@@ -59,7 +60,7 @@ class Slot:
     @cached_property
     def topics(self) -> frozenset[str]:
         implied = {"access"} if self.family else {"person"} if "@" in self.value else set()
-        implied = {"date"} if re.fullmatch(r"\d{4}-\d\d-\d\d", self.value) else implied
+        implied = {"date"} if is_date(self.value) else implied
         named = lexicon.means("topics", self.name) or lexicon.means("topics", " ".join(self.cues))
         return (named - {"body"} if self.exists else named) | implied
 

@@ -117,7 +117,11 @@ def _offers(scene: Scene, slot: Slot) -> Iterator[_Offer]:
             affinity(slot, control) >= SURE and control.family in ("select", "field")
         ):
             continue
-        if op == "select" and not scene.row_bindings(control) and _has_a_row(scene, slot, control):
+        if (
+            op == "select"
+            and not scene.row_bindings(control)
+            and _is_found_by_its_row(scene, slot, control)
+        ):
             continue
         if op == "check" and _has_its_own_button(scene, slot, control):
             continue
@@ -141,11 +145,11 @@ def _is_in_turn(scene: Scene, slot: Slot, field: Control) -> bool:
     return (slot, field) in zip(dates, fields_for_dates, strict=False)
 
 
-def _has_a_row(scene: Scene, slot: Slot, field: Control) -> bool:
+def _is_found_by_its_row(scene: Scene, slot: Slot, field: Control) -> bool:
     """Who is to be taken off a list is found in it, and not in the form that adds to it."""
     if not scene.aim.takes_away or any(scene.stance(b).names_it for b in scene.buttons_of(field)):
         return False
-    return any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)
+    return scene.has_a_row(slot)
 
 
 def _names_another_field(scene: Scene, slot: Slot, field: Control) -> bool:

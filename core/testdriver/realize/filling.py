@@ -71,7 +71,7 @@ def _is_another_arguments(scene: Scene, slot: Slot, field: Control) -> bool:
 def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
     asks_why = scene.progress.armed and bool(field.dialog) and "body" in slot.topics
     named = asks_why or _form_names_the_goal(scene, field)
-    if scene.aim.takes_away and (not named or (_is_listed(scene, slot) and not slot.describes)):
+    if scene.aim.takes_away and (not named or (scene.has_a_row(slot) and not slot.describes)):
         return True
     beside = field.form or any(
         field.closeness(button) >= len(field.lineage) - 1 for button in scene.buttons_of(field)
@@ -139,7 +139,7 @@ def _belongs_elsewhere(scene: Scene, slot: Slot, field: Control) -> bool:
     if is_pressable and lexicon.steers(scene.aim.verb, "pick"):
         return True
     is_given = slot.describes or scene.aim.acts & {"create", "grant"}
-    if _is_listed(scene, slot) and not (is_given or _form_names_the_goal(scene, field)):
+    if scene.has_a_row(slot) and not (is_given or _form_names_the_goal(scene, field)):
         return True
     fields = [c for c in scene.view.controls if c.form == field.form and c.family != "press"]
     is_comment_box = field.tag == "textarea" and len(fields) > 1
@@ -172,7 +172,3 @@ def _is_left_over(
 
 def _form_names_the_goal(scene: Scene, field: Control) -> bool:
     return any(scene.stance(button).names_it for button in scene.buttons_of(field))
-
-
-def _is_listed(scene: Scene, slot: Slot) -> bool:
-    return any(c.anchor and slot.name in scene.row_bindings(c) for c in scene.presses if c.shown)

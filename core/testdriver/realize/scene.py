@@ -135,6 +135,9 @@ class Scene:
             slot.named_by(c.name) >= SURE and not slot.says_more(c.name) for c in self.view.usable
         )
 
+    def has_a_row(self, slot: Slot) -> bool:
+        return any(c.anchor and slot.name in self.row_bindings(c) for c in self.presses if c.shown)
+
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
         used = [taken.step.control for taken in self.trail if taken.step.control]

@@ -7,22 +7,16 @@ from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import TICKED, Control
 from testdriver.realize.fingerprints import IN_ROW, hint_of, href_of, is_twin, row_slots
+from testdriver.realize.similarity import is_identified, resembles, row_fit, similarity
 from testdriver.realize.strangers import (
     Strangers,
-    stable_id,
-    steady,
     strangers_to,
 )
 from testdriver.realize.text import (
-    fit,
     fold,
-    likeness,
-    overlap,
     placeholders,
     render,
-    template,
     without_placeholders,
-    words,
 )
 from testdriver.realize.view import View
 
@@ -54,12 +48,12 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
         if _may_be_mere_text(found.control, target):
             return replace(found, exact=False)
         return _checked(found, target, candidates, known, brief)
-    renamed = [c for c in candidates if _identified(c, target, brief) or not known.includes(c)]
+    renamed = [c for c in candidates if is_identified(c, target, brief) or not known.includes(c)]
     if target.in_dialog:  # what lies behind the dialog was there before it
         renamed = [c for c in renamed if c.dialog or c.state != "covered"]
     if _family(target) == "field":  # a synonym is a weaker sign than the name that it sends
-        renamed = [c for c in renamed if c.shown and _identified(c, target, brief)] or renamed
-    found = _best([c for c in renamed if _resembles(c, target, brief)], target, brief, exact=False)
+        renamed = [c for c in renamed if c.shown and is_identified(c, target, brief)] or renamed
+    found = _best([c for c in renamed if resembles(c, target, brief)], target, brief, exact=False)
     if found is None or (found.score < _ENOUGH and not found.identified):
         return _in_its_place(target, renamed, brief)
     if known.by_place(found.control) and fold(found.control.name) != name:
@@ -82,7 +76,7 @@ def _in_its_place(target: Target, renamed: list[Control], brief: Brief) -> Match
         return None
     if is_reversed(target, there[0]):
         return None
-    return Match(there[0], _similarity(there[0], target, brief), False, by_place=True)
+    return Match(there[0], similarity(there[0], target, brief), False, by_place=True)
 
 
 def is_reversed(target: Target, control: Control) -> bool:
@@ -101,7 +95,7 @@ def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
         target = target.model_copy(update={"name": without_placeholders(target.name).strip()})
 
     def score(control: Control) -> float:
-        return _similarity(control, target, brief) + 0.3 * (
+        return similarity(control, target, brief) + 0.3 * (
             view.position_of(control) == target.position
         )
 
@@ -126,7 +120,7 @@ def _bears(control: Control, name: str) -> bool:
 
 def closest(target: Target, view: View, brief: Brief) -> Control | None:
     family = [c for c in view.controls if c.family == _family(target) and c.shown]
-    return max(family, key=lambda control: _similarity(control, target, brief), default=None)
+    return max(family, key=lambda control: similarity(control, target, brief), default=None)
 
 
 def _family(target: Target) -> str:
@@ -135,12 +129,6 @@ def _family(target: Target) -> str:
     if target.role in TICKED:
         return "tick"
     return "field" if target.role in ("textbox", "searchbox", "spinbutton") else "press"
-
-
-def _row_fit(control: Control, target: Target, brief: Brief) -> float:
-    wanted = [render(piece, brief.values) for piece in target.row]
-    wanted += [brief.values.get(name, "") for name in placeholders(target.name)]
-    return min((max(control.row_fit(v), fit(control.name, v)) for v in wanted), default=1)
 
 
 def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool:
@@ -168,14 +156,14 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
         return (
             bool(placeholders(target.name))
             and target.role != "option"
-            and _row_fit(control, target, brief) > IN_ROW
+            and row_fit(control, target, brief) > IN_ROW
         )
     names = (control.title, control.name)
     whole = brief.slots.get(target.name[1:-1]) if target.role == "link" else None
     if whole and "person" not in whole.topics and max(map(whole.named_by, names)) < SURE:
         return False  # "Plan B" is not what "Plan" has become
     if target.row or placeholders(target.name):
-        return _row_fit(control, target, brief) > IN_ROW
+        return row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.
     return not view.is_repeated(control) or bool(row_slots(control, brief))
 
@@ -193,83 +181,15 @@ def _is_what_is_left_of(target: Target, text: Control) -> bool:
 
 
 def _same_icon(control: Control, target: Target, brief: Brief) -> bool:
-    return _identified(control, target, brief) or (
+    return is_identified(control, target, brief) or (
         hint_of(control) == target.hint and control.role == target.role
     )
-
-
-def _identified(control: Control, target: Target, brief: Brief) -> bool:
-    test_id = steady(template(control.test_id, brief.public))
-    same_field = target.field == steady(control.field) and control.family in ("field", "select")
-    return bool(
-        (target.test_id and target.test_id == test_id)
-        or (target.id and target.id == stable_id(control))
-        or (target.field and same_field)
-    )
-
-
-def _resembles(control: Control, target: Target, brief: Brief) -> bool:
-    same_link = bool(target.href) and target.href == href_of(control, brief)
-    return (
-        same_link or _identified(control, target, brief) or _wording(control, target, brief) >= 0.6
-    )
-
-
-def _wording(control: Control, target: Target, brief: Brief) -> float:
-    was, now = target.name or target.hint, template(control.name, brief.public) or hint_of(control)
-    if fold(was) == fold(now):
-        return 1
-    named = [min(fit(control.name, brief.values.get(n, "")), 0.9) for n in placeholders(was)]
-    was, now = without_placeholders(was), without_placeholders(now)
-    if was.isdigit():
-        return 0  # a day or a page is that number or another
-    if not words(was):
-        return min(named, default=0)
-    old, new = set(words(was)) - lexicon.FILLER, set(words(now)) - lexicon.FILLER
-    tables: tuple[lexicon.Table, ...] = ("topics",) if control.family != "press" else ("acts",)
-    synonyms = any(lexicon.means(table, was) & lexicon.means(table, now) for table in tables)
-    synonyms = synonyms and len(lexicon.unknown_words(now, "acts", "topics", "steering") - old) == 0
-    spelling = likeness(was, now)
-    return max(
-        overlap(old, new),
-        spelling if spelling > 0.8 else 0,
-        0.65 if old and old <= new else 0,
-        0.75 if synonyms else 0,
-    )
-
-
-def _similarity(control: Control, target: Target, brief: Brief) -> float:
-    values = brief.public
-    signals = [
-        (3.0, _wording(control, target, brief)),
-        (0.5, float(control.role == target.role)),
-        (1.0, float(control.submits == target.submits)),
-        (0.4, likeness(control.shape, target.shape)),
-        (0.4, float(bool(control.dialog) == target.in_dialog)),
-        (0.2, float(control.frame_path == target.frame)),
-    ]
-    for weight, was, now in (
-        (3.0, target.test_id, steady(template(control.test_id, values))),
-        (2.0, target.id, stable_id(control)),
-        (2.0, target.field, steady(control.field)),
-        (2.0, target.href, href_of(control, brief)),
-        (1.0, target.placeholder, control.placeholder),
-        (1.0, target.section, steady(template(control.section, values))),
-        (0.7, target.hint, hint_of(control)),
-        (0.5, target.column, template(control.column, values)),
-    ):
-        if was and was == now:
-            signals.append((weight, 1))
-        elif was:  # a signal that differs or is gone says less than one that agrees
-            signals.append((weight / (2 if now else 6), overlap(words(was), words(now))))
-    score = sum(weight * value for weight, value in signals) / sum(weight for weight, _ in signals)
-    return score - (1 - _row_fit(control, target, brief)) * 0.9 * bool(target.row)
 
 
 def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool) -> Match | None:
     # A copy for another screen size is hidden, and must not tie with the one on show.
     handicap = {"hidden": 0.04, "invisible": 0.02, "covered": 0.02}
-    scored = [(_similarity(c, target, brief) - handicap.get(c.state, 0), c) for c in controls]
+    scored = [(similarity(c, target, brief) - handicap.get(c.state, 0), c) for c in controls]
     scored.sort(key=lambda pair: -pair[0])
     if not scored:
         return None
@@ -283,7 +203,7 @@ def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool)
     if rivals and score - rivals[0][0] < (0.015 if exact else _MARGIN):
         return None
     runner_up = f"{rivals[0][1]} ({rivals[0][0]:.2f})" if rivals else ""
-    return Match(best, score, exact, _identified(best, target, brief), runner_up)
+    return Match(best, score, exact, is_identified(best, target, brief), runner_up)
 
 
 def _nested(a: Control, b: Control) -> bool:
@@ -298,7 +218,7 @@ def _checked(
         target.test_id and found.control.test_id and known.by_mark(found.control)
     ):
         return found
-    rightful = [c for c in candidates if c.shown and _identified(c, target, brief)]
+    rightful = [c for c in candidates if c.shown and is_identified(c, target, brief)]
     if target.href and href_of(found.control, brief) != target.href:
         links = (c for c in candidates if c.shown and href_of(c, brief) == target.href)
         rightful += [c for c in links if known.by_name(c) and c.shape == found.control.shape]

@@ -1,0 +1,19 @@
+"""A sample of the benchmark: whole runs on apps whose defects hid behind a correct state."""
+
+import pytest
+
+from research.harness import ROOT
+
+
+@pytest.mark.parametrize(
+    ("app", "redesign", "defects"),
+    [
+        ("clinic", "review_step", ["booking_disabled", "check_in_mislabelled"]),
+        ("people", "copy_refresh", ["confirms_other_row", "false_failure"]),
+    ],
+)
+def test_only_the_redesign_is_accepted(project, app, redesign, defects):
+    project.env["PYTHONPATH"] = str(ROOT)
+    only = ["--only", redesign, *defects]
+    done = project.python("-m", "research.redesigns", app, "--no-control", *only)
+    assert f"| {app} | 2/2 | 1/1 |  | 0/1 | 0/2 |  |" in done.out, done.text
