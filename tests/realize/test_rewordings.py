@@ -227,3 +227,11 @@ def test_a_shortcut_does_not_use_up_the_link_behind_a_new_menu(stage, pages):
     menu = f"<button aria-haspopup=menu onclick='m.hidden = false'>More</button><div id=m hidden>{link}</div>"
     stage.after_change(link, f"<nav>{menu}</nav><a href=/new>New talk</a>", brief)
     assert stage.writes == [["/new", {"title": "Fonts"}]]
+
+
+def test_a_switch_may_say_the_goal(stage):
+    switch = (
+        "<label><input type=checkbox role=switch onchange=\"send('/ID', {})\">Pause alert</label>"
+    )
+    stage.do(alerts(switch), Brief("Pause the alert {title}", {"title": "Disk full"}))
+    assert stage.writes == [["/8", {}]]

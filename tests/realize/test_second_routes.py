@@ -36,3 +36,17 @@ def test_a_title_that_opens_the_form_does_not_excuse_a_dead_command_in_the_menu(
     surface = stage.after_change(OLD, with_a_menu(""), RENAME)
     assert "is dead" in surface.problem
     assert stage.writes == []
+
+
+def test_a_door_to_some_other_form_is_no_broken_route(stage, pages):
+    def listing(cell):
+        lines = (f"<tr><td>{pet}<td>{cell.replace('PET', pet)}" for pet in ("Rex", "Max"))
+        return f"{SCRIPT}<table><tr><th>Pet<th>{''.join(lines)}</table>"
+
+    cancel = listing("<button onclick=\"send('/cancel', {pet: 'PET'})\">Cancel visit</button>")
+    pages["/a"] = cancel
+    pages["/b"] = listing("<button onclick=d.showModal()>Schedule something</button>")
+    pages["/b"] += "<dialog id=d><label>Day <input></label></dialog>"
+    new = "<a href=/a>Visit list</a> <a href=/b>Pet list</a>"
+    stage.after_change(cancel, new, Brief("Cancel the visit of {pet}", {"pet": "Max"}))
+    assert stage.writes == [["/cancel", {"pet": "Max"}]]

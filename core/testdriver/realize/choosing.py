@@ -86,6 +86,7 @@ def _states(scene: Scene) -> Iterator[tuple[Op, Control, str]]:
 def _by_decision(scene: Scene) -> list[Proposal]:
     """The goal's verb may be one of several to choose from, before a plain "Apply"."""
     radios = [c for c in scene.view.usable if c.role == "radio" and not scene.is_anothers(c)]
+    radios += [c for c in scene.view.usable if _is_the_goals_switch(scene, c)]
     named = [c for c in radios if scene.stance(c).names_it and scene.stance(c).plain]
     if len(named) != 1 or named[0].checked or lexicon.value_family(named[0].name):
         return []
@@ -96,6 +97,12 @@ def _by_decision(scene: Scene) -> list[Proposal]:
         values = not any(scene.slots[name].exists for name in missing)
         return [Proposal(step, 0.05)] if values else []
     return [Proposal(step, 0, everything)]
+
+
+def _is_the_goals_switch(scene: Scene, control: Control) -> bool:
+    if control.role != "switch" or scene.aim.verb not in words(control.name)[:1]:
+        return False
+    return not (scene.is_anothers(control) or scene.missing(control, scene.row_bindings(control)))
 
 
 def _by_pick(scene: Scene) -> list[Proposal]:

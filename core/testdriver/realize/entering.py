@@ -203,7 +203,8 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
         **(scene.levels_by_heading(offer.control) or {}),
         offer.slot.name: Binding("input", max(offer.fit, also.fit if also else 0)),
     }
-    named = offer.op == "click" and scene.stance(offer.control).names_it
+    is_pressed = offer.op == "click" or (offer.op, offer.control.role) == ("check", "switch")
+    named = is_pressed and scene.stance(offer.control).names_it
     step = Step(
         offer.op,
         offer.control,

@@ -36,7 +36,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
             enters(move) and step.binds and step.binds.keys() <= entered
         ):
             continue
-        if control.navigates and _names_this_page(scene, move):
+        if (control.navigates or control.role == "text") and _names_this_page(scene, move):
             continue
         if step.op == "click" and scene.was_used(control):
             continue  # what bears the name now only opens the way
@@ -97,7 +97,7 @@ def _has_left_them(scene: Scene, must_use: MustUse) -> bool:
 
 
 def _names_this_page(scene: Scene, move: Move) -> bool:
-    """A thing's link stays in a sidebar after the thing was reached by another."""
+    """A thing's name stays in a sidebar or a trail of crumbs after the thing was reached."""
     named = placeholders(move.target.name) if move.target else []
     links = {name: binding.control for name, binding in scene.progress.bound.items()}
     followed = (links.get(name) for name in named)

@@ -86,15 +86,22 @@ class SurveyingSearch(Search):
         proposal = node.proposal
         assert proposal
         step = proposal.step
-        should_write = (
-            step.arms and proposal.permit is not nothing and step.control and step.control.shown
-        )
+        should_write = step.arms and proposal.permit is not nothing and self._says_the_goal(step)
         decisive = proposal.decisive or bool(self._surveying and should_write)
         super()._try(replace(node, proposal=replace(proposal, permit=nothing, decisive=decisive)))
         last = self.walk.trail[-1:]
         return any(
             proposal.permit(sent) for t in last if t.step is proposal.step for sent in t.held
         )
+
+    def _says_the_goal(self, step: Step) -> bool:
+        """A guess that leads to some other form shows no broken route."""
+        control, memory = step.control, self.memory
+        if control is None or not control.shown or control.role == "text":
+            return False
+        stance = memory.aim.stance(control, memory.writer_name)
+        is_known = stance.names_it or stance.commits or step.recalls is not None
+        return is_known or not memory.aim.has_words(control)
 
     def _survey(self) -> None:
         frontier, committed, hidden = self._frontier, self.committed, self.must_use
