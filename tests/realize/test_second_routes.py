@@ -1,5 +1,7 @@
 """Rule 3, where a row's commands have moved into a menu and its title leads to the same form."""
 
+import pytest
+
 from testdriver.realize.brief import Brief
 from tests.kit.realizing import SCRIPT
 
@@ -32,8 +34,9 @@ def test_a_command_that_moved_into_a_menu_is_used_there(stage):
     assert stage.writes == RENAMED
 
 
-def test_a_title_that_opens_the_form_does_not_excuse_a_dead_command_in_the_menu(stage):
-    surface = stage.after_change(OLD, with_a_menu(""), RENAME)
+@pytest.mark.parametrize("on_edit", ["", "location = '#'"])
+def test_a_title_that_opens_the_form_does_not_excuse_a_dead_command_in_the_menu(stage, on_edit):
+    surface = stage.after_change(OLD, with_a_menu(on_edit), RENAME)
     assert "is dead" in surface.problem
     assert stage.writes == []
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
+from urllib.parse import urldefrag
 
 from testdriver.evidence.surface import Op, Recipe, Rung
 from testdriver.realize.brief import Brief
@@ -188,7 +189,8 @@ class Taken:
             return self.inert
         opened = {c.key for c in before.controls if c.state == "covered"}
         fresh = [c for c in after.fresh_since(before) if c.key not in opened]
-        return before.url == after.url and not (fresh or after.texts_since(before))
+        stayed = before.path == after.path and urldefrag(before.url).url == urldefrag(after.url).url
+        return stayed and not (fresh or after.texts_since(before))
 
     @property
     def inert(self) -> bool:
