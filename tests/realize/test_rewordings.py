@@ -172,7 +172,7 @@ def test_a_switch_that_was_the_action_may_become_a_button(stage):
 @pytest.mark.parametrize(
     "pager",
     [
-        "<b>{here}</b> <a href=/p{next}>{next}</a> <a href=/p9>9</a>",
+        "<b>{here}</b> <a href=/p{next}>{next}</a> <a href=/p9>9</a> <a href=#note>²</a>",
         "<ul><li class=hit>{here}<li class=hit onclick=location='/p{next}'>{next}</ul>",
         "<button onclick=location='/p{next}'><i class='fa fa-chevron-right'></i></button>",
     ],
