@@ -235,3 +235,47 @@ def test_a_switch_may_say_the_goal(stage):
     )
     stage.do(alerts(switch), Brief("Pause the alert {title}", {"title": "Disk full"}))
     assert stage.writes == [["/8", {}]]
+
+
+def one_deal(button):
+    return f"{SCRIPT}<h1>Acme</h1>{button}"
+
+
+def sends(label, fields="{stage: 'won'}"):
+    return f"<button onclick=\"send('/deals/7', {fields})\">{label}</button>"
+
+
+WIN = Brief("Mark the deal {deal} as won", {"deal": "Acme"})
+PUBLISH_IT = Brief("Publish the page {title}", {"title": "Acme"})
+ASKS_HOW = """<button onclick=d.showModal()>Close deal</button><dialog id=d>
+<label><input type=radio name=s value=lost>Lost</label><label><input type=radio name=s value=won>Won</label>
+<button onclick="send('/deals/7', {stage: $(':checked').value})">Confirm</button></dialog>"""
+
+
+@pytest.mark.parametrize("button", [sends("Close as won"), ASKS_HOW])
+def test_a_new_state_may_be_reached_by_another_verb(stage, button):
+    stage.after_change(one_deal(sends("Mark as won")), one_deal(button), WIN)
+    assert stage.writes == [["/deals/7", {"stage": "won"}]]
+
+
+@pytest.mark.parametrize(
+    ("button", "writes"),
+    [
+        (sends("Approve & publish"), [["/deals/7", {"stage": "won"}]]),
+        (sends("Publish and notify", "{stage: 'won', notify: 'yes'}"), []),
+        (sends("Publish and delete"), []),
+    ],
+)
+def test_a_label_may_gain_a_harmless_act_if_its_request_gains_nothing(stage, button, writes):
+    stage.after_change(one_deal(sends("Publish")), one_deal(button), PUBLISH_IT)
+    assert stage.writes == writes
+
+
+def test_a_command_in_new_words_is_looked_for_on_the_things_own_page(stage, pages):
+    repair = Brief("Send {device} to repair for {problem}", {"device": "Drill", "problem": "Noise"})
+    dialog = """<dialog id=d><label>Problem <input></label>
+    <button onclick="send('/repairs', {problem: $('input').value})">Save</button></dialog>"""
+    old = f"{SCRIPT}<h1>Drill</h1><button onclick=d.showModal()>Repair</button>{dialog}"
+    pages["/1"] = old.replace(">Repair<", ">Book service<")
+    stage.after_change(old, "<h1>Tools</h1><a href=/1>Drill</a>", repair)
+    assert stage.writes == [["/repairs", {"problem": "Noise"}]]

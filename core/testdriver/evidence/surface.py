@@ -50,6 +50,7 @@ class Move(Record):
     asked: bool = False  # it raised a native dialog
     answer: str = ""  # typed into a native prompt
     inert: bool = False  # nothing could be seen to happen
+    opens: bool = False  # the next move used something that it brought
     calm: bool = False  # no notice of failure followed its write
     page: str = ""  # the page's signature; empty when it was not at rest
     place: str = ""  # the page's address, as "/docs/*"

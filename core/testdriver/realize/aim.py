@@ -27,6 +27,7 @@ class Stance:
     spare: int = 0  # words that the goal does not account for
     objection: str = ""  # why it must not be what writes
     dangerous: bool = False  # not to be pressed at all, even with writes held back
+    says_more: bool = False  # a second act, as in "Approve and publish"
 
     @property
     def backs_out(self) -> bool:
@@ -48,6 +49,7 @@ class Aim:
         self._in_order = _content(without_placeholders(brief.wish))
         self.verb = next(iter(words(self.text)), "")
         self._head = head_of(self.text)
+        self._new_state = _after_as(words(self.text))
         self.acts = acts_of(brief.command)
         self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
         self.outcome = outcome_of(self.text, self.acts)
@@ -79,6 +81,7 @@ class Aim:
             )
             or any(fit(said, spelling) for spelling in self._verb_spellings)
             or self._is_paraphrased(said)
+            or self._says_the_new_state(said)
             or ("cancel" in self.acts and lexicon.steers(said, "abort"))
         )
         names_it = names_it and not self._has_another_verb(said)
@@ -86,6 +89,9 @@ class Aim:
         spare = self._spare(said, vouched) if self.has_words(control) else 0
         if vouched and not names_it and self._calls_it_off(said):
             names_it, spare = True, spare + 1  # so its request has to be the old one
+        says_more = bool(vouched and names_it and foreign) and self._is_harmless(said, foreign)
+        if says_more:
+            foreign, spare = [], spare + 1
         objection, dangerous = "", False
         if foreign:
             objection = f"it means {' or '.join(sorted(foreign[0]))}"
@@ -107,6 +113,7 @@ class Aim:
             spare,
             objection,
             dangerous,
+            says_more,
         )
 
     def objects_to(self, text: str, remembered: str = "") -> bool:
@@ -130,6 +137,16 @@ class Aim:
             return False
         return any(lexicon.is_contrary(said, ours) for ours in (self._head, remembered))
 
+    def _is_harmless(self, said: str, others: list[frozenset[str]]) -> bool:
+        acts = frozenset().union(*others)
+        is_against = lexicon.is_destructive(acts) or acts & lexicon.opposites(self.acts)
+        return bool(_JOINED.search(said)) and not is_against
+
+    def _says_the_new_state(self, said: str) -> bool:
+        """For "Mark it as won": "Won", or "Close as won"."""
+        spoken = words(said)
+        return bool(self._new_state) and self._new_state in (spoken, _after_as(spoken))
+
     def _calls_it_off(self, said: str) -> bool:
         """ "Cancel request" may be what "Withdraw" has become. A bare "Cancel" is not."""
         rest = set(words(said)[1:]) - lexicon.FILLER
@@ -145,6 +162,9 @@ class Aim:
     def _is_a_way_back(self, control: Control, said: str, vouched: str, names_it: bool) -> bool:
         if words(said)[:1] == ("keep",) and not (self.takes_away or control.dialog):
             return False  # "Keep at top" answers no question
+        closes_the_thing = words(said)[:1] == words("close") and self.words & set(words(said)[1:])
+        if self._new_state and closes_the_thing:
+            return False  # "Close deal" may ask how it has ended
         if _backs_out(said, names_it and self.has_words(control)):
             return not _backs_out(vouched, self.is_said_by(vouched))
         return _gives_up(control, said) and not _gives_up(control, vouched)
@@ -295,6 +315,10 @@ def _asks_for_the_same(label: str, remembered: str) -> bool:
         return True
     is_kept = bool(last) and any(word.startswith(last[0]) for word in words(remembered)[-1:])
     return is_kept and len(last[0]) > 2 and not (topics or lexicon.means("acts", last[0]))
+
+
+def _after_as(spoken: tuple[str, ...]) -> tuple[str, ...]:
+    return spoken[spoken.index("as") + 1 :] if "as" in spoken else ()
 
 
 def _content(text: str) -> list[str]:

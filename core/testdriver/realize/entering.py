@@ -16,12 +16,14 @@ from testdriver.realize.fields import (
     selects_a_row,
     spelled_out,
 )
+from testdriver.realize.fingerprints import place_of
 from testdriver.realize.giving import PICKED, way_to_give
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import DRAFTING, Binding, Reason, Step
+from testdriver.realize.vouching import is_titled_as_the_goal
 
 _MARGIN = 0.04
 
@@ -213,7 +215,7 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
         why=why or f"it takes {offer.slot.name}",
         runner_up=runner_up,
         arms=(offer.op == "uncheck" and not offer.slot.family) or named,
-        guessed=is_a_guess,
+        guessed=is_a_guess or _is_in_a_strange_form(scene, offer),
     )
     # A form that saves on change may do so once it has been told everything.
     complete = not scene.missing(offer.control, binds) and not scene.doubtfulness(binds)
@@ -221,3 +223,12 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     drafts = offer.op in DRAFTING and scene.view.has_submit(offer.control)
     may_save = may_save and (bool(scene.memory.moves) or not drafts)
     return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)
+
+
+def _is_in_a_strange_form(scene: Scene, offer: _Offer) -> bool:
+    """Neither its label nor its page says that this is the field which was filled before."""
+    memory = scene.memory
+    if offer.op != "fill" or not memory.old_write.is_known or affinity(offer.slot, offer.control):
+        return False
+    is_elsewhere = place_of(scene.view, scene.brief) not in {move.place for move in memory.moves}
+    return is_elsewhere and not is_titled_as_the_goal(scene, offer.control)

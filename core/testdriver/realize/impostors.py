@@ -59,6 +59,19 @@ def refuse_turncoats(memory: Memory, view: View) -> None:
             raise Doubt(f"{target} now reads {control.name!r}, which says something else")
 
 
+def refuse_a_lost_question(memory: Memory, taken: Taken) -> None:
+    """The command used to need a second press, even if that was not seen as a confirmation."""
+    command, answer = memory.moves[memory.first], memory.moves[memory.writer]
+    if memory.writer != memory.first + 1 or answer.safeguard or enters(command) or enters(answer):
+        return
+    if not (command.target and answer.target and memory.aim.is_said_by(command.target.name)):
+        return
+    if answer.target.in_dialog > command.target.in_dialog or memory.aim.is_said_by(
+        answer.target.name
+    ):
+        raise Doubt(f"{taken.step.control} now acts at once, where it waited for {answer.target}")
+
+
 def _is_opposite(name: str, target: Target) -> bool:
     was, now = lexicon.means("acts", target.name), lexicon.means("acts", name)
     if was & now or lexicon.steers(name, "cancel", "menu"):

@@ -350,7 +350,7 @@ class Memory:
             slot = self.brief.slots.get(name)
             if slot and move.op != "select" and slot.contradicts(control.name):
                 return f"it does not say {slot.value}"
-        if control.family != "press":
+        if control.family != "press" or control.role == "combobox":
             wrong = self.aim.objects_to(control.name, move.target.name)
             return "it asks for something else" if wrong else ""
         if enters(move):

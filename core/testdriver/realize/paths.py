@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import PurePath
 
-from testdriver.evidence.surface import Move, Path, Safeguard
+from testdriver.evidence.surface import Move, Path, Safeguard, Target
 from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import complaint_after
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
+from testdriver.realize.detours import goes_on_with
 from testdriver.realize.fingerprints import place_of, row_slots, target_of
 from testdriver.realize.payloads import worth_keeping
 from testdriver.realize.text import placeholders, render, template
@@ -26,12 +27,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
     step, control = taken.step, taken.step.control
     target = target_of(control, taken.before, brief) if control else None
     if target and control and step.op == "click" and not taken.before.is_repeated(control):
-        chosen_before = _chosen_in(trail[:index])
-        row = tuple(m for m in target.row if render(m, brief.values) not in chosen_before)
-        if control.dialog:  # its question may or may not name the thing
-            told = [t.step.control for t in trail[:index] if t.step.control]
-            row = tuple(m for m in row if not any(m[1:-1] in row_slots(c, brief) for c in told))
-        target = target.model_copy(update={"row": row})
+        target = _without_passing_marks(target, trail[:index], brief)
     if step.op == "upload":
         files = {
             n: s
@@ -69,10 +65,22 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         answer=template(step.answer, brief.values, exact=True),
         asked=bool(taken.dialogs),
         inert=taken.inert or _only_leaves_a_field(trail, index),
+        opens=step.op == "click"
+        and any(goes_on_with(taken, t) for t in trail[index + 1 : index + 2]),
         calm=bool(taken.writes) and not complaint_after(taken, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )
+
+
+def _without_passing_marks(target: Target, earlier: Sequence[Taken], brief: Brief) -> Target:
+    """What stands by a lone button only because of earlier moves makes no row for it."""
+    chosen_before = _chosen_in(earlier)
+    row = tuple(m for m in target.row if render(m, brief.values) not in chosen_before)
+    if target.in_dialog:  # its question may or may not name the thing
+        told = [taken.step.control for taken in earlier if taken.step.control]
+        row = tuple(m for m in row if not any(m[1:-1] in row_slots(c, brief) for c in told))
+    return target.model_copy(update={"row": row})
 
 
 def _only_leaves_a_field(trail: Sequence[Taken], index: int) -> bool:

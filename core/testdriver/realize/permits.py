@@ -35,6 +35,10 @@ class OldWrite:
             return everything
         return self.is_not_belied_by if is_plain else self.is_like
 
+    def is_all_that(self, sent: Sent) -> bool:
+        """The old request, and no field more."""
+        return self._has_its_address(sent) and set(self.move.carries) == self._carried(sent)
+
     def is_repeated_by(self, sent: Sent) -> bool:
         """Every value in the same field, to the same address or to one that ends as it did."""
         if self._has_its_address(sent):

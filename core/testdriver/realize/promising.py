@@ -152,6 +152,8 @@ def _reasons(
             0.6 if control.anchor and not control.in_navigation else 0.89,
             "it leads to a remembered page",
         )
+    if not stance.objection and _is_a_new_command(scene, control):
+        yield 0.66, "it is a new command of that thing's"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
     echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)
@@ -176,6 +178,18 @@ def _reasons(
         yield 0.9 if turns_the_page_again(scene, control) else 0.72, "it shows more rows"
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_a_new_command(scene: Scene, control: Control) -> bool:
+    """On its page or in its menu, where the one that opened the form may go by any words now."""
+    memory = scene.memory
+    owed = (i for i in memory.pending if i not in scene.recalled and memory.moves[i].opens)
+    names = (target.name for index in owed if (target := memory.moves[index].target))
+    if scene.progress.inputs or scene.aim.words.isdisjoint(words(" ".join(names))):
+        return False
+    in_its_menu = control in scene.fresh and bool(scene.last and scene.last.step.binds)
+    on_its_page = scene.is_on_its_page and control.role == "button" and not control.in_banner
+    return (in_its_menu or on_its_page) and not memory.strangers(scene.view, control)
 
 
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:

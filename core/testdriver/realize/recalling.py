@@ -82,7 +82,10 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         decisive = index == memory.writer and sure and control.shown
         step = step if control.shown else replace(step, rung="relocate")
         cost = 0.3 * (not control.shown) + 0.05 * (not match.exact) + 0.5 * step.guessed
-        cost += 0.3 * (is_too_soon and control.navigates)
+        awaits_an_opener = any(
+            memory.moves[i].opens for i in must_use if i < index and i not in done
+        )
+        cost += 0.3 * (awaits_an_opener or (is_too_soon and control.navigates))
         cost += 0.005 * (index - memory.first)
         cost += 0.3 * (
             control.role == "text"

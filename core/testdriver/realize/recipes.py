@@ -87,7 +87,8 @@ class _Finder:
         pieces = [piece for row in (control.rows or [control.line]) for piece in row]
         self._row = [max(pieces, key=lambda p: fit(p, value)) for value in values if pieces]
         self._needs_row = bool(self._row) or view.is_repeated(control)
-        self._row = self._row or pieces[:1]
+        caption = [control.name] if control.role == "combobox" and control.name else []
+        self._row = self._row or (pieces[:1] if self._needs_row else caption or pieces[:1])
 
     def pin(
         self, element: ElementHandle, own: list[Selector], *, itself: bool = False

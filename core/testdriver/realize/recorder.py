@@ -135,9 +135,19 @@ class Recorder:
         view.add_frame(message["page"], frame, frame_path(frame), {})
         view.at_rest &= not self._tab.traffic.busy and len(source["page"].frames) == 1
         control = next(c for c in view.controls if c.number == message["number"])
+        if control.state == "invisible" and not view.at_rest:
+            self._let_it_fade_in(view)
         if op == "select":
             value = control.options[int(value)].label
         self._add(Step(op, control, value, self._binds(op, control, value), rung="demo"), view)
+
+    def _let_it_fade_in(self, view: View) -> None:
+        """A script uses a dialog while it is still transparent, which a replay will wait out."""
+        before = self._events[-1].view.controls if self._events else []
+        unseen = {control.key for control in before if control.state == "invisible"}
+        for control in view.controls:
+            if control.state == "invisible" and control.key not in unseen:
+                control.state = ""
 
     def _add(self, step: Step, view: View) -> None:
         traffic = self._tab.traffic

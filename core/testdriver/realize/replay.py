@@ -6,10 +6,11 @@ from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
 from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import refuse_false_words
+from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip
 from testdriver.realize.guiding import GuidedSearch
-from testdriver.realize.impostors import refuse_impostors, refuse_turncoats
+from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
 from testdriver.realize.memory import Memory, enters
 from testdriver.realize.mislabels import refuse_mislabels
 from testdriver.realize.restraints import at_most, checked
@@ -57,6 +58,7 @@ class Ladder:
             index = self._advance(index)
         if not self._moves:
             self._search(self._memory(0))
+        refuse_detours(self._memory(0), walk.presses, walk.trail)
         refuse_impostors(self._memory(0), walk.trail)
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
@@ -84,7 +86,7 @@ class Ladder:
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
-        if not match.exact and step.op == "click" and self._scene(memory).was_used(match.control):
+        if step.op == "click" and self._is_used_up(memory, match):
             return self._repair(memory)  # the opener of a form is not its button too
         is_mere_text = match.control.role == "text" and not match.exact
         if (step.guessed or is_mere_text) and self._adapt:
@@ -102,6 +104,15 @@ class Ladder:
                 return self._repair(memory)  # perhaps a menu, a tab or a drawer now holds it
             raise
         return self._after(memory, taken, match)
+
+    def _is_used_up(self, memory: Memory, match: Match) -> bool:
+        """A question's answer may bear the very name of the button that raised it."""
+        target, earlier = self._moves[memory.first].target, self._moves[: memory.first]
+        was_pressed_twice = any(
+            m.target and target and m.target.shape == target.shape for m in earlier
+        )
+        is_suspect = not match.exact or not was_pressed_twice
+        return is_suspect and self._scene(memory).was_used(match.control)
 
     def _is_now_the_writer(self, memory: Memory, match: Match) -> bool:
         """A form that stands open has no opener, and its own button may wait for input."""
@@ -150,6 +161,8 @@ class Ladder:
         if taken.writes:
             ahead = set(self._moves[memory.writer].writes)
             sent = {write.route(walk.brief.public) for write in taken.writes}
+            if ahead & sent and not taken.dialogs:
+                refuse_a_lost_question(memory, taken)
             return memory.writer + 1 if move.writes or ahead & sent else index + 1
         if taken.held and not (
             taken.changed and memory.writer > index and self._goes_on(index + 1)

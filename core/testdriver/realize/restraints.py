@@ -31,7 +31,10 @@ def checked(scene: Scene, permit: Permit, step: Step) -> Permit:
     is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in scene.trail)
     guessed = guessed or (is_new and any(scene.is_doubtful(n, step.binds) for n in things))
     old = scene.memory.old_write
-    if guessed:
+    clicks = [s.control for s in (*(t.step for t in scene.trail), step) if s.op == "click"]
+    if is_new and any(control and scene.stance(control).says_more for control in clicks):
+        permit = old.is_all_that
+    elif guessed:
         permit = old.is_repeated_by
     elif is_new and _lost_the_verb(scene, step):
         permit = old.is_like

@@ -190,9 +190,9 @@ class Scene:
         )
         if not self.view.is_in_every_row(control):
             shows_its_value = control.popup and bool(control.anchor and control.column)
-            return listed and (
-                shows_its_value or (bool(control.name) and control.name == control.anchor)
-            )
+            is_a_title = control.navigates and bool(control.anchor) and not control.in_banner
+            is_a_title = is_a_title or (bool(control.name) and control.name == control.anchor)
+            return listed and (shows_its_value or is_a_title)
         if control.form and self.stance(control).advances and not listed:
             return False  # each step of a wizard has its own Next
         if listed:

@@ -22,6 +22,7 @@ class SurveyingSearch(Search):
         self._fork = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
         self._doors: list[Node] = []
         self._at_the_fork = self.walk.view.labels
+        self._hidden_at_the_fork: set[int] = set()
         self._surveying = False
         self._cleared: Node | None = None
         return super().run(forward_only=forward_only)
@@ -30,6 +31,8 @@ class SurveyingSearch(Search):
         if self._surveying and proposal and self._strays(proposal):
             return
         super()._push(cost, steps, proposal)
+        if steps == self._fork:
+            self._hidden_at_the_fork |= self.must_use.keys()
         if steps == self._fork and proposal and self._is_new_door(proposal):
             self._doors.append(Node(cost, 0, steps, proposal))
 
@@ -111,7 +114,8 @@ class SurveyingSearch(Search):
             for _ in range(_MOVES_BEHIND_A_DOOR):
                 if self._frontier and not works:
                     works = self._would_write(heapq.heappop(self._frontier))
-            if (self.committed or self.must_use.keys() - hidden.keys()) and not works:
+            newly_hidden = self.must_use.keys() - hidden.keys() - self._hidden_at_the_fork
+            if (self.committed or newly_hidden) and not works:
                 self.notes.append("one route to the goal is broken, and another is no excuse")
                 raise NotFound
         self._frontier, self.committed, self.must_use = frontier, committed, hidden

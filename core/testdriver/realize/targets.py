@@ -6,7 +6,15 @@ from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import TICKED, Control
-from testdriver.realize.fingerprints import IN_ROW, hint_of, href_of, is_twin, row_slots
+from testdriver.realize.fingerprints import (
+    DOUBTFUL,
+    IN_ROW,
+    fit_by_row,
+    hint_of,
+    href_of,
+    is_twin,
+    row_slots,
+)
 from testdriver.realize.similarity import is_identified, resembles, row_fit, similarity
 from testdriver.realize.strangers import (
     Strangers,
@@ -51,6 +59,10 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     renamed = [c for c in candidates if is_identified(c, target, brief) or not known.includes(c)]
     if target.in_dialog:  # what lies behind the dialog was there before it
         renamed = [c for c in renamed if c.dialog or c.state != "covered"]
+    if target.submits:  # a form's button has not become the site's "Create" menu
+        renamed = [
+            c for c in renamed if c.submits or not (c.in_banner or c.in_navigation or c.popup)
+        ]
     if _family(target) == "field":  # a synonym is a weaker sign than the name that it sends
         renamed = [c for c in renamed if c.shown and is_identified(c, target, brief)] or renamed
     found = _best([c for c in renamed if resembles(c, target, brief)], target, brief, exact=False)
@@ -165,7 +177,8 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
     if target.row or placeholders(target.name):
         return row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.
-    return not view.is_repeated(control) or bool(row_slots(control, brief))
+    rows = (fit_by_row(control, brief.slots[name]) for name in row_slots(control, brief))
+    return not view.is_repeated(control) or max(rows, default=0) >= DOUBTFUL
 
 
 def _is_what_is_left_of(target: Target, text: Control) -> bool:

@@ -197,3 +197,12 @@ class Taken:
         return not (
             self.changed or self.dialogs or any(s.is_write or not s.is_page for s in self.sent)
         )
+
+
+@dataclass
+class Press:
+    """A click, whether or not the trail has kept it, with the last that was seen after it."""
+
+    taken: Taken
+    control: Control
+    outcome: View

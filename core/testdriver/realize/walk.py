@@ -18,7 +18,7 @@ from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
 from testdriver.realize.text import fit, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
-from testdriver.realize.trail import Binding, Progress, Step, Taken
+from testdriver.realize.trail import Binding, Press, Progress, Step, Taken
 from testdriver.realize.view import View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
@@ -49,6 +49,8 @@ class Walk:
         self.brief = brief
         self.budget = budget
         self.trail: list[Taken] = []
+        self.presses: list[Press] = []
+        self._awaited: Press | None = None  # the page may still be answering it
         self.dismissed: list[str] = []
         self.restarts = 0
         self.consultations: list[Consultation] = []
@@ -88,7 +90,7 @@ class Walk:
         return time.monotonic() > self._deadline - self.budget.seconds * 0.4
 
     def begin(self, *, live: bool) -> None:
-        traffic = self.tab.traffic
+        traffic, self._awaited = self.tab.traffic, None
         traffic.permit = everything if live else nothing
         mark = len(traffic.sent)
         if not self.tab.site.allows(self._entry):
@@ -108,6 +110,8 @@ class Walk:
         self.view = self.tab.look(horizon, self.words, self.old_names)
         if self.echoes:
             self.view.controls = [c for c in self.view.controls if c.key not in self.echoes]
+        if self._awaited:
+            self._awaited.outcome = self.view
         return self.view
 
     def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:
@@ -184,6 +188,7 @@ class Walk:
                 # Its own request, such as a stored consent, is no part of the action.
                 permit, self.tab.traffic.permit = self.tab.traffic.permit, nothing
                 spoiled = self.tab.traffic.spoiled
+                self._awaited = None
                 act("click", control, "")
                 self.dismissed.append(str(control))
                 self.look(LOOK)
@@ -239,7 +244,7 @@ class Walk:
         if control and self._capture:
             recipe = recipe_for(step, control, self.view, self.brief)
         before, mark, dialogs = self.view, len(traffic.sent), len(tab.dialogs)
-        tabs = len(tab.context.pages)
+        tabs, self._awaited = len(tab.context.pages), None
         traffic.permit = permit if permit in (everything, nothing) else self._sparing(permit)
         answers: list[str] = []
         tab.on_dialog = lambda dialog: self._answer(dialog, step, answers)
@@ -271,6 +276,9 @@ class Walk:
         progress = progress.after(step, before, after, self.brief)
         taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe)
         self.trail.append(taken)
+        if control and step.op == "click" and not self._incomplete:
+            self._awaited = Press(taken, control, after)
+            self.presses.append(self._awaited)
         if taken.writes and after.url.startswith("http"):
             self._entry = after.url
         if was_not_kept(taken):

@@ -95,7 +95,7 @@ function busy(horizon) {
     !/color|shadow|outline|decoration/.test(animation.transitionProperty || "");
   if (document.getAnimations().some(moving)) return true;
   const waiting = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
-  return horizon > 1000 && [...document.querySelectorAll(waiting)].some((e) => e.checkVisibility());
+  return horizon > 1000 && [...document.querySelectorAll(waiting)].some((e) => !sightOf(e));
 }
 
 const nextFrame = () =>

@@ -58,6 +58,8 @@ function roleOf(element) {
     return element.isContentEditable && !parentOf(element)?.isContentEditable ? "textbox" : "";
   }
   if (/^(submit|button|reset|image)$/.test(element.type)) return "button";
+  const drawn = element.ariaHidden === "true" && element.previousElementSibling;
+  if (drawn && drawn.matches("[role=radio], [role=checkbox], [role=switch]")) return ""; // its copy for the form
   if (/^(checkbox|radio|file)$/.test(element.type)) return element.type;
   return { hidden: "", search: "searchbox" }[element.type] ?? "textbox";
 }

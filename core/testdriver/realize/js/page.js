@@ -48,10 +48,15 @@ const isDrawnOption = (element) =>
 
 // The box that shows a dropdown's value goes by the label of the field that is hidden in it.
 function labelWithin(element, role) {
-  const fields = role === "clickable" && !element.matches("tr, li") ? element.querySelectorAll(PRESSABLE) : [];
-  const field = fields.length === 1 && fields[0].matches("[role=combobox]") && sightOf(fields[0]) && fields[0];
+  const isBox = role === "combobox" || (role === "clickable" && !element.matches("tr, li"));
+  const fields = isBox ? [...element.querySelectorAll(PRESSABLE)].filter((field) => !field.hidden) : [];
+  const field = fields.length === 1 && fields[0].matches("[role=combobox]") && (role === "combobox" || sightOf(fields[0])) && fields[0];
   return field ? declaredName(field) || tidy(labelsOf(field).map((label) => textOf(label)).join(" ")) : "";
 }
+
+// A question that pops up by its button is a dialog, though its library may call it a tooltip.
+const asksInABubble = (element) =>
+  element.matches("[role=tooltip], [class*=popconfirm], .popover") && element.querySelectorAll("button").length > 1;
 
 function headingIn(element) {
   if (element.matches(HEADING)) return element;
@@ -73,6 +78,8 @@ function stateOf(element, face, shutter) {
     if (shutter.localName === "dialog" || !layerOf(element) || coverOf(face)) return "covered";
   }
   const { pointerEvents, cursor } = getComputedStyle(face);
+  // Some libraries shut the page off behind a menu in this way, with no backdrop.
+  if (pointerEvents === "none" && document.body.style.pointerEvents === "none") return "covered";
   return pointerEvents === "none" || cursor === "not-allowed" ? "disabled" : "";
 }
 
@@ -126,7 +133,7 @@ function describe(element, role, within, rows, shutter) {
       : [],
     multiple: Boolean(element.multiple),
     required: Boolean(element.required),
-    editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && /^(text|search|combo)box$|spin/.test(role)),
+    editable: element.isContentEditable || (element.matches("input, textarea") && !element.readOnly && element.inputMode !== "none" && /^(text|search|combo)box$|spin/.test(role)),
     popup: element.hasAttribute("aria-haspopup") || element.hasAttribute("popovertarget"),
     expanded: { true: true, false: false }[attribute(element, "aria-expanded") || opened] ?? null,
     opens: numberOpenedBy(element),
@@ -189,7 +196,7 @@ function readPage(words = [], names = [], also = null) {
       page.headings.push(textOf(element));
     }
     const floating = style.position === "fixed" && element.offsetHeight < innerHeight * 0.9 && shutter;
-    const modal = element.matches(DIALOG) || floating || /\bmodal\b/.test(attribute(element, "class"));
+    const modal = element.matches(DIALOG) || asksInABubble(element) || floating || /\bmodal\b/.test(attribute(element, "class"));
     const grouping = element.matches("form, section, fieldset, table, [role=group], [role=radiogroup], [role=tabpanel], [role=region], [role=listbox]");
     const inner = {
       control: within.control || /^(button|link|select|option|tab|menuitem\w*)$/.test(role),

@@ -2,6 +2,7 @@
 
 let tell = null;
 let pressed = null;
+let labelled = null;
 let typing = null;
 let handling = false;
 
@@ -51,6 +52,9 @@ function onClick(event) {
   if (!event.isTrusted || early?.reported) return;
   // Enter in a field presses the form's button, and has been reported as the key that it was.
   if (event.detail === 0 && element.form && !element.matches(":focus, [type=checkbox], [type=radio], [type=file]")) return;
+  const isPassedOn = labelled === element; // by its label, whose own click has been reported
+  labelled = isPassedOn ? null : element.closest("label")?.control;
+  if (isPassedOn && !element.matches("[type=checkbox], [type=radio]")) return;
   const view = early || seen(element);
   const { target } = view;
   if (target.matches("select, [type=file]")) return;

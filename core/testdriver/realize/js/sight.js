@@ -92,9 +92,24 @@ function boxUnder(field) {
   return near.find((box) => box && box.offsetHeight < own.height * 2 && [...box.children].some(showsThrough)) ?? null;
 }
 
+// A dropdown library draws a box that takes the clicks, with its real field hidden or buried in it.
+function frameOf(field) {
+  if (!isRendered(field)) return null;
+  let frame = null;
+  for (let node = parentOf(field), depth = 0; node && depth < 5; node = parentOf(node), depth++) {
+    if (node.offsetHeight > 80 || node.querySelectorAll("input:not([type=hidden]), textarea").length > 1) break;
+    const takesClicks = clickable.has(node) || node.matches("[role=combobox]") || getComputedStyle(node).cursor === "pointer";
+    if (takesClicks && !node.matches("tr, td, li, form, label") && !sightOf(node)) frame ??= node;
+    if (frame && frame.offsetWidth < 30) frame = null;
+  }
+  const isBuried = () => getComputedStyle(field).pointerEvents === "none" || holds(frame, coverOf(field));
+  return frame && (sightOf(field) || isBuried()) ? frame : null;
+}
+
 // A styled checkbox hides its input and shows its label, so the label is what a person presses.
 function faceOf(element) {
-  if (element.matches("select, input[role=combobox]")) return boxUnder(element) || element;
+  if (element.matches("select")) return boxUnder(element) || element;
+  if (element.matches("input[role=combobox]")) return boxUnder(element) || frameOf(element) || element;
   if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) return element;
   if (!sightOf(element)) return element;
   const label = labelsOf(element).find((each) => !sightOf(each));

@@ -1,0 +1,136 @@
+"""Rule 3, for a control that reacts but is broken: the path must not have gone round it.
+
+A dead button seldom does nothing at all. It shows a spinner, a notice or an empty dialog, or leads
+to the wrong page, and a search would go on to find another way to the same form.
+"""
+
+from collections.abc import Sequence
+
+from testdriver.realize import lexicon
+from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import place_of
+from testdriver.realize.memory import Memory, enters
+from testdriver.realize.text import words
+from testdriver.realize.trail import Press, Taken
+from testdriver.realize.view import View
+from testdriver.realize.walk import Unreachable
+
+_ENOUGH_TO_READ = 40  # characters
+
+
+def refuse_detours(memory: Memory, presses: Sequence[Press], trail: Sequence[Taken]) -> None:
+    if not memory.moves or [t.step.recalls for t in trail] == list(range(len(memory.moves))):
+        return
+    owed = [press for press in presses if _should_open_something(memory, press.taken)]
+    latest = {press.control.key: press for press in owed}  # an earlier one may have been hasty
+    for press in latest.values():
+        if fault := _fault_of(memory, press, _next_after(press.control, trail)):
+            raise Unreachable(f"{press.control} {fault}")
+
+
+def goes_on_with(taken: Taken, following: Taken) -> bool:
+    """Whether the following move uses something that this one brought."""
+    control = following.step.control
+    return control is not None and control in _brought(taken.before, following.before)
+
+
+def _should_open_something(memory: Memory, taken: Taken) -> bool:
+    step, control = taken.step, taken.step.control
+    assert control
+    if taken.writes or taken.held or control.current or control.expanded or control.submits:
+        return False
+    if step.recalls is None:
+        is_ours = bool(step.binds) or control.in_menu
+        return is_ours and _says_the_goal(memory, control) and not step.works_a_field
+    move = memory.moves[step.recalls]
+    is_an_opener = move.opens or (not move.writes and _says_the_goal(memory, control))
+    return is_an_opener and control.role != "text" and not (enters(move) or step.guessed)
+
+
+def _says_the_goal(memory: Memory, control: Control) -> bool:
+    """As a command: the tab "Requests" only lists them."""
+    if control.in_navigation or control.role not in ("button", "link", "menuitem"):
+        return False
+    stance = memory.aim.stance(control, memory.writer_name)
+    return stance.names_it and stance.plain and memory.aim.has_words(control)
+
+
+def _next_after(control: Control, trail: Sequence[Taken]) -> tuple[Taken, Taken] | None:
+    """Its last use on the trail, and the move after that."""
+    pairs = zip(trail, [*trail[1:], *trail[-1:]], strict=True)
+    found = [pair for pair in pairs if (used := pair[0].step.control) and used.key == control.key]
+    return found[-1] if found else None
+
+
+def _fault_of(memory: Memory, press: Press, way_on: tuple[Taken, Taken] | None) -> str:
+    before, after = press.taken.before, press.outcome
+    if way_on and way_on[0].writes:
+        return ""
+    titles = [title for title in after.headings if title not in before.headings]
+    if any(lexicon.steers(memory.aim.without_values(title), "dead-end") for title in titles):
+        return "leads to an error page"
+    if way_on and goes_on_with(*way_on):
+        return ""
+    if not _led_somewhere(memory, press):
+        return "is dead: pressing it brought nothing to go on with"
+    stayed_with_it = way_on is not None and way_on[1].step.op != "click"
+    if _is_the_only_way(memory, press) and not stayed_with_it:
+        return "no longer leads to what it names, and another route is no excuse"
+    return ""
+
+
+def _led_somewhere(memory: Memory, press: Press) -> bool:
+    before, after = press.taken.before, press.outcome
+    brought = [c for c in _brought(before, after) if _is_of_use(c) and c.key != press.control.key]
+    if any(c.type == "password" for c in brought) and before.place != after.place:
+        return not any(lexicon.steers(c.name, "sign-in") for c in brought if c.submits)
+    if brought or _has_filled_or_filtered(before, after):
+        return True
+    said = after.texts_since(before)
+    is_a_command = bool(lexicon.means("acts", memory.aim.said_by(press.control)))
+    is_a_command = is_a_command and not press.control.in_navigation
+    if is_a_command or lexicon.steers(said, "failure", "dead-end"):
+        return False
+    return len(said) >= _ENOUGH_TO_READ or after.headings[:-1] not in ([], before.headings[:-1])
+
+
+def _brought(before: View, after: View) -> list[Control]:
+    """On another page too, where what every page has is nothing new."""
+    known = {c.key for c in before.controls if c.state in ("", "covered")}
+    framing = {c.label for c in before.controls if c.shown and (c.in_navigation or c.in_banner)}
+    fresh = (c for c in after.controls if c.shown and c.key not in known)
+    return [c for c in fresh if not ((c.in_navigation or c.in_banner) and c.label in framing)]
+
+
+def _is_of_use(control: Control) -> bool:
+    said = control.name or control.hint
+    only_shuts = lexicon.steers(said, "cancel") or lexicon.is_close_mark(said)
+    only_shuts = only_shuts or (len(words(said)) < 3 and lexicon.steers(said, "dismiss"))
+    only_shuts = only_shuts and control.family == "press"
+    return control.role != "text" and not (control.passing or only_shuts)
+
+
+def _has_filled_or_filtered(before: View, after: View) -> bool:
+    if before.place != after.place:
+        return False
+    pairs = ((field, after.again(field)) for field in before.usable if field.family != "press")
+    filled = any(now and (now.value, now.checked) != (was.value, was.checked) for was, now in pairs)
+    anchors = [
+        {c.anchor for c in view.controls if c.shown and not c.in_menu and not c.passing}
+        for view in (before, after)
+    ]
+    return filled or bool(anchors[0] - anchors[1])
+
+
+def _is_the_only_way(memory: Memory, press: Press) -> bool:
+    """A field may have left the form behind "Edit". Nothing else is to be found behind "Assign"."""
+    step = press.taken.step
+    if step.recalls is None or not (target := memory.moves[step.recalls].target):
+        return False
+    is_its_heir = target.shape == press.control.shape and not press.control.in_navigation
+    is_its_heir = is_its_heir and memory.aim.stance(press.control).names_it
+    if not (is_its_heir or _says_the_goal(memory, press.control)):
+        return False
+    is_at_home = memory.moves[step.recalls].place == place_of(press.taken.before, memory.brief)
+    only_edits = lexicon.means("acts", memory.aim.said_by(press.control)) == {"edit"}
+    return (is_at_home or bool(step.binds)) and not only_edits

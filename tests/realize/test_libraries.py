@@ -1,0 +1,76 @@
+"""Habits of component libraries that mislead a recorder or a reader."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, post, rows
+
+LEND = Brief("Lend the drill to {who}", {"who": "Bob"})
+LENT = [["/lend", {"who": "Bob"}]]
+FIELDS = {
+    "hidden": "<input id=who role=combobox readonly style='opacity:0;position:absolute;width:9px'>",
+    "buried": "<input id=who role=combobox inputmode=none style='pointer-events:none'>",
+}
+
+
+def dropdown(field):
+    options = "".join(f"<div role=option>{name}</div>" for name in ("Ann", "Bob"))
+    return f"""{SCRIPT}<label for=who>Person</label>
+    <div class=hit style="width:200px" onclick="list.hidden = !list.hidden">
+    <div>{field}</div><span id=shown>Select</span></div>
+    <div role=listbox id=list hidden
+    onclick="shown.textContent = event.target.textContent; this.hidden = true">{options}</div>
+    <button onclick="send('/lend', {{who: shown.textContent}})">Lend</button>"""
+
+
+def lend_by_the_label(page):
+    page.get_by_text("Person").click()
+    page.get_by_role("option", name="Bob").click()
+    page.get_by_role("button", name="Lend").click()
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_dropdown_shown_by_its_label_is_replayed_by_its_box(stage, field):
+    html = dropdown(FIELDS[field])
+    path = stage.show(html, LEND, lend_by_the_label).path
+    assert len(path.moves) == 3
+    surface = stage.do(html, LEND, path, capture=True)
+    assert (surface.path.key, stage.writes) == (path.key, LENT)
+    stage.play(html, LEND, surface)
+    assert stage.writes == LENT
+
+
+def test_a_dropdown_whose_box_cannot_be_seen_is_reported(stage):
+    html = dropdown(FIELDS["hidden"])
+    path = stage.show(html, LEND, lend_by_the_label).path
+    unseen = html.replace("width:200px", "width:200px;opacity:0")
+    assert stage.do(unseen, LEND, path).outcome == "unable"
+    assert stage.writes == []
+
+
+def asking(role):
+    ask = """who = 'WHO'; bubble.hidden = false;
+    bubble.animate([{opacity: 0}, {opacity: 0, offset: 0.9}, {opacity: 1}], 700)"""
+    return f"""{rows(f'<button onclick="{ask}">Revoke</button>')}<div id=bubble {role} hidden>
+    <button>Cancel</button><button onclick="send('/revoke', {{who}})">Revoke</button></div>"""
+
+
+def revoke_and_confirm(page):
+    page.get_by_role("row", name="bob Revoke").get_by_role("button").click()
+    page.locator("#bubble").get_by_role("button", name="Revoke").click()
+
+
+def test_a_question_that_is_answered_while_it_fades_in_is_a_confirmation(stage):
+    path = stage.show(asking("role=tooltip"), REVOKE, revoke_and_confirm).path
+    assert path.safeguards == ("confirmation",)
+    assert stage.do(asking("role=tooltip"), REVOKE, path).outcome == "done"
+    assert stage.writes == REVOKED
+
+
+def test_a_second_press_that_was_not_taken_for_a_confirmation_may_not_be_lost(stage):
+    path = stage.show(asking(""), REVOKE, revoke_and_confirm).path
+    moves = tuple(move.model_copy(update={"safeguard": None}) for move in path.moves)
+    surface = stage.do(
+        rows(post("/revoke", "Revoke")), REVOKE, path.model_copy(update={"moves": moves})
+    )
+    assert "now acts at once" in surface.problem
