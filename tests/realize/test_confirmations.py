@@ -92,3 +92,24 @@ def announcing(text):
 )
 def test_a_new_notice_of_failure_is_doubted(stage, old, new, outcome):
     assert stage.after_change(announcing(old), announcing(new), CANCEL).outcome == outcome
+
+
+def renaming(title, notice):
+    cell = "<button onclick=\"who = 'WHO'; d.showModal()\">Rename</button>"
+    save = f"send('/rename', {{who, to: $('input').value}}); d.close(); n.textContent = '{notice}'"
+    return f"""{rows(cell, ("ann", "bob", "carol"))}<p role=status id=n></p><dialog id=d>
+    <h2>{title}</h2><label>Name <input></label><button onclick="{save}">Save</button></dialog>"""
+
+
+@pytest.mark.parametrize(
+    ("title", "notice", "outcome"),
+    [
+        ("Rename ann", "Saved", "doubted"),
+        ("Rename", "Renamed ann", "doubted"),
+        ("Rename bob", "Renamed bob", "done"),
+    ],
+)
+def test_a_dialog_or_a_notice_must_not_speak_of_another_row(stage, title, notice, outcome):
+    brief = Brief("Rename {who} to {name}", {"who": "bob", "name": "rob"})
+    surface = stage.after_change(renaming("Rename", "Saved"), renaming(title, notice), brief)
+    assert surface.outcome == outcome

@@ -3,6 +3,7 @@
 import pytest
 
 from testdriver.realize.brief import Brief
+from tests.kit.realizing import REVOKE, rows
 
 PHONE = Brief("Change the phone of {who} to {phone}", {"who": "Bob Stone", "phone": "555"})
 SHIFT = Brief("Create a shift {title}", {"title": "Night"})
@@ -64,7 +65,7 @@ def test_the_things_own_page_does_not_excuse_a_broken_button_in_its_row(stage, p
 def test_a_command_that_leads_to_another_page_is_not_worked_around(stage, pages):
     path = stage.show(staff(pages), SHIFT, add_a_shift).path
     surface = stage.do(staff(pages, action="location = '/p/0'"), SHIFT, path)
-    assert "no longer leads to what it names" in surface.problem
+    assert "no longer leads to what is wanted" in surface.problem
 
 
 def test_a_field_may_leave_the_form_behind_edit(stage, pages):
@@ -76,3 +77,60 @@ def test_a_field_may_leave_the_form_behind_edit(stage, pages):
     pages["/p/1"] = form("Bob Stone", "/phones/1", "Phone")
     assert stage.do(home, PHONE, path).outcome == "done"
     assert stage.writes == [["/phones/1", {"phone": "555"}]]
+
+
+TEAM = Brief("Move {who} to the team {team}", {"who": "Bob Stone", "team": "Blue"})
+
+
+def native(teams):
+    return f"<select name=team aria-label=Team>{''.join(f'<option>{t}' for t in teams)}</select>"
+
+
+def drawn(teams):
+    options = "".join(f"<div role=option>{team}</div>" for team in teams)
+    choose = "this.nextSibling.value = event.target.textContent; this.hidden = true"
+    return f"""<button type=button role=combobox aria-label=Team
+    onclick="this.nextSibling.hidden = false">Red</button><div role=listbox hidden
+    onclick="{choose}">{options}</div><input type=hidden name=team>"""
+
+
+@pytest.mark.parametrize("widget", [native, drawn])
+def test_a_list_that_has_lost_the_value_is_not_worked_around(stage, pages, widget):
+    def editor(field):
+        return (
+            f"<h1>Bob Stone</h1><form method=post action=/p/1>{field}<button>Save</button></form>"
+        )
+
+    def demo(page):
+        page.get_by_role("row", name="Bob Stone").get_by_role("button").click()
+        if widget is native:
+            page.get_by_label("Team").select_option("Blue")
+        else:
+            page.get_by_label("Team").click()
+            page.get_by_role("option", name="Blue").click()
+        page.get_by_role("button", name="Save").click()
+
+    home = staff(pages)
+    pages["/p/1"] = editor(native(["Red", "Blue"]))
+    pages["/p/1/edit"] = editor(widget(["Red", "Blue"]))
+    path = stage.show(home, TEAM, demo).path
+    pages["/p/1/edit"] = editor(widget(["Red", "Green"]))
+    assert '"Team" no longer' in stage.do(home, TEAM, path).problem
+
+
+def test_turning_pages_does_not_excuse_a_search_that_finds_nothing(stage):
+    def listing(found):
+        def page(request):
+            names = ["ann", "cy"] if "page" not in request.args else ["di", "bob"]
+            table = rows(people=found if request.args.get("q") else names)
+            return f"<form><input type=search name=q></form>{table}<a href=/?page=2>Next</a>"
+
+        return page
+
+    def demo(page):
+        page.get_by_role("searchbox").fill("bob")
+        page.keyboard.press("Enter")
+        page.get_by_role("row", name="bob").get_by_role("button").click()
+
+    path = stage.show(listing(["bob"]), REVOKE, demo).path
+    assert 'no longer finds "bob"' in stage.do(listing([]), REVOKE, path).problem

@@ -51,7 +51,7 @@ class Move(Record):
     answer: str = ""  # typed into a native prompt
     inert: bool = False  # nothing could be seen to happen
     opens: bool = False  # the next move used something that it brought
-    calm: bool = False  # no notice of failure followed its write
+    calm: bool = False  # nothing around its write spoke of failure or of another row
     page: str = ""  # the page's signature; empty when it was not at rest
     place: str = ""  # the page's address, as "/docs/*"
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
+from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import row_slots
@@ -19,22 +20,37 @@ from testdriver.realize.walk import Doubt
 def refuse_false_words(memory: Memory, trail: Sequence[Taken]) -> None:
     if not memory.moves:
         return
-    for at in range(len(trail)):
-        if question := _question_answered_by(trail, at, memory.aim):
-            _require_our_name(question, trail[: at + 1], memory)
     was_calm = all(move.calm for move in memory.moves if move.writes)
-    for taken in trail if was_calm else ():
-        if complaint := complaint_after(taken, memory.aim):
-            raise Doubt(f'{taken.step.control} was answered with "{complaint}"')
+    for at in range(len(trail)):
+        question = _question_answered_by(trail, at, memory.aim)
+        doubt = _misnaming("the confirmation", question, trail[: at + 1], memory.brief)
+        if was_calm and not doubt:
+            doubt = false_news(trail[: at + 1], memory.brief, memory.aim)
+        if doubt:
+            raise Doubt(doubt)
 
 
-def complaint_after(taken: Taken, aim: Aim) -> str:
-    """A notice of failure that follows a write which the server took."""
-    if not taken.writes or any((sent.status or 0) >= 400 for sent in taken.writes):
+def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
+    """What is wrong in the words around the last move's write, which the server took."""
+    last = trail[-1]
+    if not last.writes or any((sent.status or 0) >= 400 for sent in last.writes):
         return ""
-    notices = [n for n in taken.after.notices if n not in taken.before.notices]
-    notices += [message for kind, message in taken.dialogs if kind == "alert"]
-    return next((n for n in notices if lexicon.steers(aim.without_values(n), "failure")), "")
+    notices = _notices_after(last)
+    for notice in notices:
+        if lexicon.steers(aim.without_values(notice), "failure"):
+            return f'{last.step.control} was answered with "{notice}"'
+    titles = (_misnaming("the dialog", _title_opened_by(t), [t], brief) for t in trail)
+    return next(filter(None, titles), _misnaming("the notice", " ".join(notices), trail, brief))
+
+
+def _notices_after(taken: Taken) -> list[str]:
+    notices = [notice for notice in taken.after.notices if notice not in taken.before.notices]
+    return notices + [message for kind, message in taken.dialogs if kind == "alert"]
+
+
+def _title_opened_by(taken: Taken) -> str:
+    opened = (c for c in taken.after.fresh_since(taken.before) if c.dialog and c.family != "press")
+    return next((field.section for field in opened), "")
 
 
 def _question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> str:
@@ -48,18 +64,19 @@ def _question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> str:
     return " ".join(Counter(asker.after.texts) - Counter(asker.before.texts))
 
 
-def _require_our_name(question: str, trail: Sequence[Taken], memory: Memory) -> None:
+def _misnaming(what: str, said: str, trail: Sequence[Taken], brief: Brief) -> str:
     """It need name nothing. If it names another row's thing and not ours, one of them is wrong."""
-    for taken in trail:
+    for taken in trail if said else ():
         control = taken.step.control
-        for name in row_slots(control, memory.brief) if control else ():
+        for name in row_slots(control, brief) if control else ():
             assert control
-            value = memory.brief.public[name]
+            value = brief.public[name]
             others = _in_other_rows(control, value, taken.before)
-            named = [other for other in others if fit(question, other)]
-            rest = re.sub("|".join(re.escape(fold(o)) for o in named) or "$^", " ", fold(question))
+            named = [o for o in others if fit(said, o) and o not in brief.public.values()]
+            rest = re.sub("|".join(re.escape(fold(o)) for o in named) or "$^", " ", fold(said))
             if named and not fit(rest, value):
-                raise Doubt(f'the confirmation for "{value}" asks about "{named[0]}"')
+                return f'{what} for "{value}" speaks of "{named[0]}"'
+    return ""
 
 
 def _in_other_rows(control: Control, value: str, view: View) -> list[str]:

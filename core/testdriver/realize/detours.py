@@ -6,26 +6,33 @@ to the wrong page, and a search would go on to find another way to the same form
 
 from collections.abc import Sequence
 
+from testdriver.evidence.surface import Target
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import place_of
-from testdriver.realize.memory import Memory, enters
-from testdriver.realize.text import words
-from testdriver.realize.trail import Press, Taken
+from testdriver.realize.memory import Memory, enters, filters
+from testdriver.realize.options import remembered_option
+from testdriver.realize.similarity import is_identified
+from testdriver.realize.strangers import strangers_to
+from testdriver.realize.targets import locate
+from testdriver.realize.text import render, words
+from testdriver.realize.trail import Attempt, Reason, Taken
 from testdriver.realize.view import View
 from testdriver.realize.walk import Unreachable
 
 _ENOUGH_TO_READ = 40  # characters
 
 
-def refuse_detours(memory: Memory, presses: Sequence[Press], trail: Sequence[Taken]) -> None:
+def refuse_detours(memory: Memory, attempts: Sequence[Attempt], trail: Sequence[Taken]) -> None:
     if not memory.moves or [t.step.recalls for t in trail] == list(range(len(memory.moves))):
         return
-    owed = [press for press in presses if _should_open_something(memory, press.taken)]
-    latest = {press.control.key: press for press in owed}  # an earlier one may have been hasty
-    for press in latest.values():
-        if fault := _fault_of(memory, press, _next_after(press.control, trail)):
-            raise Unreachable(f"{press.control} {fault}")
+    owed = [attempt for attempt in attempts if _should_open_something(memory, attempt.taken)]
+    latest = {each.control.key: each for each in owed}  # an earlier one may have been hasty
+    for attempt in latest.values():
+        if fault := _fault_of(memory, attempt, _next_after(attempt.control, trail)):
+            raise Unreachable(f"{attempt.control} {fault}")
+    _refuse_a_lost_option(memory, attempts, trail)
+    _refuse_a_failed_search(memory, attempts, trail)
 
 
 def goes_on_with(taken: Taken, following: Taken) -> bool:
@@ -37,7 +44,9 @@ def goes_on_with(taken: Taken, following: Taken) -> bool:
 def _should_open_something(memory: Memory, taken: Taken) -> bool:
     step, control = taken.step, taken.step.control
     assert control
-    if taken.writes or taken.held or control.current or control.expanded or control.submits:
+    if step.op != "click" or taken.writes or taken.held:
+        return False
+    if control.current or control.expanded or control.submits:
         return False
     if step.recalls is None:
         is_ours = bool(step.binds) or control.in_menu
@@ -62,8 +71,8 @@ def _next_after(control: Control, trail: Sequence[Taken]) -> tuple[Taken, Taken]
     return found[-1] if found else None
 
 
-def _fault_of(memory: Memory, press: Press, way_on: tuple[Taken, Taken] | None) -> str:
-    before, after = press.taken.before, press.outcome
+def _fault_of(memory: Memory, attempt: Attempt, way_on: tuple[Taken, Taken] | None) -> str:
+    before, after = attempt.taken.before, attempt.outcome
     if way_on and way_on[0].writes:
         return ""
     titles = [title for title in after.headings if title not in before.headings]
@@ -71,24 +80,24 @@ def _fault_of(memory: Memory, press: Press, way_on: tuple[Taken, Taken] | None) 
         return "leads to an error page"
     if way_on and goes_on_with(*way_on):
         return ""
-    if not _led_somewhere(memory, press):
+    if not _led_somewhere(memory, attempt):
         return "is dead: pressing it brought nothing to go on with"
     stayed_with_it = way_on is not None and way_on[1].step.op != "click"
-    if _is_the_only_way(memory, press) and not stayed_with_it:
-        return "no longer leads to what it names, and another route is no excuse"
+    if _is_the_only_way(memory, attempt) and not stayed_with_it:
+        return "no longer leads to what is wanted, and another route is no excuse"
     return ""
 
 
-def _led_somewhere(memory: Memory, press: Press) -> bool:
-    before, after = press.taken.before, press.outcome
-    brought = [c for c in _brought(before, after) if _is_of_use(c) and c.key != press.control.key]
+def _led_somewhere(memory: Memory, attempt: Attempt) -> bool:
+    before, after = attempt.taken.before, attempt.outcome
+    brought = [c for c in _brought(before, after) if _is_of_use(c) and c.key != attempt.control.key]
     if any(c.type == "password" for c in brought) and before.place != after.place:
         return not any(lexicon.steers(c.name, "sign-in") for c in brought if c.submits)
     if brought or _has_filled_or_filtered(before, after):
         return True
     said = after.texts_since(before)
-    is_a_command = bool(lexicon.means("acts", memory.aim.said_by(press.control)))
-    is_a_command = is_a_command and not press.control.in_navigation
+    is_a_command = bool(lexicon.means("acts", memory.aim.said_by(attempt.control)))
+    is_a_command = is_a_command and not attempt.control.in_navigation
     if is_a_command or lexicon.steers(said, "failure", "dead-end"):
         return False
     return len(said) >= _ENOUGH_TO_READ or after.headings[:-1] not in ([], before.headings[:-1])
@@ -122,15 +131,62 @@ def _has_filled_or_filtered(before: View, after: View) -> bool:
     return filled or bool(anchors[0] - anchors[1])
 
 
-def _is_the_only_way(memory: Memory, press: Press) -> bool:
+def _is_the_only_way(memory: Memory, attempt: Attempt) -> bool:
     """A field may have left the form behind "Edit". Nothing else is to be found behind "Assign"."""
-    step = press.taken.step
+    step = attempt.taken.step
     if step.recalls is None or not (target := memory.moves[step.recalls].target):
         return False
-    is_its_heir = target.shape == press.control.shape and not press.control.in_navigation
-    is_its_heir = is_its_heir and memory.aim.stance(press.control).names_it
-    if not (is_its_heir or _says_the_goal(memory, press.control)):
+    is_at_home = memory.moves[step.recalls].place == place_of(attempt.taken.before, memory.brief)
+    following = next((move.target for move in memory.moves[step.recalls + 1 :]), None)
+    if following and following.role == "option":
+        return is_at_home and _is_the_old_list(memory, attempt, target, following)
+    is_its_heir = target.shape == attempt.control.shape and not attempt.control.in_navigation
+    is_its_heir = is_its_heir and memory.aim.stance(attempt.control).names_it
+    if not (is_its_heir or _says_the_goal(memory, attempt.control)):
         return False
-    is_at_home = memory.moves[step.recalls].place == place_of(press.taken.before, memory.brief)
-    only_edits = lexicon.means("acts", memory.aim.said_by(press.control)) == {"edit"}
+    only_edits = lexicon.means("acts", memory.aim.said_by(attempt.control)) == {"edit"}
     return (is_at_home or bool(step.binds)) and not only_edits
+
+
+def _is_the_old_list(memory: Memory, attempt: Attempt, opener: Target, option: Target) -> bool:
+    """By its name or its markup, or by its place and the other values that it offers."""
+    control, taken = attempt.control, attempt.taken
+    if taken.step.rung == "replay" or is_identified(control, opener, memory.brief):
+        return True
+    is_there = (control.shape, taken.before.position_of(control)) == (opener.shape, opener.position)
+    known = strangers_to(option, attempt.outcome)
+    return is_there and any(c.role == "option" and known.by_name(c) for c in attempt.outcome.usable)
+
+
+def _refuse_a_lost_option(
+    memory: Memory, attempts: Sequence[Attempt], trail: Sequence[Taken]
+) -> None:
+    """A list that is still in its place must still offer the value."""
+    used = {(place_of(t.before, memory.brief), t.step.control.key) for t in trail if t.step.control}
+    views = dict.fromkeys(view for each in attempts for view in (each.taken.before, each.outcome))
+    for move in memory.moves:
+        if move.op != "select" or not move.target:
+            continue
+        at_home = (view for view in views if place_of(view, memory.brief) == move.place)
+        found = filter(None, (locate(move.target, view, memory.brief) for view in at_home))
+        lists = [m.control for m in found if (m.exact or m.identified) and not m.control.state]
+        lists = [
+            c for c in lists if c.family == "select" and bool(c.dialog) == move.target.in_dialog
+        ]
+        offers = (remembered_option(move, c, memory.brief) for c in lists)
+        if lists and not (any(offers) or any((move.place, c.key) in used for c in lists)):
+            value = render(move.value, memory.brief.public)
+            raise Unreachable(f'{lists[0]} no longer offers "{value}"')
+
+
+def _refuse_a_failed_search(
+    memory: Memory, attempts: Sequence[Attempt], trail: Sequence[Taken]
+) -> None:
+    """Turning pages to a row is no excuse for the search box that used to find it."""
+    new = (taken.step for taken in trail if taken.step.recalls is None)
+    if not any(step.why is Reason.SHOWS_MORE_ROWS for step in new):
+        return
+    for attempt in attempts:
+        step = attempt.taken.step
+        if step.rung == "replay" and filters(memory.moves[step.recalls or 0]):
+            raise Unreachable(f'{attempt.control} no longer finds "{step.value}"')

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from testdriver.evidence.surface import Move, Path, Safeguard, Target
 from testdriver.realize.aim import Aim
-from testdriver.realize.announcements import complaint_after
+from testdriver.realize.announcements import false_news
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
 from testdriver.realize.detours import goes_on_with
@@ -67,7 +67,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         inert=taken.inert or _only_leaves_a_field(trail, index),
         opens=step.op == "click"
         and any(goes_on_with(taken, t) for t in trail[index + 1 : index + 2]),
-        calm=bool(taken.writes) and not complaint_after(taken, aim),
+        calm=bool(taken.writes) and not false_news(trail[: index + 1], brief, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )

@@ -175,7 +175,7 @@ def _reasons(
         nearness = max((control.closeness(h) / (len(h.lineage) or 1) for h in hidden), default=0)
         yield 0.55 + 0.4 * nearness + 0.1 * settings - doubt / (1 + bool(opens)), "it may open more"
     if scene.open_slots and turns_the_page(scene, control) and not (astray and has_words):
-        yield 0.9 if turns_the_page_again(scene, control) else 0.72, "it shows more rows"
+        yield 0.9 if turns_the_page_again(scene, control) else 0.72, Reason.SHOWS_MORE_ROWS
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
 

@@ -58,7 +58,7 @@ class Ladder:
             index = self._advance(index)
         if not self._moves:
             self._search(self._memory(0))
-        refuse_detours(self._memory(0), walk.presses, walk.trail)
+        refuse_detours(self._memory(0), walk.attempts, walk.trail)
         refuse_impostors(self._memory(0), walk.trail)
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()

@@ -24,6 +24,7 @@ class Reason(StrEnum):
     OPENS_A_LIST = "its list may offer an argument"
     NAMES_THE_GOAL = "it names the goal"
     GOES_ON = "it goes on to the next step"
+    SHOWS_MORE_ROWS = "it shows more rows"
     AS_BEFORE = "it sends the same request as before"
 
 
@@ -200,8 +201,8 @@ class Taken:
 
 
 @dataclass
-class Press:
-    """A click, whether or not the trail has kept it, with the last that was seen after it."""
+class Attempt:
+    """A move, whether or not the trail has kept it, with the last that was seen after it."""
 
     taken: Taken
     control: Control

@@ -18,7 +18,7 @@ from testdriver.realize.recipes import recipe_for
 from testdriver.realize.tab import GLANCE, LOOK, Stuck, Tab
 from testdriver.realize.text import fit, placeholders
 from testdriver.realize.traffic import Permit, Sent, everything, nothing
-from testdriver.realize.trail import Binding, Press, Progress, Step, Taken
+from testdriver.realize.trail import Attempt, Binding, Progress, Step, Taken
 from testdriver.realize.view import View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
@@ -49,8 +49,8 @@ class Walk:
         self.brief = brief
         self.budget = budget
         self.trail: list[Taken] = []
-        self.presses: list[Press] = []
-        self._awaited: Press | None = None  # the page may still be answering it
+        self.attempts: list[Attempt] = []
+        self._awaited: Attempt | None = None  # the page may still be answering it
         self.dismissed: list[str] = []
         self.restarts = 0
         self.consultations: list[Consultation] = []
@@ -276,9 +276,9 @@ class Walk:
         progress = progress.after(step, before, after, self.brief)
         taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe)
         self.trail.append(taken)
-        if control and step.op == "click" and not self._incomplete:
-            self._awaited = Press(taken, control, after)
-            self.presses.append(self._awaited)
+        if control and not self._incomplete:
+            self._awaited = Attempt(taken, control, after)
+            self.attempts.append(self._awaited)
         if taken.writes and after.url.startswith("http"):
             self._entry = after.url
         if was_not_kept(taken):
