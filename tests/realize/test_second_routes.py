@@ -53,3 +53,21 @@ def test_a_door_to_some_other_form_is_no_broken_route(stage, pages):
     new = "<a href=/a>Visit list</a> <a href=/b>Pet list</a>"
     stage.after_change(cancel, new, Brief("Cancel the visit of {pet}", {"pet": "Max"}))
     assert stage.writes == [["/cancel", {"pet": "Max"}]]
+
+
+def test_a_route_that_was_only_looked_into_is_not_taken_for_a_broken_one(stage, pages):
+    def asks(task):
+        return f"""onclick="task = '{task}'; d.showModal()">Delete</button>"""
+
+    question = """<dialog id=d><p>Are you sure?</p>
+    <button onclick="send('/delete', {task})">Delete</button></dialog>"""
+    old = new = f"{SCRIPT}{question}<table><tr><th>Task<th>"
+    for task in ("Sand", "Paint"):
+        old += f"<tr><td>{task}<td><button {asks(task)}"
+        new += f"""<tr><td><a href=/{task}>{task}</a><td><button aria-haspopup=menu
+        onclick="task = '{task}'; document.body.append(m.content.cloneNode(true))">More</button>"""
+        pages[f"/{task}"] = f"{SCRIPT}<h1>{task}</h1><button {asks(task)}{question}"
+    new += "</table><template id=m><div role=menu><button onclick=d.showModal()>Delete</button>"
+    brief = Brief("Delete the task {task}", {"task": "Paint"})
+    assert stage.after_change(old, f"{new}</div></template>", brief).outcome == "done"
+    assert stage.writes == [["/delete", {"task": "Paint"}]]

@@ -28,7 +28,8 @@ def refuse_detours(memory: Memory, attempts: Sequence[Attempt], trail: Sequence[
         return
     owed = [attempt for attempt in attempts if _should_open_something(memory, attempt.taken)]
     latest = {each.control.key: each for each in owed}  # an earlier one may have been hasty
-    for attempt in latest.values():
+    sound = {each.control.key for each in owed if _was_seen_to_work(each, trail)}
+    for attempt in (each for key, each in latest.items() if key not in sound):
         if fault := _fault_of(memory, attempt, _next_after(attempt.control, trail)):
             raise Unreachable(f"{attempt.control} {fault}")
     _refuse_a_lost_option(memory, attempts, trail)
@@ -61,7 +62,23 @@ def _says_the_goal(memory: Memory, control: Control) -> bool:
     if control.in_navigation or control.role not in ("button", "link", "menuitem"):
         return False
     stance = memory.aim.stance(control, memory.writer_name)
-    return stance.names_it and stance.plain and memory.aim.has_words(control)
+    has_a_verb = memory.aim.has_words(control) and not _is_a_plural(control)
+    return stance.names_it and stance.plain and has_a_verb
+
+
+def _is_a_plural(control: Control) -> bool:
+    return control.label.endswith("s") and not lexicon.means("acts", control.name)
+
+
+def _was_seen_to_work(attempt: Attempt, trail: Sequence[Taken]) -> bool:
+    """A route that was only looked into has led to the old form, or to the write that was sent."""
+    written = {sent.route({}) for taken in trail for sent in taken.writes}
+    brought = _brought(attempt.taken.before, attempt.outcome)
+    keys = {control.key for control in brought if not control.navigates}
+    steps = [taken.step for taken in attempt.later]
+    steps = [step for step in steps if step.control and step.control.key in keys]
+    is_held = any(sent.route({}) in written for taken in attempt.later for sent in taken.held)
+    return any(is_held or (step.rung == "replay" and step.works_a_field) for step in steps)
 
 
 def _next_after(control: Control, trail: Sequence[Taken]) -> tuple[Taken, Taken] | None:
@@ -142,6 +159,7 @@ def _is_the_only_way(memory: Memory, attempt: Attempt) -> bool:
         return is_at_home and _is_the_old_list(memory, attempt, target, following)
     is_its_heir = target.shape == attempt.control.shape and not attempt.control.in_navigation
     is_its_heir = is_its_heir and memory.aim.stance(attempt.control).names_it
+    is_its_heir = is_its_heir and not _is_a_plural(attempt.control)
     if not (is_its_heir or _says_the_goal(memory, attempt.control)):
         return False
     only_edits = lexicon.means("acts", memory.aim.said_by(attempt.control)) == {"edit"}

@@ -112,7 +112,7 @@ class Search:
         here = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
         self._stop_waiting()
         within = self._frontier[0].cost + _RESTART
-        near = [node for node in self._frontier if node.cost <= within and node.steps == here]
+        near = [n for n in self._frontier if n.steps == here and n.cost <= within + _slack(n)]
         node = min(near, default=self._frontier[0])
         self._frontier.remove(node)
         heapq.heapify(self._frontier)
@@ -344,6 +344,12 @@ class Search:
             heapq.heappush(
                 self._frontier, Node(round(cost, 3), -next(self._order), steps, proposal)
             )
+
+
+def _slack(node: Node) -> float:
+    """A row's button that may send only the old request is quickly tried, and may end it all."""
+    step = node.proposal and node.proposal.step
+    return _RESTART if step and step.why is Reason.AS_BEFORE and step.binds else 0
 
 
 def _was_pressed(scene: Scene, control: Control, page: str) -> bool:

@@ -7,6 +7,7 @@ until the others have been looked into. A control there that should write and ca
 import heapq
 from dataclasses import replace
 
+from testdriver.realize.fingerprints import place_of
 from testdriver.realize.scene import Proposal
 from testdriver.realize.search import Node, NotFound, Search
 from testdriver.realize.traffic import nothing
@@ -33,6 +34,9 @@ class SurveyingSearch(Search):
         super()._push(cost, steps, proposal)
         if steps == self._fork:
             self._hidden_at_the_fork |= self.must_use.keys()
+            step = proposal and proposal.step
+            if step and step.recalls is not None and step.control and not step.control.shown:
+                self._hidden_at_the_fork.add(step.recalls)
         if steps == self._fork and proposal and self._is_new_door(proposal):
             self._doors.append(Node(cost, 0, steps, proposal))
 
@@ -78,11 +82,22 @@ class SurveyingSearch(Search):
         behind_a_door = any(map(_opens_a_way, node.steps[len(self._fork) :]))
         if not (proposal and proposal.permit is not nothing and behind_a_door and self._doors):
             return super()._try(node)
+        if self._was_only_folded_away(proposal.step):
+            return super()._try(node)
         if not self._would_write(node):
             return None
         self._survey()
         self._cleared = node
         return super()._try(node)
+
+    def _was_only_folded_away(self, step: Step) -> bool:
+        """It stood in its row all along, so this is the first route and no second one."""
+        if step.recalls != self.memory.first or step.recalls not in self._hidden_at_the_fork:
+            return False
+        is_at_home = self.memory.moves[step.recalls].place == place_of(
+            self.walk.view, self.walk.brief
+        )
+        return is_at_home and bool(step.binds)
 
     def _would_write(self, node: Node) -> bool:
         """Make the move with its write held back."""

@@ -207,3 +207,4 @@ class Attempt:
     taken: Taken
     control: Control
     outcome: View
+    later: list[Taken] = field(default_factory=list)  # on any branch that began with it

@@ -275,15 +275,21 @@ class Walk:
             recipe = recipe.model_copy(update=found)
         progress = progress.after(step, before, after, self.brief)
         taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe)
+        self._note(taken, control)
         self.trail.append(taken)
-        if control and not self._incomplete:
-            self._awaited = Attempt(taken, control, after)
-            self.attempts.append(self._awaited)
         if taken.writes and after.url.startswith("http"):
             self._entry = after.url
         if was_not_kept(taken):
             raise Unreachable(f"the app did not keep what was entered in {control}")
         return taken
+
+    def _note(self, taken: Taken, control: Control | None) -> None:
+        for attempt in self.attempts:
+            if any(attempt.taken.before is earlier.before for earlier in self.trail):
+                attempt.later.append(taken)
+        if control and not self._incomplete:  # or what follows may be our own doing
+            self._awaited = Attempt(taken, control, taken.after)
+            self.attempts.append(self._awaited)
 
     def _arrive(self, before: View, horizon: int) -> View:
         """A single-page app may change its address well before it draws the new page."""
