@@ -16,6 +16,7 @@ _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _ACCOUNT = frozenset(words("account konto compte cuenta"))
 _BRINGS_SOMETHING = re.compile(r"\w+ (an?\b|(the \w+ )?\{\w+\} (to|on|for|as)\b)")
 _APPOINTS = re.compile(r"Set (the \w+ )?\{\w+\} (an?|the) ")  # "Make {who} a member"
+_SENDS_FOR = re.compile(r"(?i)(submit|send)\b.*\bfor \w")  # "Submit it for approval"
 _BACKS_OUT = "it backs out"
 
 
@@ -236,6 +237,8 @@ class Aim:
         brings = not self.acts and _BRINGS_SOMETHING.match(self._brief.command)
         if brings:  # "Book a room" may well go by "New", and "Link {it} to" by "Add member"
             allowed |= {"create", "assign", "grant"} if "{" in brings[1] else {"create"}
+        if _SENDS_FOR.match(self.text):
+            allowed |= {"request"}
         if _APPOINTS.match(self._brief.command):
             allowed |= {"grant", "assign", "promote"}
         if self.acts & {"grant", "comment", "message", "upload"}:

@@ -92,7 +92,10 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
         return names_another or not is_default
     is_guess = not (scene.memory.moves or slot.is_new or is_called_by(slot, field))
     is_guess = is_guess and field not in spelled_out(scene, field.form)
-    return is_taken and (scene.memory.only_picks(slot) or names_another or is_guess or not rewrites)
+    was_not_typed = scene.memory.only_picks(slot) or (
+        scene.memory.chose(slot) and field.role != "combobox"
+    )
+    return is_taken and (was_not_typed or names_another or is_guess or not rewrites)
 
 
 def _only_points(scene: Scene, slot: Slot, field: Control) -> bool:

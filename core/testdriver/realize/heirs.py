@@ -3,6 +3,7 @@
 from testdriver.evidence.surface import Move, Target
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
+from testdriver.realize.hands import PRESSING
 from testdriver.realize.memory import enters
 from testdriver.realize.scene import Scene
 from testdriver.realize.strangers import gained_a_neighbour, strangers_to
@@ -33,7 +34,8 @@ def _heir(scene: Scene, move: Move, target: Target, shown: bool) -> Control | No
     view, name = scene.view, fold(render(target.name, scene.brief.values))
     if name and any(control.label == name for control in view.controls):
         return None
-    if move.op == "click" and enters(move) and target.name[1:-1] in placeholders(target.name):
+    is_chosen = enters(move) and move.op in PRESSING
+    if is_chosen and target.name[1:-1] in placeholders(target.name):
         target = target.model_copy(update={"name": without_placeholders(target.name).strip()})
     known = strangers_to(target, view)
     alike = [
@@ -45,7 +47,7 @@ def _heir(scene: Scene, move: Move, target: Target, shown: bool) -> Control | No
         if could_be(control, target, view, scene.brief)
     ]
     new = [c for c in alike if not (known.includes(c) or known.by_name(c))]
-    if enters(move) and move.op == "click" and len(new) < len(alike):
+    if is_chosen and (move.op == "click" or move.binds) and len(new) < len(alike):
         return None  # a value is translated along with the others, or it is gone
     there = new if len(new) == 1 else [c for c in new if view.position_of(c) == target.position]
     if len(there) != 1 or _is_of_another_sort(there[0], target):

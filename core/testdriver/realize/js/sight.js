@@ -115,7 +115,7 @@ function faceOf(element) {
   const label = labelsOf(element).find((each) => !sightOf(each));
   if (label) return label;
   const drawnOver = isRendered(element) && element.offsetWidth > 3;
-  const painted = element.type === "file" || element.nextElementSibling?.matches("svg, span, i");
+  const painted = element.type === "file" || element.nextElementSibling?.matches("svg, span, i, label");
   return drawnOver && painted ? parentOf(element) : element;
 }
 
