@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from playwright.sync_api import Error, Page
+from playwright.sync_api import Error, Locator, Page
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
@@ -27,6 +27,7 @@ from testdriver.intent.fingerprint import intent_of
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
 from testdriver.realize.arguments import spread, start_path
+from testdriver.realize.calendars import pick_date
 from testdriver.realize.overlap import side_by_side
 from testdriver.realize.session import Session
 from testdriver.realize.tab import Tab
@@ -82,6 +83,10 @@ class Acting:
 
     def code(self) -> str:
         return one_time_code(revealed(self._login.totp) if self._login else "")
+
+    def pick_date(self, field: Locator, date: str) -> None:
+        """In the calendar that the field opens, which is turned to the date's month."""
+        pick_date(field.element_handle(), field.click, date)
 
     def wait_for_requests(self) -> None:
         self._tab.settle()

@@ -74,3 +74,33 @@ def test_a_second_press_that_was_not_taken_for_a_confirmation_may_not_be_lost(st
         rows(post("/revoke", "Revoke")), REVOKE, path.model_copy(update={"moves": moves})
     )
     assert "now acts at once" in surface.problem
+
+
+def test_a_field_that_shows_only_its_drawn_box_until_it_has_the_focus(stage):
+    box = """<style>input{opacity:0}input:focus{opacity:1}</style>
+    <div style='border:1px solid'>Person <input aria-label=Person></div>"""
+    page = f"""{SCRIPT}<x-field id=who><template shadowrootmode=open>{box}</template></x-field>
+    <button onclick="send('/lend', {{who: who.shadowRoot.querySelector('input').value}})">Lend"""
+    path = stage.do(page, LEND).path
+    assert stage.writes == LENT
+    for unseen in (page.replace("id=who", "id=who style=opacity:0"), page.replace(":focus", " x")):
+        assert stage.do(unseen, LEND, path).outcome == "unable"
+        assert stage.writes == []
+
+
+def test_a_field_goes_by_its_label_and_not_by_its_instructions(stage):
+    advice = "aria-label='Use the arrow keys'"
+    fields = f"<label>Person <input name=a {advice}></label><label>Note <input name=b></label>"
+    stage.do(f"<form method=post action=/lend>{fields}<button>Lend</button></form>", LEND)
+    assert stage.writes == [["/lend", {"a": "Bob", "b": ""}]]
+
+
+def test_a_list_may_be_hidden_inside_the_box_that_stands_for_it(stage):
+    native = "<select id=who aria-label=Person HIDDEN><option>Ann<option>Bob</select>"
+    lend = "<button onclick=\"send('/lend', {who: who.value})\">Lend</button>"
+    options = "".join(f"<div role=option>{name}</div>" for name in ("Ann", "Bob"))
+    drawn = f"""<div role=combobox aria-haspopup=true onclick="list.hidden = !list.hidden"><div>
+    {native.replace("HIDDEN", "hidden")}<div>Choose</div></div><div role=listbox id=list hidden
+    onclick="who.value = event.target.textContent">{options}</div></div>"""
+    stage.after_change(f"{SCRIPT}{native.replace('HIDDEN', '')}{lend}", SCRIPT + drawn + lend, LEND)
+    assert stage.writes == LENT

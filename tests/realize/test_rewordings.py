@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.brief import Brief
-from tests.kit.realizing import SCRIPT, post
+from tests.kit.realizing import SCRIPT, post, rows
 
 ACKNOWLEDGE = Brief("Acknowledge the alert {title}", {"title": "Disk full"})
 ALERTS = {7: "Queue stuck", 8: "Disk full", 9: "Disk full on backup"}
@@ -279,3 +279,33 @@ def test_a_command_in_new_words_is_looked_for_on_the_things_own_page(stage, page
     pages["/1"] = old.replace(">Repair<", ">Book service<")
     stage.after_change(old, "<h1>Tools</h1><a href=/1>Drill</a>", repair)
     assert stage.writes == [["/repairs", {"problem": "Noise"}]]
+
+
+def settings(digest="Weekly digest", alerts="Alerts", ticked=""):
+    boxes = (
+        f"<p><label><input type=checkbox role=switch name={name} {ticked}> {label}</label>"
+        for name, label in (("alerts", alerts), ("digest", digest))
+    )
+    return f"<form method=post action=/settings>{''.join(boxes)}<button>Save</button></form>"
+
+
+TURN_ON = Brief("Turn on the setting {setting}", {"setting": "Weekly digest"})
+
+
+def test_a_setting_that_an_argument_names_is_turned_on_or_off(stage):
+    stage.do(settings(), TURN_ON)
+    assert stage.writes == [["/settings", {"digest": "on"}]]
+    stage.do(settings(ticked="checked"), Brief("Turn off the setting {setting}", TURN_ON.arguments))
+    assert stage.writes == [["/settings", {"alerts": "on"}]]
+
+
+def test_a_switch_that_an_argument_names_may_be_translated(stage):
+    stage.after_change(settings(), settings("Wochenübersicht", "Warnungen"), TURN_ON)
+    assert stage.writes == [["/settings", {"digest": "on"}]]
+
+
+def test_to_submit_something_for_approval_is_to_request_it(stage):
+    submit = Brief("Submit the claim of {who} for approval", {"who": "bob"})
+    old, new = (rows(post("/submit", label)) for label in ("Submit", "Request approval"))
+    stage.after_change(old, new, submit)
+    assert stage.writes == [["/submit", {"who": "bob"}]]

@@ -184,7 +184,10 @@ class _Writer:
         ]
         if guards:
             yield f"with {', '.join(guards)}:"
-        yield f"{'    ' if guards else ''}{locator}.{statement}"
+        line = f"{locator}.{statement}"
+        if recipe.by_calendar:
+            line = f"step.pick_date({locator}, {value})"
+        yield f"{'    ' if guards else ''}{line}"
         if recipe.by_chooser:
             yield f"chooser.value.set_files({value})"
         if recipe.opens_tab:

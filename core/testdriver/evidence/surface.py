@@ -51,6 +51,7 @@ class Move(Record):
     answer: str = ""  # typed into a native prompt
     inert: bool = False  # nothing could be seen to happen
     opens: bool = False  # the next move used something that it brought
+    picked: bool | None = False  # its date came from a calendar; `None` for the browser's own field
     calm: bool = False  # nothing around its write spoke of failure or of another row
     page: str = ""  # the page's signature; empty when it was not at rest
     place: str = ""  # the page's address, as "/docs/*"
@@ -115,6 +116,7 @@ class Recipe(Record):
     dialog: bool = False
     opens_tab: bool = False
     by_chooser: bool = False
+    by_calendar: bool = False
 
 
 class Choice(Record):

@@ -27,6 +27,18 @@ def says_its_pattern(field: Control) -> bool:
     return field.type == "date" or bool(_pattern_of(field))
 
 
+def may_open_a_calendar(control: Control) -> bool:
+    """Of those that cannot be typed in: a read-only field, or a button that shows the date."""
+    if control.editable or control.submits or control.navigates:
+        return False
+    if control.role in ("textbox", "combobox"):
+        return True
+    said = f"{control.hint} {control.text}"
+    shows_one = control.popup or re.search(r"(?i)calendar|\bdate|picker", said)
+    is_a_command = lexicon.means("acts", control.name) - {"edit"}
+    return control.role in ("button", "clickable") and bool(shows_one) and not is_a_command
+
+
 def _pattern_of(field: Control) -> re.Match[str] | None:
     return _PATTERN.search(f"{field.placeholder} {field.name} {' '.join(field.line)}")
 
@@ -35,7 +47,7 @@ def as_asked_by(field: Control, value: str) -> str:
     """In the pattern that the field shows, such as "DD/MM/YYYY"."""
     date = _ISO.fullmatch(value)
     pattern = _pattern_of(field)
-    if not (date and pattern) or field.type == "date":
+    if not (date and pattern) or field.type == "date" or not field.editable:
         return value
     year, month, day = date.groups()
     parts = pattern[0].lower().split(pattern[1])

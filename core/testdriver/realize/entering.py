@@ -8,7 +8,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import is_date, parts_asked_for
+from testdriver.realize.dates import is_date, may_open_a_calendar, parts_asked_for
 from testdriver.realize.fields import (
     affinity,
     is_called_by,
@@ -141,7 +141,8 @@ def _is_in_turn(scene: Scene, slot: Slot, field: Control) -> bool:
     dates = [each for each in scene.slots.values() if is_date(each.value)]
     if len(dates) < 2 or slot not in dates:
         return False
-    fields = (c for c in scene.view.usable if c.editable and c.form == field.form)
+    fields = (c for c in scene.view.usable if c.form == field.form)
+    fields = (c for c in fields if c.editable or may_open_a_calendar(c))
     fields_for_dates = [c for c in fields if affinity(slot, c)]
     dates.sort(key=lambda each: scene.brief.goal.find(f"{{{each.name}}}"))
     return (slot, field) in zip(dates, fields_for_dates, strict=False)
@@ -207,6 +208,7 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     }
     is_pressed = offer.op == "click" or (offer.op, offer.control.role) == ("check", "switch")
     named = is_pressed and scene.stance(offer.control).names_it
+    named = named or (offer.op == "check" and scene.aim.acts == {"enable"} and _is_its_box(offer))
     step = Step(
         offer.op,
         offer.control,
@@ -223,6 +225,10 @@ def _proposal(scene: Scene, offer: _Offer, runner_up: str, why: str = "") -> Pro
     drafts = offer.op in DRAFTING and scene.view.has_submit(offer.control)
     may_save = may_save and (bool(scene.memory.moves) or not drafts)
     return Proposal(step, max(0.0, 0.9 - offer.score) / 2, everything if may_save else nothing)
+
+
+def _is_its_box(offer: _Offer) -> bool:
+    return offer.slot.named_by(offer.control.name) == 1 and not selects_a_row(offer.control)
 
 
 def _is_in_a_strange_form(scene: Scene, offer: _Offer) -> bool:

@@ -92,7 +92,7 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
     """Some fields take a value only on Enter, and keep their form's button off until then."""
     last = scene.last
     field = last and last.step.op == "fill" and last.step.binds and last.step.control
-    if last and field and field.type != "date" and shows_a_calendar(scene.view):
+    if last and field and field.type != "date" and field.editable and shows_a_calendar(scene.view):
         if any(is_date(scene.brief.public.get(name, "")) for name in last.step.binds):
             yield Proposal(Step("press", field, "Tab", why="that shuts its calendar"), -0.1)
             return

@@ -7,7 +7,7 @@ from testdriver.evidence.surface import Op
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import as_asked_by
+from testdriver.realize.dates import as_asked_by, is_date, may_open_a_calendar
 from testdriver.realize.fields import (
     affinity,
     answer_in,
@@ -41,6 +41,12 @@ def way_to_give(scene: Scene, slot: Slot, control: Control) -> Way | None:
     if control.editable:
         score = typing_score(scene, slot, control, partial(_can_be_chosen, scene))
         return ("fill", as_asked_by(control, slot.value), 1, score) if score else None
+    if is_date(slot.value) and liking >= 0.6 and may_open_a_calendar(control):
+        is_beside_its_field = any(
+            c.editable and affinity(slot, c) and c.closeness(control) >= len(c.lineage) - 1
+            for c in scene.view.usable
+        )
+        return None if is_beside_its_field else ("fill", slot.value, 1, 0.85 * liking)
     return _pick(scene, slot, control)
 
 

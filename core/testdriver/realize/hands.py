@@ -6,7 +6,9 @@ from contextlib import suppress
 from playwright.sync_api import ElementHandle, Error
 
 from testdriver.evidence.surface import Op
+from testdriver.realize.calendars import NoCalendar, pick_date
 from testdriver.realize.control import Control
+from testdriver.realize.dates import says_its_pattern
 
 PRESSING = ("click", "dblclick", "check", "uncheck")
 _TYPED = ("text", "search", "email", "password")
@@ -28,6 +30,21 @@ def act(op: Op, control: Control, value: str) -> None:
         _choose(control, int(value))
     elif op not in ("click", "check", "uncheck") or not _press(control):
         _through_playwright(op, control, value)
+
+
+def give_date(field: Control, date: str, *, picks: bool | None) -> bool:
+    """Returns whether it was picked: where a field shows no pattern, its calendar knows it."""
+    is_typed = picks is False or (picks is None and says_its_pattern(field))
+    if not (field.editable and is_typed) and (element := element_of(field)):
+        try:
+            pick_date(element, lambda: act("click", field, ""), date)
+        except NoCalendar:
+            if picks or not field.editable:
+                raise
+        else:
+            return True
+    _type(field, date)
+    return False
 
 
 def _press(control: Control) -> bool:

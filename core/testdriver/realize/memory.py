@@ -10,8 +10,14 @@ from testdriver.realize import lexicon
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import as_asked_by, is_date, parts_asked_for, says_its_pattern
-from testdriver.realize.fingerprints import href_of, is_loose, place_of, row_slots
+from testdriver.realize.dates import (
+    as_asked_by,
+    is_date,
+    may_open_a_calendar,
+    parts_asked_for,
+    says_its_pattern,
+)
+from testdriver.realize.fingerprints import hint_of, href_of, is_loose, place_of, row_slots
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.lookalikes import Lookalikes
 from testdriver.realize.options import remembered_option
@@ -269,6 +275,7 @@ class Memory:
         if not match.exact and self.lookalikes.may_lead_to_another(match.control, move.binds):
             return None
         value = render(move.value, self.brief.values) if move.op != "press" else move.value
+        picks = None
         if move.op == "select":
             option = remembered_option(move, match.control, self.brief)
             if option is None:
@@ -278,13 +285,16 @@ class Memory:
                 option.label,
             )
         elif move.op == "fill":
-            if not (match.control.editable or match.control.state):
+            dates = [v for name in move.binds if is_date(v := self.brief.values.get(name, ""))]
+            by_calendar = bool(dates) and (move.picked or may_open_a_calendar(match.control))
+            if not (match.control.editable or match.control.state or by_calendar):
                 return None
             if not match.exact and self._holds_another(match.control, move):
                 return None
-            dates = filter(is_date, (self.brief.values.get(name, "") for name in move.binds))
             is_respelled = not placeholders(move.value) and says_its_pattern(match.control)
-            value = as_asked_by(match.control, next(dates, value) if is_respelled else value)
+            value = dates[0] if dates and (is_respelled or by_calendar) else value
+            picks = move.picked if self._is_built_as_before(move, match) else None
+            value = value if picks else as_asked_by(match.control, value)
         step = Step(
             op=move.op,
             control=match.control,
@@ -298,8 +308,15 @@ class Memory:
             answer=render(move.answer, self.brief.values),
             guessed=(not move.target.loose and is_loose(match.control, move.binds, self.brief))
             or self._has_left_its_owner(index, match.control),
+            picks=picks,
         )
         return step, match
+
+    @staticmethod
+    def _is_built_as_before(move: Move, match: Match) -> bool:
+        field, was = match.control, move.target
+        is_same = was and (was.shape, was.hint) == (field.shape, hint_of(field))
+        return bool(match.exact and is_same) and field.type != "date"
 
     def _has_left_its_owner(self, index: int, link: Control) -> bool:
         """A sidebar's "Paint" may be another project's than the one that was opened before it."""

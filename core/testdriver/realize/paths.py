@@ -9,7 +9,9 @@ from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import false_news
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
+from testdriver.realize.control import Control
 from testdriver.realize.detours import goes_on_with
+from testdriver.realize.fields import selects_a_row
 from testdriver.realize.fingerprints import place_of, row_slots, target_of
 from testdriver.realize.payloads import worth_keeping
 from testdriver.realize.text import placeholders, render, template
@@ -67,6 +69,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         inert=taken.inert or _only_leaves_a_field(trail, index),
         opens=step.op == "click"
         and any(goes_on_with(taken, t) for t in trail[index + 1 : index + 2]),
+        picked=None if control and control.type == "date" else taken.picked,
         calm=bool(taken.writes) and not false_news(trail[: index + 1], brief, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
@@ -97,7 +100,11 @@ def _chosen_in(trail: Sequence[Taken]) -> set[str]:
     """A dropdown shows its value as text, which makes no row of the form around it."""
     unsent = takewhile(lambda taken: not taken.writes, reversed(trail))
     used = (taken.step.control for taken in unsent)
-    return {control.name for control in used if control and control.role == "option"}
+    return {c.name for c in used if c and (c.role == "option" or _is_a_forms_box(c))}
+
+
+def _is_a_forms_box(control: Control) -> bool:
+    return control.family == "tick" and bool(control.form) and not selects_a_row(control)
 
 
 def _safeguard(trail: Sequence[Taken], index: int, aim: Aim) -> Safeguard | None:

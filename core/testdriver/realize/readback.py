@@ -9,6 +9,8 @@ from testdriver.realize.trail import Step, Taken
 def was_not_kept(taken: Taken) -> bool:
     step = taken.step
     now = step.control and taken.after.again(step.control)
+    if now and step.op == "fill" and (now.role, now.state) == ("textbox", "invisible"):
+        return not (taken.sent or _grew(taken))  # what was typed cannot be seen
     if not now or taken.sent or not now.shown or now.state == "covered":  # it may ask first
         return False
     chosen = [option.label for option in now.options if option.selected]
@@ -17,7 +19,7 @@ def was_not_kept(taken: Taken) -> bool:
         "select": still_offered and step.value not in chosen and not _grew(taken),
         "check": now.checked is False,
         "uncheck": now.checked is True,
-        "fill": _was_cut(step, now) and not _grew(taken),
+        "fill": not taken.picked and _was_cut(step, now) and not _grew(taken),
     }
     return bool(reverted.get(step.op))
 

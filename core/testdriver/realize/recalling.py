@@ -196,7 +196,12 @@ def _is_stood_in_for(control: Control, scene: Scene) -> bool:
     if control.role == "combobox":
         around = control.lineage[-5:]
         return any(c.role == "clickable" and c.number in around for c in shown)
-    beside = (c for c in shown if c.closeness(control) >= len(control.lineage))
+    beside = (c for c in shown if _is_beside_or_around(c, control))
     return control.family == "select" and any(
         c.role in ("combobox", "clickable") or c.popup for c in beside
     )
+
+
+def _is_beside_or_around(other: Control, field: Control) -> bool:
+    is_around = other.role == "combobox" and other.number in field.lineage[-3:]
+    return is_around or other.closeness(field) >= len(field.lineage)

@@ -14,6 +14,7 @@ from testdriver.evidence.redaction import keep_secret
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import Control
 from testdriver.realize.dates import is_spelled_by
+from testdriver.realize.picked_dates import with_picked_dates
 from testdriver.realize.tab import LOOK, Tab, frame_path
 from testdriver.realize.text import fold
 from testdriver.realize.traffic import everything
@@ -79,7 +80,7 @@ class Recorder:
             for event, following in zip(events, [*events[1:], last], strict=False)
         ]
         writers = [index for index, taken in enumerate(trail) if taken.writes]
-        return trail[: writers[-1] + 1] if writers else trail
+        return with_picked_dates(trail[: writers[-1] + 1] if writers else trail, self._brief)
 
     @contextmanager
     def _watching(self, page: Page) -> Iterator[Page]:

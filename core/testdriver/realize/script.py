@@ -3,11 +3,11 @@
 from functools import cache
 from importlib.resources import files
 
-_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "storage", "recorder")
+_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "calendar", "storage", "recorder")
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
-  stay, preferences, restorePreferences,
+  noteCalendars, towardsDate, calendarButton, stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -58,6 +58,7 @@ class Step:
     arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
     answer: str = ""
     guessed: bool = False  # words do not vouch for it, so only the old request may follow
+    picks: bool | None = None  # a date comes from a calendar, is typed, or whichever works
 
     @property
     def works_a_field(self) -> bool:
@@ -160,6 +161,7 @@ class Taken:
     dialogs: Sequence[tuple[str, str]] = ()
     progress: Progress = Progress()
     recipe: Recipe | None = None
+    picked: bool = False
 
     @property
     def writes(self) -> list[Sent]:

@@ -10,8 +10,9 @@ from testdriver.evidence.surface import Consultation, Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
+from testdriver.realize.dates import is_date
 from testdriver.realize.fingerprints import row_slots
-from testdriver.realize.hands import act
+from testdriver.realize.hands import act, give_date
 from testdriver.realize.model import Model
 from testdriver.realize.readback import was_not_kept
 from testdriver.realize.recipes import recipe_for
@@ -71,6 +72,7 @@ class Walk:
         self.first = Progress({name: Binding("start") for name in placeholders(brief.start)})
         self._preferences: object = None
         self._incomplete = False  # something was held back since the page was opened
+        self._half_done = False  # a move failed, and may have left something open
 
     @property
     def progress(self) -> Progress:
@@ -90,7 +92,7 @@ class Walk:
         return time.monotonic() > self._deadline - self.budget.seconds * 0.4
 
     def begin(self, *, live: bool) -> None:
-        traffic, self._awaited = self.tab.traffic, None
+        traffic, self._awaited, self._half_done = self.tab.traffic, None, False
         traffic.permit = everything if live else nothing
         mark = len(traffic.sent)
         if not self.tab.site.allows(self._entry):
@@ -121,7 +123,7 @@ class Walk:
         on_the_way = len(here) <= len(steps) and all(
             a is b for a, b in zip(here, steps, strict=False)
         )
-        if live or not on_the_way:
+        if live or self._half_done or not on_the_way:
             self.restarts += 1
             del self.trail[fixed:]
             here = []
@@ -248,9 +250,8 @@ class Walk:
         traffic.permit = permit if permit in (everything, nothing) else self._sparing(permit)
         answers: list[str] = []
         tab.on_dialog = lambda dialog: self._answer(dialog, step, answers)
-        if control:
-            self._act(step, control)
-        else:
+        picked = control is not None and self._act(step, control)
+        if not control:
             tab.open(tab.site.url(step.value))
         after = self._arrive(before, horizon)
         sent = [
@@ -271,10 +272,11 @@ class Walk:
             found = {
                 "dialog": len(tab.dialogs) > dialogs,
                 "opens_tab": len(tab.context.pages) > tabs,
+                "by_calendar": picked,
             }
             recipe = recipe.model_copy(update=found)
         progress = progress.after(step, before, after, self.brief)
-        taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe)
+        taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe, picked)
         self._note(taken, control)
         self.trail.append(taken)
         if taken.writes and after.url.startswith("http"):
@@ -343,7 +345,8 @@ class Walk:
         if not self.clear_interruption(layer) and layer:
             self.clear_interruption()  # the layer was only the popup's backdrop
 
-    def _act(self, step: Step, control: Control) -> None:
+    def _act(self, step: Step, control: Control) -> bool:
+        """Returns whether a date was picked in a calendar."""
         value = step.value
         if step.op == "select":
             labels = [option.label for option in control.options]
@@ -351,14 +354,18 @@ class Walk:
                 raise Unreachable(f'the option "{value}" of {control} cannot be chosen')
             value = str(labels.index(value))
         try:
+            if step.op == "fill" and is_date(value):
+                return give_date(control, value, picks=step.picks)
             act(step.op, control, value)
         except Error as error:
             if "not attached" not in error.message:
+                self._half_done = True
                 raise Stuck(
                     f"could not {step.op} {control}: {error.message.splitlines()[0]}"
                 ) from None
             self.look(LOOK)  # it was drawn again under our hand, before any event reached it
             act(step.op, self._ready(control), value)
+        return False
 
     def _answer(self, dialog: Dialog, step: Step, answers: list[str]) -> None:
         if dialog.type != "prompt":

@@ -128,6 +128,9 @@ function namesOf(element, role) {
     !aria.toLowerCase().includes(text.toLowerCase());
   const ticked = /checkbox|radio|switch/.test(role);
   let name = contradicted ? text : aria;
+  // A widget may put its instructions for screen readers in place of its field's label.
+  const caption = role === "textbox" && element.hasAttribute("aria-label") && tidy(labels).replace(/[\s:*]+$/, "");
+  if (caption && !aria.toLowerCase().includes(caption.toLowerCase())) name = tidy(labels);
   const icon = name === text && element.querySelector("[role=img][aria-label]");
   if (icon && /\p{L}{2}/u.test(textOf(element, icon))) name = textOf(element, icon);
   const prompt = element.isContentEditable && (attribute(element, "aria-placeholder") || attribute(element, "data-placeholder"));

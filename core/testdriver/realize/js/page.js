@@ -66,12 +66,19 @@ function headingIn(element) {
     element.textContent.length < first.textContent.length + 30 ? first : null;
 }
 
+// A date's field is often read-only, so that it is filled from its calendar.
+function asksForADate(field) {
+  const parts = [field, field.previousElementSibling, field.nextElementSibling, parentOf(field), ...labelsOf(field)];
+  const said = parts.filter(Boolean).map((part) => [...part.attributes].map((each) => each.value) + ownText(part)).join(" ");
+  return /(?<![a-z])date(?![a-z])|datum|calendar|pick(e?r|aday)|yyyy/i.test(said.replace(/([a-z])([A-Z])/g, "$1 $2"));
+}
+
 function stateOf(element, face, shutter) {
   const sight = sightOf(face);
   if (sight) return sight;
   const off = element.matches(":disabled") || element.closest("[aria-disabled=true]");
   const typed = element.matches("input, textarea") && element.readOnly;
-  const chooser = element.matches("[role=combobox], [aria-haspopup]");
+  const chooser = element.matches("[role=combobox], [aria-haspopup]") || (typed && asksForADate(element));
   if (off || (typed && !chooser) || element.classList.contains("disabled")) return "disabled";
   if (element.closest("[inert]")) return "covered";
   if (shutter && !holds(shutter, element)) {

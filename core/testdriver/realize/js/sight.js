@@ -106,11 +106,20 @@ function frameOf(field) {
   return frame && (sightOf(field) || isBuried()) ? frame : null;
 }
 
+// A web component may draw a field's box and label, and show the input only once it has the focus.
+function drawnBoxOf(field) {
+  const host = field.getRootNode().host;
+  if (!host || field.matches(":focus") || !isRendered(field) || sightOf(field) !== "invisible" || field.offsetWidth < 20) return null;
+  return host.shadowRoot.querySelectorAll(FIELDS).length === 1 && host.offsetHeight < 200 && !sightOf(host) ? host : null;
+}
+
 // A styled checkbox hides its input and shows its label, so the label is what a person presses.
 function faceOf(element) {
   if (element.matches("select")) return boxUnder(element) || element;
   if (element.matches("input[role=combobox]")) return boxUnder(element) || frameOf(element) || element;
-  if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) return element;
+  if (!element.matches("input[type=checkbox], input[type=radio], input[type=file]")) {
+    return (element.matches("input, textarea") && drawnBoxOf(element)) || element;
+  }
   if (!sightOf(element)) return element;
   const label = labelsOf(element).find((each) => !sightOf(each));
   if (label) return label;

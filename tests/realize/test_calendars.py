@@ -1,0 +1,96 @@
+"""Dates that are picked, in calendars that open on another month."""
+
+import pytest
+
+from testdriver.realize.brief import Brief
+
+DUE = Brief("Create a task {title} due {due}", {"title": "Paint", "due": "2031-03-14"})
+PICKED = [["/task", {"title": "Paint", "due": "14.3.2031"}]]
+CALENDAR = """<div id=calendar hidden style="position:absolute;background:white;width:230px">
+<button type=button onclick=turn(-1)>‹</button><b id=month></b>
+<button type=button onclick=turn(1)>›</button>
+<div id=days style="display:grid;grid-template-columns:repeat(7, 30px)"></div></div><script>
+const shown = new Date(OPENS, 1);
+function turn(months) {
+  shown.setMonth(shown.getMonth() + months);
+  month.textContent = shown.toLocaleString("de", {month: "long", year: "numeric"});
+  days.replaceChildren(...[30, 31, ...Array.from({length: 30}, (_, i) => i + 1), 1].map((day) =>
+    Object.assign(document.createElement("button"), {type: "button", textContent: day, onclick() {
+      const date = `${day}.${shown.getMonth() + 1}.${shown.getFullYear()}`;
+      document.forms[0].due.value = date;
+      if (field.type === "button") field.textContent = date;
+      calendar.hidden = true;
+    }})));
+}
+turn(0);
+field.onclick = () => calendar.hidden = false;
+</script>"""
+FIELDS = {
+    "read-only": "<input id=field name=due class=datepicker readonly>",
+    "no pattern": "<input id=field name=due>",
+    "button": "<button id=field type=button aria-haspopup>Pick</button><input name=due type=hidden>",
+}
+
+
+def task(field, calendar=CALENDAR, opens="2030, 10"):
+    return f"""<form method=post action=/task><p><label>Title <input name=title></label>
+    <div><label for=field>Due</label>{field}</div>{calendar.replace("OPENS", opens)}
+    <p><button>Create</button></form>"""
+
+
+NATIVE = task("<input id=field name=due type=date>", "")
+
+
+def pick(page):
+    page.get_by_label("Title").fill("Paint")
+    page.get_by_label("Due").click()
+    for _ in range(4):
+        page.get_by_role("button", name="›").click()
+    page.get_by_role("button", name="14").click()
+    page.get_by_role("button", name="Create").click()
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_date_field_may_become_a_calendar(stage, field):
+    assert stage.after_change(NATIVE, task(FIELDS[field]), DUE).outcome == "done"
+    assert stage.writes == PICKED
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_date_that_a_demo_picked_is_picked_from_any_month_and_crystallized(stage, field):
+    path = stage.show(task(FIELDS[field]), DUE, pick).path
+    surface = stage.do(task(FIELDS[field], opens="2031, 5"), DUE, path, capture=True)
+    assert (surface.rung, stage.writes) == ("replay", PICKED)
+    stage.play(task(FIELDS[field], opens="2031, 0"), DUE, surface)
+    assert stage.writes == PICKED
+
+
+def test_a_calendar_may_become_a_date_field(stage):
+    stage.do(NATIVE, DUE, stage.show(task(FIELDS["button"]), DUE, pick).path)
+    assert stage.writes == [["/task", {"title": "Paint", "due": "2031-03-14"}]]
+
+
+@pytest.mark.parametrize(
+    ("sound", "broken", "problem"),
+    [
+        ("calendar.hidden = false", "0", "opens no calendar"),
+        ("onclick=turn(1)", "", "does not turn"),
+        ("textContent: day,", "textContent: day, disabled: day === 14,", "does not offer"),
+    ],
+)
+def test_a_broken_calendar_is_not_typed_around(stage, sound, broken, problem):
+    page = task(FIELDS["no pattern"])
+    surface = stage.do(page.replace(sound, broken), DUE, stage.show(page, DUE, pick).path)
+    assert problem in surface.problem
+    assert stage.writes == []
+
+
+def test_a_date_that_was_typed_is_still_typed(stage):
+    def type_it(page):
+        page.get_by_label("Title").fill("Paint")
+        page.get_by_label("Due").fill("2031-03-14")
+        page.get_by_role("button", name="Create").click()
+
+    page = task(FIELDS["no pattern"])
+    stage.do(page, DUE, stage.show(page, DUE, type_it).path)
+    assert stage.writes == [["/task", {"title": "Paint", "due": "2031-03-14"}]]
