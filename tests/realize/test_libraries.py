@@ -104,3 +104,16 @@ def test_a_list_may_be_hidden_inside_the_box_that_stands_for_it(stage):
     onclick="who.value = event.target.textContent">{options}</div></div>"""
     stage.after_change(f"{SCRIPT}{native.replace('HIDDEN', '')}{lend}", SCRIPT + drawn + lend, LEND)
     assert stage.writes == LENT
+
+
+def test_a_fade_inside_a_component_is_waited_for(stage):
+    page = """<x-field></x-field><script>
+    const root = document.querySelector("x-field").attachShadow({mode: "open"});
+    root.innerHTML = "<button>Lend</button><button>Return</button>";
+    root.firstChild.animate([{opacity: 0}, {opacity: 0, offset: 0.9}, {opacity: 1}], 900)</script>"""
+
+    def states(session):
+        session.tab.open(session.site.url("/"))
+        return [control.state for control in session.tab.look(100, []).controls]
+
+    assert stage.act(page, states) == ["", ""]

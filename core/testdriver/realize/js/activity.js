@@ -72,13 +72,21 @@ EventTarget.prototype.addEventListener = function (type, ...rest) {
 const observer = new MutationObserver(() => mutations++);
 const everything = { subtree: true, childList: true, attributes: true, characterData: true };
 observer.observe(document, everything);
+const shadows = new Set();
 const attachShadow = Element.prototype.attachShadow;
 Element.prototype.attachShadow = function (options) {
   const root = attachShadow.call(this, options);
   observer.observe(root, everything);
+  shadows.add(new WeakRef(root));
   sealed ||= options.mode === "closed";
   return root;
 };
+
+// The document leaves out the animations inside its components.
+function animations() {
+  for (const shadow of shadows) if (!shadow.deref()) shadows.delete(shadow);
+  return [document, ...[...shadows].map((shadow) => shadow.deref())].flatMap((root) => root?.getAnimations() ?? []);
+}
 
 function busy(horizon) {
   // Widgets are often built on `load`, but one stalled image must not hold everything up.
@@ -93,7 +101,7 @@ function busy(horizon) {
     animation.playState === "running" &&
     animation.effect?.getComputedTiming().endTime <= 1000 &&
     !/color|shadow|outline|decoration/.test(animation.transitionProperty || "");
-  if (document.getAnimations().some(moving)) return true;
+  if (animations().some(moving)) return true;
   const waiting = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
   return horizon > 1000 && [...document.querySelectorAll(waiting)].some((e) => !sightOf(e));
 }
