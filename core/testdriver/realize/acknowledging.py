@@ -61,12 +61,16 @@ def _bars_the_way(scene: Scene, box: Control) -> bool:
 
 
 def _dictated(scene: Scene, field: Control) -> str:
-    """What a dialog's text says to type: a word in capitals, or the thing's name."""
-    if not (field.dialog and scene.last) or lexicon.means("topics", field.name) - {"title", "item"}:
+    """What a confirmation's text says to type: a word in capitals, or the thing's name."""
+    asks = field.dialog or is_acknowledgement(field)
+    label = re.sub(r"(?i)^\W*(please )?type\b", "", field.name)  # there a verb, and no topic
+    if not (asks and scene.last) or lexicon.means("topics", label) - {"title", "item"}:
         return ""
     said = f"{scene.view.texts_since(scene.last.before)} {field.name}"
-    if word := re.search(r"\b[Tt]ype\W+([A-Z]{3,})\b", said):
-        return word[1]
+    if word := re.search(
+        r"\b(?:[Tt]ype|[Ee]nter)\W+(?:([A-Z]{3,})\b|(?<=[\"“'‘])(\w+)[\"”'’])", said
+    ):
+        return word[1] or word[2]
     shown = [value for value in scene.brief.public.values() if fit(f"{field.dialog} {said}", value)]
     return shown[0] if len(shown) == 1 and re.search(r"(?i)\b(re)?type\b", said) else ""
 

@@ -78,6 +78,7 @@ class Aim:
             any(phrase & self.acts for phrase in phrases)
             or (
                 self.verb in words(said)
+                and not self._says_another_state(said)
                 and not any(p & lexicon.opposites(self.acts) for p in phrases)
             )
             or any(fit(said, spelling) for spelling in self._verb_spellings)
@@ -147,6 +148,11 @@ class Aim:
         """For "Mark it as won": "Won", or "Close as won"."""
         spoken = words(said)
         return bool(self._new_state) and self._new_state in (spoken, _after_as(spoken))
+
+    def _says_another_state(self, said: str) -> bool:
+        """ "Mark as pending" has the verb of "Mark it as solved", and nothing else."""
+        state = _after_as(words(said))
+        return self.verb == "mark" and bool(state and self._new_state) and state != self._new_state
 
     def _calls_it_off(self, said: str) -> bool:
         """ "Cancel request" may be what "Withdraw" has become. A bare "Cancel" is not."""

@@ -32,7 +32,7 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
             return False
     else:
         return False
-    if asker is None or control.in_menu or view.is_repeated(control):
+    if asker is None or control.in_menu or _is_offered_in_other_rows(control, view):
         return False
     if not view.is_fresh(control, asking.before):
         return False
@@ -47,6 +47,12 @@ def confirms(control: Control, view: View, earlier: Sequence[Taken], aim: Aim) -
     cautious = lexicon.steers(view.texts_since(asking.before), "caution")
     question = "?" in view.texts_since(asking.before) and lexicon.steers(control.name, "commit")
     return (cautious or question) and (bool(control.dialog) or not asker.href or question)
+
+
+def _is_offered_in_other_rows(control: Control, view: View) -> bool:
+    """Every row may hold its own question, hidden until it is asked."""
+    alike = (c for c in view.controls if c.kind == control.kind and c.anchor != control.anchor)
+    return view.is_repeated(control) and any(c.state != "hidden" for c in alike)
 
 
 def only_shuts_its_dialog(control: Control, view: View, aim: Aim) -> bool:

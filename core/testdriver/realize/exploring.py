@@ -1,6 +1,8 @@
 """Proposals that only look: links, tabs, menus, dialogs, search boxes and further pages."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE
@@ -26,6 +28,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
     only_opened = only_opened and bool(scene.fresh) and not scene.progress.inputs
     yield from as_chip(scene)
     yield from _as_transfer(scene)
+    yield from _as_carrying(scene)
     yield from _as_jump(scene)
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
@@ -117,6 +120,24 @@ def _as_transfer(scene: Scene) -> Iterator[Proposal]:
         woken[0].submits or "delete" in lexicon.means("acts", woken[0].hint)
     ):
         yield Proposal(Step("click", woken[0], why="the tick made it usable"), -0.1)
+
+
+def _as_carrying(scene: Scene) -> Iterator[Proposal]:
+    """What is marked in the first of two lists is given only by the button that stands between."""
+    last = scene.last
+    source = last and last.step.op == "select" and last.step.binds and last.step.control
+    if not (source and (source := scene.view.again(source))) or scene.fresh:
+        return
+    shown = [c for c in scene.view.controls if c.shown and c.role != "text"]
+    later = shown[shown.index(source) + 1 :] if source in shown else []
+    between = list(takewhile(lambda c: c.role == "button" and not c.submits, later))
+    other = next(iter(later[len(between) :]), None)
+    if not (len(between) > 1 and other and (other.role, other.shape) == ("select", source.shape)):
+        return
+    harmless = [c for c in between if not (c.state or scene.stance(c).objection)]
+    onward = [c for c in harmless if not re.search("[<←‹«»≫]|>>", c.text)]
+    if onward and not scene.aim.takes_away:
+        yield Proposal(Step("click", onward[0], why="it carries the choice across"), -0.1)
 
 
 def _as_jump(scene: Scene) -> Iterator[Proposal]:

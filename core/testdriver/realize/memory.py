@@ -13,6 +13,7 @@ from testdriver.realize.control import Control
 from testdriver.realize.dates import (
     as_asked_by,
     is_date,
+    is_spelled_by,
     may_open_a_calendar,
     parts_asked_for,
     says_its_pattern,
@@ -242,6 +243,10 @@ class Memory:
         if any(field is match.control for field, _ in parts):
             return None  # "Day" takes only a part of what "Date" took
         is_elsewhere = move.place not in ("", place_of(view, self.brief))
+        was_a_list = move.target is not None and move.target.role == "combobox"
+        is_a_command = match.control.role == "button" and not match.control.popup
+        if is_elsewhere and not match.exact and was_a_list and is_a_command:
+            return None  # "Reserve a vehicle" leads to the list "Vehicle"
         if is_elsewhere and not match.exact and self._objection(move, match.control):
             return None  # another page's field may well have the same name in its markup
         return self.as_step(index, match)
@@ -329,7 +334,11 @@ class Memory:
         """What was typed for one argument is not typed over for the next."""
         typed = (m for m in self.moves if m.op == "fill" and not filters(m) and m is not move)
         others = {render(m.value, self.brief.values) for m in typed if m.place == move.place}
-        return field.value in others - {"", render(move.value, self.brief.values)}
+        dates = (value for name, value in self.brief.public.items() if name not in move.binds)
+        has_a_date = any(is_spelled_by(field.value, date) for date in dates)
+        is_mine = any(is_spelled_by(field.value, self.brief.values.get(n, "")) for n in move.binds)
+        others -= {"", render(move.value, self.brief.values)}
+        return field.value in others or (has_a_date and not is_mine)
 
     def _arms(self, move: Move, control: Control) -> bool:
         picked = bool(move.target and placeholders(move.target.name)) and not control.href

@@ -111,6 +111,12 @@ class OldWrite:
 
         return decide if owners else permit
 
+    def making_a_new_one(self, permit: Permit) -> Permit:
+        """As `permit`, unless it changes a thing that exists, where the old request made one."""
+        if not self.is_known or self.aim.acts != {"create"} or any(map(_edits, self.move.writes)):
+            return permit
+        return lambda sent: permit(sent) and not _edits(sent.route({}))
+
     def _is_about_another(self, sent: Sent) -> bool:
         said = " ".join((sent.path, *(value for _, value in sent.payload if len(value) < 20)))
         numbers = set(re.findall(r"(?<!\bv)\d+", said))
@@ -142,6 +148,13 @@ class OldWrite:
 
     def _carried(self, sent: Sent) -> set[str]:
         return set(steady(sent.payload, self.brief.public))
+
+
+def _edits(route: str) -> bool:
+    method, _, path = route.partition(" ")
+    _, has_an_id, rest = path.rpartition("*")
+    says_so = lexicon.means("acts", rest) == {"edit"} or (method == "PATCH" and not words(rest))
+    return bool(has_an_id) and says_so
 
 
 def _arguments_in(routes: tuple[str, ...]) -> set[str]:

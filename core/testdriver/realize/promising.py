@@ -8,10 +8,11 @@ from testdriver.realize.aim import Stance
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
-from testdriver.realize.fingerprints import DOUBTFUL
+from testdriver.realize.fingerprints import DOUBTFUL, place_of
 from testdriver.realize.paging import turns_the_page, turns_the_page_again
 from testdriver.realize.scene import Scene
-from testdriver.realize.text import fit, overlap, whole_words, without_placeholders, words
+from testdriver.realize.strangers import strangers_to
+from testdriver.realize.text import fit, fold, overlap, whole_words, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
 from testdriver.realize.view import View
@@ -154,6 +155,8 @@ def _reasons(
         )
     if not stance.objection and _is_a_new_command(scene, control):
         yield 0.66, "it is a new command of that thing's"
+    if _is_new_where_an_opener_was(scene, control):
+        yield 0.78 - 0.06 * bool(stance.objection), "it is new, where a remembered opener has gone"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
     echoes = bool((cues - {aim.verb}) & set(words(said))) or aim.is_noun_in(said)
@@ -190,6 +193,23 @@ def _is_a_new_command(scene: Scene, control: Control) -> bool:
     in_its_menu = control in scene.fresh and bool(scene.last and scene.last.step.binds)
     on_its_page = scene.is_on_its_page and control.role == "button" and not control.in_banner
     return (in_its_menu or on_its_page) and not memory.strangers(scene.view, control)
+
+
+def _is_new_where_an_opener_was(scene: Scene, control: Control) -> bool:
+    """ "New ticket" may have become "Log a request", and another kind of control too."""
+    memory = scene.memory
+    move = next((memory.moves[i] for i in memory.pending if i not in scene.recalled), None)
+    target = move and move.opens and move.target
+    if not (move and target) or move.binds or move.place != place_of(scene.view, scene.brief):
+        return False
+    is_a_command = control.role in ("button", "link") and not (control.in_banner or control.rows)
+    if not is_a_command or control.in_navigation or control.submits or scene.progress.inputs:
+        return False
+    known = strangers_to(target, scene.view)
+    is_new = not (known.includes(control) or known.by_name(control))
+    return (
+        is_new and scene.aim.is_said_by(target.name) and fold(target.name) not in scene.view.labels
+    )
 
 
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:

@@ -40,7 +40,7 @@ def checked(scene: Scene, permit: Permit, step: Step) -> Permit:
         permit = old.is_like
     if is_new and any(scene.fit_so_far(name, step.binds) < 1 for name in things):
         permit = old.about_the_same_things(permit)
-    permit = old.in_the_same_fields(permit) if is_new else permit
+    permit = old.making_a_new_one(old.in_the_same_fields(permit)) if is_new else permit
     return old.leaving_out(scene.strayed_into, permit) if old.is_known else permit
 
 

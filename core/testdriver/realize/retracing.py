@@ -6,6 +6,7 @@ nothing has been changed, and the search begins as if this had never been tried.
 
 from dataclasses import replace
 
+from testdriver.realize.committing import propose_commits
 from testdriver.realize.fingerprints import place_of
 from testdriver.realize.heirs import must_work, recall_by_place
 from testdriver.realize.memory import Memory
@@ -25,7 +26,7 @@ def retrace(walk: Walk, memory: Memory) -> bool:
     before = [taken.step for taken in walk.trail[walk.fixed :]]
     for index in memory.pending:
         scene = Scene(walk.view, walk.trail, walk.progress, memory)
-        step = _step(scene, index)
+        step = _step(scene, index) or _in_other_words(scene, index)
         if step is None or step.control is None:
             break
         move = memory.moves[index]
@@ -61,3 +62,12 @@ def _step(scene: Scene, index: int) -> Step | None:
         return None
     target = scene.memory.moves[index].target
     return replace(step, why=f"it stands where {target} stood") if match.by_place else step
+
+
+def _in_other_words(scene: Scene, index: int) -> Step | None:
+    """The form has been filled in, and its button is what a search would press."""
+    if index != scene.memory.writer or index == scene.memory.first or not scene.entered:
+        return None
+    proposals, _ = propose_commits(scene, bold=False)
+    own = (p.step for p in proposals[:1] if p.step.control and p.step.control.submits)
+    return next((replace(step, recalls=index, rung="relocate") for step in own), None)

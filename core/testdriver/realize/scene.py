@@ -141,8 +141,9 @@ class Scene:
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
         used = [taken.step.control for taken in self.trail if taken.step.control]
-        same = (control.number, control.label, control.shape)
-        return any(c.key == control.key or (c.number, c.label, c.shape) == same for c in used)
+        return any(
+            c.key == control.key or _as_an_element(c) == _as_an_element(control) for c in used
+        )
 
     def _row_bindings(self, control: Control) -> Mapping[str, Binding]:
         """The arguments that its name or its row stand for, where no other row does so better."""
@@ -319,6 +320,12 @@ class Scene:
                         fits = best.setdefault((name, control.shape, shown), {})
                         fits[plain] = max(fits.get(plain, 0), fit)
         return best
+
+
+def _as_an_element(control: Control) -> tuple[object, ...]:
+    """A dropdown's name may take in the value that it has been given."""
+    label = control.beside if control.role == "combobox" and control.beside else control.label
+    return control.number, label, control.shape
 
 
 def _is_button(control: Control) -> bool:

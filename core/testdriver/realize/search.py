@@ -347,9 +347,12 @@ class Search:
 
 
 def _slack(node: Node) -> float:
-    """A row's button that may send only the old request is quickly tried, and may end it all."""
+    """A button that may send only the old request is quickly tried, and may end it all."""
     step = node.proposal and node.proposal.step
-    return _RESTART if step and step.why is Reason.AS_BEFORE and step.binds else 0
+    if not (step and step.control and step.why is Reason.AS_BEFORE):
+        return 0
+    ends_a_form = step.control.submits and any(earlier.works_a_field for earlier in node.steps)
+    return _RESTART * (3 if ends_a_form else bool(step.binds))
 
 
 def _was_pressed(scene: Scene, control: Control, page: str) -> bool:

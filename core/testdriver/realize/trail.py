@@ -97,6 +97,7 @@ class Progress:
         control = step.control
         leads_on = step.arms and bool(step.binds or not (control and control.href))
         carried = leads_on or step.op == "press" or bool(control and control.submits)
+        selected = self._selected_for(step, after, brief) if moved else {}
         if moved and not carried:
             bound = {
                 name: binding
@@ -104,7 +105,7 @@ class Progress:
                 if binding.kind != "input"
                 if _leads_to_a_part(step, self.bound)
                 or _still_about(before, after, brief.values.get(name, ""))
-            }
+            } | selected
         if control and step.op == "click":  # what stood there before is no part of that row
             for name, binding in self.bound.items():
                 if binding.kind == "row" and binding.since and name not in step.binds:
@@ -122,8 +123,19 @@ class Progress:
                 bound[name] = Binding("page", binding.fit, control)
             elif binding.kind == "input" or name not in bound:
                 bound[name] = replace(binding, control=self._place_of(control), since=before)
-        armed = (step.arms and (carried or not moved)) or (self.armed and not moved)
+        armed = (step.arms and bool(carried or selected or not moved)) or (self.armed and not moved)
         return Progress(bound, armed, self.written, None if moved else control).on(after, brief)
+
+    def _selected_for(self, step: Step, page: View, brief: Brief) -> dict[str, Binding]:
+        """A toolbar's link leads to a page about the selected row, if that page names it."""
+        ticked = {n: b for n, b in self.bound.items() if b.control and b.control.family == "tick"}
+        return {
+            name: Binding("page", binding.fit, step.control)
+            for name, binding in ticked.items()
+            if step.arms and name in brief.public
+            if not any(brief.public[name] in row for row in page.rows)
+            if any(brief.public[name] in text for text in page.texts)
+        }
 
     def _place_of(self, control: Control | None) -> Control | None:
         """A list is often drawn outside the form, and the field that opened it holds the value."""

@@ -1,6 +1,6 @@
 // What a person would call an element, and what kind of thing it is.
 
-const tidy = (text) => (text || "").replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+const tidy = (text) => (text || "").replace(/[\u200b\u00ad\u200e\u200f\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
 const attribute = (element, name) => element.getAttribute(name) || "";
 const parentOf = (node) => node.assignedSlot || node.parentElement || node.getRootNode().host;
 const UNSEEN = /^(script|style|template|noscript|head|option|optgroup|datalist)$/;

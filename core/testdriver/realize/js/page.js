@@ -58,6 +58,9 @@ function labelWithin(element, role) {
 const asksInABubble = (element) =>
   element.matches("[role=tooltip], [class*=popconfirm], .popover") && element.querySelectorAll("button").length > 1;
 
+// The results of a search are often a live region, and are no notice for that.
+const holdsAList = (region) => region.querySelectorAll(PRESSABLE).length > 4 || region.querySelector("table, [role=row]");
+
 function headingIn(element) {
   if (element.matches(HEADING)) return element;
   const small = element.childElementCount <= 3 && !element.matches("form, section, li, tr, details");
@@ -194,7 +197,9 @@ function readPage(words = [], names = [], also = null) {
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
     const isNotice = element.matches(LIVE) || NOTICE.test(attribute(element, "class"));
-    if (isNotice && !within.rows.some((row) => row.matches("tr")) && isRendered(element)) page.notices.push(textOf(element));
+    if (isNotice && !within.rows.some((row) => row.matches("tr")) && isRendered(element) && !holdsAList(element)) {
+      page.notices.push(textOf(element));
+    }
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
     const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
     const isLarge = text && role !== "clickable" && parseFloat(style.fontSize) >= 20 && /\p{L}{3}/u.test(text);
@@ -216,7 +221,7 @@ function readPage(words = [], names = [], also = null) {
       rows: modal && element.matches(DIALOG) && !within.rows.length ? [] : rows.isRow(element) ? [...within.rows, element] : within.rows,
       shape: `${within.shape}>${element.localName}`,
       lineage: [...within.lineage, numberOf(element)],
-      passing: within.passing || element.matches(LIVE),
+      passing: within.passing || (element.matches(LIVE) && !holdsAList(element)),
       menu: within.menu || element.matches("[role=menu], [role=listbox], .menu, .dropdown-menu"),
       navigation: within.navigation || element.matches("nav, [role=navigation], [role=tablist]"),
     };
