@@ -111,7 +111,8 @@ class Aim:
         return Stance(
             names_it,
             lexicon.steers(said, "commit"),
-            lexicon.steers(said, "next"),
+            lexicon.steers(said, "next")
+            and not control.name[:1].isdigit(),  # "3 Review" is a title
             spare,
             objection,
             dangerous,

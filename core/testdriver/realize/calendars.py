@@ -4,6 +4,7 @@ That is one move, however many months are turned: a calendar opens on today, whi
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Frame
@@ -20,8 +21,8 @@ def pick_date(field: ElementHandle, open_it: Callable[[], object], date: str) ->
     frame = field.owner_frame()
     assert frame
     wanted = [int(part) for part in date.split("-")]
-    frame.evaluate("() => __testdriver.noteCalendars()")
-    open_it()
+    if not field.evaluate("field => __testdriver.noteCalendars(field)"):
+        open_it()
     turn = _at_rest(frame, wanted)
     for _ in range(_MOST_TURNS):
         if turn is None or turn["away"] is None:
@@ -39,10 +40,15 @@ def _shut(frame: Frame, field: ElementHandle, wanted: list[int]) -> None:
     """Not by Escape, which would shut a dialog around it too."""
     if _at_rest(frame, wanted) is None:
         return
+    if field.evaluate("field => __testdriver.awaitsAnotherDay(field)"):
+        return
     if button := frame.evaluate("() => __testdriver.calendarButton()"):
         _press(frame, button)
-    elif field.evaluate("field => field.isConnected && field.localName === 'input'"):
+    elif field.evaluate("field => field.localName === 'input'"):
         field.press("Tab")
+    else:
+        with suppress(Error):  # the calendar may lie over its own button
+            field.click(timeout=500)
 
 
 def _turn(frame: Frame, turn: dict[str, Any], wanted: list[int]) -> dict[str, Any] | None:

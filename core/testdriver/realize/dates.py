@@ -23,6 +23,12 @@ def is_spelled_by(text: str, value: str) -> bool:
     return is_date(value) and next(numbers) == next(numbers)
 
 
+def without_its_mask(text: str) -> str:
+    """For a moment, a masked field shows what was put in and the rest of its pattern."""
+    found = re.fullmatch(rf"(?i)(\d+[./-]\d+[./-]\d+)([./-]{_PART})+", text)
+    return found[1] if found else text
+
+
 def says_its_pattern(field: Control) -> bool:
     return field.type == "date" or bool(_pattern_of(field))
 
@@ -33,8 +39,8 @@ def may_open_a_calendar(control: Control) -> bool:
         return False
     if control.role in ("textbox", "combobox"):
         return True
-    said = f"{control.hint} {control.text}"
-    shows_one = control.popup or re.search(r"(?i)calendar|\bdate|picker", said)
+    invites = re.search(r"(?i)^(pick|choose|select) (a |the )?da(te|y)", control.text)
+    shows_one = control.popup or invites or re.search(r"(?i)calendar|date.?picker", control.hint)
     is_a_command = lexicon.means("acts", control.name) - {"edit"}
     return control.role in ("button", "clickable") and bool(shows_one) and not is_a_command
 

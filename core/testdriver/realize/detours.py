@@ -157,6 +157,8 @@ def _is_the_only_way(memory: Memory, attempt: Attempt) -> bool:
     following = next((move.target for move in memory.moves[step.recalls + 1 :]), None)
     if following and following.role == "option":
         return is_at_home and _is_the_old_list(memory, attempt, target, following)
+    if attempt.control.in_banner and target.shape != attempt.control.shape:
+        return False  # the site's own "Add new" never led there
     is_its_heir = target.shape == attempt.control.shape and not attempt.control.in_navigation
     is_its_heir = is_its_heir and memory.aim.stance(attempt.control).names_it
     is_its_heir = is_its_heir and not _is_a_plural(attempt.control)

@@ -8,7 +8,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import is_date, may_open_a_calendar, parts_asked_for
+from testdriver.realize.dates import is_date, may_open_a_calendar, parts_asked_for, shows_a_calendar
 from testdriver.realize.fields import (
     affinity,
     is_called_by,
@@ -41,6 +41,8 @@ class _Offer:
 def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     """The best input of each form. Their order within a form is the page's."""
     if follow_up := suggestion(scene) or acknowledgement(scene) or _part_of_a_date(scene):
+        return [follow_up]
+    if follow_up := _end_of_a_range(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
     if scene.last and scene.last.step.why is Reason.OPENS_A_LIST:
@@ -90,6 +92,20 @@ def _part_of_a_date(scene: Scene) -> Proposal | None:
     binds = {dates[0].name: Binding("input")} if len(left) == 1 else {}
     op: Op = "fill" if field.editable else "select"
     return Proposal(Step(op, field, text, binds, why=Reason.IS_A_PART), 0)
+
+
+def _end_of_a_range(scene: Scene) -> Proposal | None:
+    """One calendar may stay open for a second day, which has no field of its own."""
+    last, dates = scene.last, [slot for slot in scene.open_slots if is_date(slot.value)]
+    if not (last and last.picked and len(dates) == 1 and shows_a_calendar(scene.view)):
+        return None
+    field, slot = last.step.control, dates[0]
+    others = (c for c in scene.view.controls if field and c.form == field.form and c.shown)
+    fields = [c for c in others if c.editable or may_open_a_calendar(c)]
+    if slot.value < last.step.value or sum(affinity(slot, c) >= 0.6 for c in fields) > 1:
+        return None
+    binds = {slot.name: Binding("input")}
+    return Proposal(Step("fill", field, slot.value, binds, why="it ends the range", picks=True), 0)
 
 
 def _is_command(scene: Scene, entry: Control) -> bool:

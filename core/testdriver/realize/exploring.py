@@ -95,10 +95,9 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
     """Some fields take a value only on Enter, and keep their form's button off until then."""
     last = scene.last
     field = last and last.step.op == "fill" and last.step.binds and last.step.control
-    if last and field and field.type != "date" and field.editable and shows_a_calendar(scene.view):
-        if any(is_date(scene.brief.public.get(name, "")) for name in last.step.binds):
-            yield Proposal(Step("press", field, "Tab", why="that shuts its calendar"), -0.1)
-            return
+    if shutting := shutting_a_calendar(scene):
+        yield shutting
+        return
     if not field or not (field := scene.view.again(field)) or field.tag != "input" or scene.fresh:
         return
     sending = [b for b in scene.buttons_of(field) if scene.stance(b).plain]
@@ -107,6 +106,17 @@ def as_chip(scene: Scene) -> Iterator[Proposal]:
         yield Proposal(
             Step("press", field, "Enter", why="the value may need Enter to be taken"), -0.1
         )
+
+
+def shutting_a_calendar(scene: Scene) -> Proposal | None:
+    """One that opened while a date was typed."""
+    last = scene.last
+    field = last and last.step.op == "fill" and not last.picked and last.step.control
+    if not (last and field and field.type != "date" and shows_a_calendar(scene.view)):
+        return None
+    if not any(is_date(scene.brief.public.get(name, "")) for name in last.step.binds):
+        return None
+    return Proposal(Step("press", field, "Tab", why="that shuts its calendar"), -0.1)
 
 
 def _as_transfer(scene: Scene) -> Iterator[Proposal]:

@@ -48,6 +48,13 @@ def filters(move: Move) -> bool:
     return target.role == "searchbox" or lexicon.steers(said, "search")
 
 
+def _has_become_a_typeahead(move: Move, control: Control) -> bool:
+    """Then it may open only for keys, and is not dead for that."""
+    was_typed_in = move.target is None or move.target.shape.endswith(">input")
+    is_one = control.role == "combobox" and control.editable and not control.state
+    return move.op == "click" and is_one and not was_typed_in
+
+
 @dataclass(frozen=True)
 class Memory:
     """The remembered moves from `first`, which could not be made, to the next write."""
@@ -239,6 +246,10 @@ class Memory:
         match = move.target and locate(move.target, view, self.brief)
         if not match or self._sends_what_it_opened(index, match.control, view):
             return None
+        if not match.exact and self._is_a_later_one(index, match.control):
+            return None
+        if _has_become_a_typeahead(move, match.control):
+            return None
         parts = parts_asked_for(view, render(move.value, self.brief.values))
         if any(field is match.control for field, _ in parts):
             return None  # "Day" takes only a part of what "Date" took
@@ -250,6 +261,13 @@ class Memory:
         if is_elsewhere and not match.exact and self._objection(move, match.control):
             return None  # another page's field may well have the same name in its markup
         return self.as_step(index, match)
+
+    def _is_a_later_one(self, index: int, control: Control) -> bool:
+        """Where the tab "Permits" has gone, "Grant permit" is the next move and not this one."""
+        was = self.moves[index].target
+        later = (m.target for m in self.moves[index + 1 : self.writer] if m.opens)
+        is_named = any(t and t.name and fold(t.name) == fold(control.name) for t in later)
+        return is_named and was is not None and was.role != control.role
 
     def recall_among(self, index: int, menu: View) -> tuple[Step, Match] | None:
         """In a menu that was opened from its row, and may be drawn anywhere on the page."""

@@ -114,7 +114,7 @@ def _reasons(
     stance, aim = scene.stance(control), scene.aim
     yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
-        yield 0.9, Reason.GOES_ON
+        yield 0.62 if _leaves_a_list_unopened(scene, control) else 0.9, Reason.GOES_ON
     elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
         yield 0.8, Reason.GOES_ON  # a wizard may begin with a step that asks for nothing
     saves = stance.commits and control.role == "button" and control.form and not control.popup
@@ -168,6 +168,8 @@ def _reasons(
         yield from _by_address(scene, control, cues)
     if not (stance.objection and not hidden) and uncovers(scene, control, hidden):
         yield 0.87, "it may uncover what is wanted"
+    if scene.edits_a_property(control) and scene.open_slots:
+        yield 0.94 if scene.asks_for(control.anchor) else 0.72, "it changes a property"
     if scene.is_on_its_page and not scene.entered and _is_plain_edit(scene, said):
         unseen = any(has_a_field_out_of_sight(scene, slot) for slot in scene.open_slots)
         yield 0.93 if unseen else 0.84, "what the page is about may be changed there"
@@ -181,6 +183,11 @@ def _reasons(
         yield 0.9 if turns_the_page_again(scene, control) else 0.72, Reason.SHOWS_MORE_ROWS
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _leaves_a_list_unopened(scene: Scene, button: Control) -> bool:
+    lists = (c for c in scene.view.usable if c.role == "combobox" and c.form == button.form)
+    return bool(scene.open_slots) and any(not (c.value or scene.was_used(c)) for c in lists)
 
 
 def _is_a_new_command(scene: Scene, control: Control) -> bool:

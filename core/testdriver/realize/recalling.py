@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from testdriver.evidence.surface import Move
+from testdriver.realize import lexicon
 from testdriver.realize.control import Control
+from testdriver.realize.dates import is_date, says_its_pattern
 from testdriver.realize.fields import is_search
 from testdriver.realize.fingerprints import place_of
 from testdriver.realize.heirs import must_work, recall_by_place
@@ -168,6 +170,10 @@ def _is_free(scene: Scene, move: Move, match: Match) -> bool:
     field = match.control
     if is_search(field) or field.type == "password" or scene.is_anothers(field):
         return False
+    was_a_date = any(is_date(scene.brief.public.get(name, "")) for name in move.binds)
+    is_elsewhere = move.place != place_of(scene.view, scene.brief)
+    if was_a_date and is_elsewhere and not says_its_pattern(field):
+        return "date" in lexicon.means("topics", f"{field.name} {field.field}")
     return field.checked is not (move.op == "check") if field.family == "tick" else True
 
 

@@ -13,7 +13,7 @@ from playwright.sync_api import Dialog, Error, Page
 from testdriver.evidence.redaction import keep_secret
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import Control
-from testdriver.realize.dates import is_spelled_by
+from testdriver.realize.dates import is_spelled_by, without_its_mask
 from testdriver.realize.picked_dates import with_picked_dates
 from testdriver.realize.tab import LOOK, Tab, frame_path
 from testdriver.realize.text import fold
@@ -140,6 +140,8 @@ class Recorder:
             self._let_it_fade_in(view)
         if op == "select":
             value = control.options[int(value)].label
+        elif op == "fill":
+            value = without_its_mask(value)
         self._add(Step(op, control, value, self._binds(op, control, value), rung="demo"), view)
 
     def _let_it_fade_in(self, view: View) -> None:

@@ -8,7 +8,7 @@ from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import refuse_false_words
 from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
-from testdriver.realize.exploring import as_chip
+from testdriver.realize.exploring import as_chip, shutting_a_calendar
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
 from testdriver.realize.memory import Memory, enters
@@ -96,6 +96,10 @@ class Ladder:
             return index
         if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
             return self._repair(memory)
+        shutting = shutting_a_calendar(self._scene(memory))
+        if shutting and walk.tab.reach(match.control)["state"] == "covered":
+            walk.take(shutting.step, nothing)
+            return index
         try:
             permit = checked(self._scene(memory), self._permit(memory, step, match), step)
             taken = walk.take(step, permit, GLANCE if match.exact else LOOK)

@@ -11,6 +11,7 @@ from testdriver.realize.confirming import confirms, only_shuts_its_dialog
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
 from testdriver.realize.memory import Memory
+from testdriver.realize.text import words
 from testdriver.realize.traffic import Permit, nothing
 from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken
 from testdriver.realize.view import View
@@ -194,6 +195,8 @@ class Scene:
             is_a_title = control.navigates and bool(control.anchor) and not control.in_banner
             is_a_title = is_a_title or (bool(control.name) and control.name == control.anchor)
             return listed and (shows_its_value or is_a_title)
+        if self.edits_a_property(control):
+            return False
         if control.form and self.stance(control).advances and not listed:
             return False  # each step of a wizard has its own Next
         if listed:
@@ -201,8 +204,24 @@ class Scene:
             return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
-        acts_alone = control.family == "press" or self._has_a_form_to_itself(control)
+        is_a_field = control.popup and bool(control.form) and control.anchor == control.beside
+        is_a_command = control.family == "press" and not is_a_field
+        acts_alone = is_a_command or self._has_a_form_to_itself(control)
         return acts_alone and control.anchor != control.section and not in_form
+
+    def edits_a_property(self, control: Control) -> bool:
+        """A thing's page may list its properties, each by its label and with its own pencil."""
+        label = control.anchor
+        if not (self.is_on_its_page and label and control.role in ("button", "link")):
+            return False
+        is_no_name = label.lower() in control.name and label not in control.name
+        is_a_label = is_no_name or ">dl>" in control.shape or self.asks_for(label)
+        return is_a_label and lexicon.means("acts", self.aim.said_by(control)) == {"edit"}
+
+    def asks_for(self, label: str) -> bool:
+        said = set(words(label)) - lexicon.FILLER
+        is_the_goals = any(said and said <= slot.cues | self.aim.words for slot in self.open_slots)
+        return is_the_goals or bool(self.memory.knows_label(label))
 
     def _has_a_form_to_itself(self, control: Control) -> bool:
         """As each row of a table has, where the rows are things and not the fields of one form."""
@@ -324,7 +343,8 @@ class Scene:
 
 def _as_an_element(control: Control) -> tuple[object, ...]:
     """A dropdown's name may take in the value that it has been given."""
-    label = control.beside if control.role == "combobox" and control.beside else control.label
+    is_a_list = control.role == "combobox" or (control.popup and bool(control.form))
+    label = control.beside if is_a_list and control.beside else control.label
     return control.number, label, control.shape
 
 

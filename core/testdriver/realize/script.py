@@ -7,7 +7,8 @@ _PARTS = ("activity", "names", "sight", "rows", "page", "hands", "calendar", "st
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
-  noteCalendars, towardsDate, calendarButton, stay, preferences, restorePreferences,
+  noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
+  stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

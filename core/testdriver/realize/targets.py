@@ -127,7 +127,8 @@ def guesses(target: Target, view: View, brief: Brief) -> list[Match]:
 def _bears(control: Control, name: str) -> bool:
     """A card may be remembered by its whole text, as well as by its headline."""
     whole = control.aria == control.text != "" and fold(control.text) == name
-    return whole or fold(control.name) == name
+    with_its_value = (control.role == "combobox" or control.popup) and fold(control.aria) == name
+    return whole or (with_its_value and bool(name)) or fold(control.name) == name
 
 
 def closest(target: Target, view: View, brief: Brief) -> Control | None:
@@ -149,6 +150,10 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
     if control.role == "combobox" and (target.href or target.role == "tab"):
         return False
     if target.role == "combobox" and control.family not in ("field", "press"):
+        return False
+    if target.role == "combobox" and control.role == "option":
+        return False
+    if target.role in ("combobox", "option") and control.navigates and not control.in_menu:
         return False
     if target.role == "combobox" and control.role == "textbox" and not control.shown:
         return False  # where a dropdown library keeps its value

@@ -5,6 +5,7 @@ const ONWARD = /next|forward|right|[›»>→▶❯]/i;
 const BACKWARD = /prev|back|left|[‹«<←◀❮]/i;
 let monthNames = null;
 let firstsBefore = new Set();
+let halfGiven = null; // the field of a range that has been given its first day
 
 function* descendantsOf(element) {
   for (const child of childrenOf(element)) {
@@ -35,8 +36,23 @@ function monthGrids() {
 }
 
 // A calendar that is on show already, as in a sidebar, is not the one that a field opens.
-function noteCalendars() {
+// Returns whether the field's own stands open, and waits for the end of a range.
+function noteCalendars(field) {
+  if (halfGiven === field && openedGrids().length) return true;
+  halfGiven = null;
   firstsBefore = new Set(monthGrids().map((days) => days[0]));
+  return false;
+}
+
+const openedGrids = () => monthGrids().filter((days) => !firstsBefore.has(days[0]));
+
+function awaitsAnotherDay(field) {
+  const parts = openedGrids().flatMap((days) => [...days, ...ancestorsOf(days[0], 6)]);
+  const marks = [field, ...parts].map((part) => part.getAttributeNames() + attribute(part, "class"));
+  const isARange = /rangeMode|range.?start|first.in.range|start.?date|date.?range|-range-from-/i.test(marks.join(" "));
+  const isUnfinished = /[–~-]\s*$/.test(field.value || field.textContent);
+  halfGiven = halfGiven !== field && (isARange || isUnfinished) ? field : null;
+  return halfGiven !== null;
 }
 
 function namesOfMonths() {
@@ -119,7 +135,7 @@ const isBarred = (cell) => ancestorsOf(cell, 3).some((node) =>
 
 // The next thing to do in the calendar that has opened, or null where none has.
 function towardsDate(year, month, day) {
-  const grids = monthGrids().filter((days) => !firstsBefore.has(days[0]));
+  const grids = openedGrids();
   if (!grids.length) return null;
   const wanted = year * 12 + month - 1;
   const shown = grids.map(monthOf);
@@ -136,7 +152,7 @@ function towardsDate(year, month, day) {
 
 // The button that some calendars wait for before they hand their day over.
 function calendarButton() {
-  const days = monthGrids().find((grid) => !firstsBefore.has(grid[0]));
+  const [days] = openedGrids();
   const isItsOwn = (node) => !node.querySelector("form, textarea, input:not([type=number])");
   const around = days ? ancestorsOf(days[0], 16).filter(isItsOwn).pop() : null;
   const accepts = (each) => each.matches("button") && !sightOf(each) && /^(ok|apply|done|select|choose|set)$/i.test(textOf(each));

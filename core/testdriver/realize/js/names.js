@@ -61,6 +61,7 @@ function roleOf(element) {
   const drawn = element.ariaHidden === "true" && element.previousElementSibling;
   if (drawn && drawn.matches("[role=radio], [role=checkbox], [role=switch]")) return ""; // its copy for the form
   if (/^(checkbox|radio|file)$/.test(element.type)) return element.type;
+  if (attribute(element, "aria-haspopup") === "listbox" && element.type === "text") return "combobox";
   return { hidden: "", search: "searchbox" }[element.type] ?? "textbox";
 }
 
@@ -75,10 +76,10 @@ function labelsOf(element) {
   return labelsByRoot.get(root).get(element) ?? [];
 }
 
-function declaredName(element) {
+function declaredName(element, isLeftOut = () => false) {
   const root = element.getRootNode();
   const labels = attribute(element, "aria-labelledby").split(/\s+/).filter(Boolean);
-  const named = labels.map((id) => root.getElementById(id)).filter(Boolean);
+  const named = labels.map((id) => root.getElementById(id)).filter((label) => label && !isLeftOut(label));
   return tidy(named.map((label) => textOf(label)).join(" ") || attribute(element, "aria-label"));
 }
 
@@ -128,6 +129,9 @@ function namesOf(element, role) {
     !aria.toLowerCase().includes(text.toLowerCase());
   const ticked = /checkbox|radio|switch/.test(role);
   let name = contradicted ? text : aria;
+  // A dropdown is often labelled by its caption and by itself, which is the value that it shows.
+  const isAList = role === "combobox" || attribute(element, "aria-haspopup") === "listbox";
+  if (isAList && declared) name = declaredName(element, (label) => element.contains(label)) || name;
   // A widget may put its instructions for screen readers in place of its field's label.
   const caption = role === "textbox" && element.hasAttribute("aria-label") && tidy(labels).replace(/[\s:*]+$/, "");
   if (caption && !aria.toLowerCase().includes(caption.toLowerCase())) name = tidy(labels);
