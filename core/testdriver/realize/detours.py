@@ -53,6 +53,9 @@ def _should_open_something(memory: Memory, taken: Taken) -> bool:
         is_ours = bool(step.binds) or control.in_menu
         return is_ours and _says_the_goal(memory, control) and not step.works_a_field
     move = memory.moves[step.recalls]
+    next_place = next((each.place for each in memory.moves[step.recalls + 1 :]), "")
+    if control.navigates and move.place != next_place == place_of(taken.before, memory.brief):
+        return View(control.href).place != taken.before.place  # we are where it should lead
     is_an_opener = move.opens or (not move.writes and _says_the_goal(memory, control))
     return is_an_opener and control.role != "text" and not (enters(move) or step.guessed)
 

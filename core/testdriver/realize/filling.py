@@ -78,6 +78,7 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
     )
     searches = lexicon.steers(scene.aim.verb, "search")
     wanted = searches or (named and beside and affinity(slot, field) and "body" not in slot.topics)
+    wanted = wanted and not _only_narrows_a_list(scene, field)
     if is_search(field) and not wanted and field.role != "combobox":
         return True
     # What is already there is somebody's data: another person's name, perhaps.
@@ -96,6 +97,10 @@ def _is_for_something_else(scene: Scene, slot: Slot, field: Control) -> bool:
         scene.memory.chose(slot) and field.role != "combobox"
     )
     return is_taken and (was_not_typed or names_another or is_guess or not rewrites)
+
+
+def _only_narrows_a_list(scene: Scene, field: Control) -> bool:
+    return any(c.role == "combobox" and c.number in field.lineage for c in scene.view.controls)
 
 
 def _only_points(scene: Scene, slot: Slot, field: Control) -> bool:

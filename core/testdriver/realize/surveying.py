@@ -62,6 +62,10 @@ class SurveyingSearch(Search):
             return False
         if self.walk.view.ids_added_by(control) and not proposal.step.binds:
             return False  # the page of something else
+        lost = self.memory.moves[self.memory.first].target
+        is_a_long_shot = proposal.cost > _DEAREST_BEHIND_A_DOOR and control.navigates
+        if lost and lost.row and is_a_long_shot and not proposal.step.binds:
+            return False  # a row's command has not become a link that says nothing of the goal
         looks = (
             proposal.permit is nothing
             and not control.submits
