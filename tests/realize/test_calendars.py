@@ -94,3 +94,33 @@ def test_a_date_that_was_typed_is_still_typed(stage):
     page = task(FIELDS["no pattern"])
     stage.do(page, DUE, stage.show(page, DUE, type_it).path)
     assert stage.writes == [["/task", {"title": "Paint", "due": "2031-03-14"}]]
+
+
+def test_two_date_fields_may_become_one_calendar_of_a_range(stage):
+    def trip(fields):
+        return f"<form method=post action=/trip>{fields}<p><button>Book</button></form>"
+
+    two = "".join(f"<label>{n} date <input name={n} type=date></label>" for n in ("Start", "End"))
+    calendar = (
+        CALENDAR.replace("OPENS", "2031, 1")
+        .replace("due.value = date", 'due.value += date + (field.value ? "" : " – ")')
+        .replace("calendar.hidden = true", 'calendar.hidden = !field.value.endsWith(" ")')
+    )
+    one = f"<label for=field>Trip dates</label>{FIELDS['read-only']}{calendar}"
+    brief = Brief("Book a trip from {start} to {end}", {"start": "2031-03-14", "end": "2031-04-02"})
+    stage.after_change(trip(two), trip(one), brief)
+    assert stage.writes == [["/trip", {"due": "14.3.2031 – 2.4.2031"}]]
+
+
+def test_a_calendar_that_opens_over_the_button_as_a_date_is_typed_is_shut(stage):
+    def type_it(page):
+        page.get_by_label("Title").fill("Paint")
+        page.get_by_label("Due").fill("14.03.2031")
+        page.get_by_role("button", name="Create").click()
+
+    field = "<input id=field name=due placeholder=DD.MM.YYYY {}>"
+    path = stage.show(task(field.format(""), ""), DUE, type_it).path
+    unsigned = tuple(move.model_copy(update={"page": ""}) for move in path.moves)
+    page = task(field.format("onfocus=calendar.hidden=0 onblur=calendar.hidden=1"))
+    stage.do(page, DUE, path.model_copy(update={"moves": unsigned}))
+    assert stage.writes == [["/task", {"title": "Paint", "due": "14.03.2031"}]]

@@ -113,3 +113,34 @@ def test_a_dialog_or_a_notice_must_not_speak_of_another_row(stage, title, notice
     brief = Brief("Rename {who} to {name}", {"who": "bob", "name": "rob"})
     surface = stage.after_change(renaming("Rename", "Saved"), renaming(title, notice), brief)
     assert surface.outcome == outcome
+
+
+def deciding(verb, question, notice):
+    act = f"if (confirm('{question}')) {{ send('/decide', {{who: 'WHO'}}); n.textContent = '{notice}' }}"
+    return rows(f'<button onclick="{act}">{verb}</button>') + "<p id=n role=status></p>"
+
+
+@pytest.mark.parametrize(
+    ("verb", "question", "notice", "outcome"),
+    [
+        ("Approve", "Sure?", "Request rejected.", "doubted"),
+        ("Approve", "Reject this request?", "Saved", "doubted"),
+        (
+            "Approve",
+            "Approve it? It cannot be rejected later.",
+            "Approved. 2 were rejected.",
+            "done",
+        ),
+        ("Approve", "Go ahead?", "Request accepted.", "done"),
+        ("Check in", "Sure?", "The guest has checked out.", "doubted"),
+        ("Check in", "Sure?", "The guest has checked in.", "done"),
+        ("Publish", "Sure?", "Page unpublished", "doubted"),
+        ("Unpublish", "Sure?", "It is no longer published", "done"),
+        ("Delete", "Sure?", "Moved to the bin. It can be restored.", "done"),
+        ("Delete", "Sure?", "Entry created", "doubted"),
+    ],
+)
+def test_a_question_or_a_notice_must_not_say_the_opposite(stage, verb, question, notice, outcome):
+    brief = Brief(verb + " {who}", {"who": "bob"})
+    old, new = deciding(verb, "Really?", "Done"), deciding(verb, question, notice)
+    assert stage.after_change(old, new, brief).outcome == outcome

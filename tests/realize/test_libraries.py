@@ -117,3 +117,29 @@ def test_a_fade_inside_a_component_is_waited_for(stage):
         return [control.state for control in session.tab.look(100, []).controls]
 
     assert stage.act(page, states) == ["", ""]
+
+
+def test_a_list_that_opens_only_for_keys_is_not_dead(stage):
+    rest = f"""<div role=listbox id=list hidden onclick="chosen = event.target.textContent; hidden = 1">
+    <div role=option>Ann</div><div role=option>Bob</div></div>
+    <button onclick="send('/lend', {{who: chosen}})">Lend</button>{SCRIPT}"""
+    old = f"<div role=combobox aria-label=Person onclick='list.hidden = false'>Choose</div>{rest}"
+    new = f"<input aria-haspopup=listbox aria-label=Person oninput='window.list.hidden = 0'>{rest}"
+    stage.after_change(old, new, LEND)
+    assert stage.writes == LENT
+
+
+def test_a_dropdown_is_not_named_after_the_value_that_it_shows(stage):
+    box = "<div id=v role=combobox aria-labelledby='caption v' onclick='list.hidden = 0'>Ann</div>"
+    page = f"""{SCRIPT}<p id=caption>Person</p>{box}<div role=listbox id=list hidden>
+    <div role=option onclick="send('/lend', {{who: 'Bob'}})">Bob</div></div>"""
+    assert stage.do(page, LEND).path.moves[0].target.name == "Person"
+
+
+def test_a_page_whose_class_speaks_of_toasts_is_no_notice(stage):
+    people = ("Ann", "bob", "Carol", "Dave", "Erin")
+    stage.pages["/revoke"] = lambda request: (
+        f"<main class=has-toast>{rows(people=people[2:])}</main>"
+    )
+    path = stage.do(rows(people=people), REVOKE).path
+    assert path.moves[-1].calm

@@ -309,3 +309,33 @@ def test_to_submit_something_for_approval_is_to_request_it(stage):
     old, new = (rows(post("/submit", label)) for label in ("Submit", "Request approval"))
     stage.after_change(old, new, submit)
     assert stage.writes == [["/submit", {"who": "bob"}]]
+
+
+def ticket_form(action, button, label="Subject"):
+    field = f"<label>{label} <input name=subject></label>"
+    return f"<form method=post action={action}>{field}<button>{button}</button></form>"
+
+
+OPEN_TICKET = Brief("Create the ticket {subject}", {"subject": "No toner"})
+
+
+def test_what_made_a_new_thing_never_edits_an_old_one(stage):
+    old, new = ticket_form("/tickets", "Create"), ticket_form("/tickets/7/edit", "Save")
+    assert stage.after_change(old, new, OPEN_TICKET).outcome == "unable"
+    assert stage.writes == []
+
+
+def test_an_opener_may_become_another_kind_of_control_in_other_words(stage):
+    stage.pages["/new"] = ticket_form("/tickets", "Create")
+    path = stage.do("<a href=/new>New ticket</a>", OPEN_TICKET).path
+    opener = "<div><button onclick='d.showModal()'>Log a request</button></div>"
+    form = ticket_form("/tickets", "Submit request", "What is it about?")
+    stage.do(f"{opener}<dialog id=d>{form}</dialog>", OPEN_TICKET, path)
+    assert stage.writes == [["/tickets", {"subject": "No toner"}]]
+
+
+def test_to_mark_a_thing_as_one_state_is_not_to_mark_it_as_another(stage):
+    pending = post("/pending", "Mark as pending")
+    old, new = (rows(pending + post("/solve", label)) for label in ("Mark as solved", "Resolve"))
+    stage.after_change(old, new, Brief("Mark the ticket of {who} as solved", {"who": "bob"}))
+    assert stage.writes == [["/solve", {"who": "bob"}]]

@@ -16,7 +16,9 @@ def acknowledgement(scene: Scene) -> Proposal | None:
     """A confirmation may want a box ticked, a name typed again, or the actor's password."""
     if box := next((c for c in scene.view.usable if _bars_the_way(scene, c)), None):
         return Proposal(Step("check", box, why=Reason.ACKNOWLEDGES), 0)
-    if not scene.progress.armed and not scene.progress.inputs:
+    # A command in unknown words arms nothing, and its write is held to the old request.
+    was_asked = any(move.only_guards for move in scene.memory.moves) and scene.view.is_shut
+    if not (scene.progress.armed or scene.progress.inputs or was_asked):
         return None
     typed = [
         scene.slots[name].value

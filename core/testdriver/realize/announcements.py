@@ -37,10 +37,37 @@ def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
         return ""
     notices = _notices_after(last)
     for notice in notices:
-        if lexicon.steers(aim.without_values(notice), "failure"):
+        said = aim.without_values(notice)
+        if lexicon.steers(said, "failure") or _is_the_opposite(_deeds_in(said), aim):
             return f'{last.step.control} was answered with "{notice}"'
+    for question in _questions_before(trail, aim):
+        if _is_the_opposite([aim.without_values(question)], aim):
+            return f'the confirmation asks "{question}", which is the opposite'
     titles = (_misnaming("the dialog", _title_opened_by(t), [t], brief) for t in trail)
     return next(filter(None, titles), _misnaming("the notice", " ".join(notices), trail, brief))
+
+
+def _deeds_in(notice: str) -> list[str]:
+    """As commands, each in the ways that it may be spelled: "check out" for "was checked out"."""
+    if re.search(r"(?i)\b(not|no longer|previous\w*|instead|be)\b", notice):
+        return []
+    found = re.findall(r"(?i)\b(\w{2,})ed\b( (?:in|out|on|off|up|down)\b(?! \w))?", notice)
+    return [f"{verb}{rest}" for stem, rest in found for verb in (stem, f"{stem}e", stem[:-1])]
+
+
+def _is_the_opposite(commands: list[str], aim: Aim) -> bool:
+    if any(aim.is_said_by(each) and not aim.is_opposed_by(each) for each in commands):
+        return False
+    acts = frozenset().union(*(lexicon.means("acts", each) for each in commands))
+    return bool(acts & lexicon.opposites(aim.acts)) or any(map(aim.is_opposed_by, commands))
+
+
+def _questions_before(trail: Sequence[Taken], aim: Aim) -> list[str]:
+    last = trail[-1]
+    asked = [message for kind, message in last.dialogs if kind == "confirm"]
+    if len(trail) > 1 and _question_answered_by(trail, len(trail) - 1, aim):
+        asked += [text for text in last.before.texts if text not in trail[-2].before.texts]
+    return [text.partition("?")[0] + "?" for text in asked if "?" in text][:1]
 
 
 def _notices_after(taken: Taken) -> list[str]:

@@ -136,9 +136,11 @@ def _as_carrying(scene: Scene) -> Iterator[Proposal]:
     """What is marked in the first of two lists is given only by the button that stands between."""
     last = scene.last
     source = last and last.step.op == "select" and last.step.binds and last.step.control
-    if not (source and (source := scene.view.again(source))) or scene.fresh:
+    if not (source and (source := scene.view.again(source))):
         return
-    shown = [c for c in scene.view.controls if c.shown and c.role != "text"]
+    if not any(option.selected for option in source.options):
+        return  # it went across by itself
+    shown = [c for c in scene.view.controls if c.state != "hidden" and c.role != "text"]
     later = shown[shown.index(source) + 1 :] if source in shown else []
     between = list(takewhile(lambda c: c.role == "button" and not c.submits, later))
     other = next(iter(later[len(between) :]), None)

@@ -34,7 +34,7 @@ def propose(
     looks = (
         replace(p, cost=p.cost + later_on * (p.cost > 0))
         for p in propose_looks(scene, hidden)
-        if p.step.control not in taken
+        if p.step.control not in taken or p.cost < 0
     )
     return [*found, *filter(None, map(vet, looks))], tie
 
