@@ -5,6 +5,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.memory import enters
+from testdriver.realize.reenacting import as_step
 from testdriver.realize.scene import Scene
 from testdriver.realize.strangers import gained_a_neighbour, strangers_to
 from testdriver.realize.targets import Match, could_be, is_reversed
@@ -16,7 +17,9 @@ from testdriver.realize.view import View
 def recall_by_place(scene: Scene, index: int, *, shown: bool = True) -> tuple[Step, Match] | None:
     move = scene.memory.moves[index]
     heir = move.target and _heir(scene, move, move.target, shown)
-    return scene.memory.as_step(index, Match(heir, 0, exact=False, by_place=True)) if heir else None
+    return (
+        as_step(scene.memory, index, Match(heir, 0, exact=False, by_place=True)) if heir else None
+    )
 
 
 def must_work(move: Move, heir: Control, view: View) -> bool:

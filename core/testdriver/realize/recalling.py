@@ -10,6 +10,7 @@ from testdriver.realize.fields import is_search
 from testdriver.realize.fingerprints import place_of
 from testdriver.realize.heirs import must_work, recall_by_place
 from testdriver.realize.memory import enters, filters
+from testdriver.realize.reenacting import as_step, recall, recall_among
 from testdriver.realize.restraints import at_most
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.targets import Match, guesses
@@ -112,7 +113,7 @@ def _names_this_page(scene: Scene, move: Move) -> bool:
 
 
 def _recall(scene: Scene, index: int) -> tuple[Step, Match] | None:
-    if recalled := scene.memory.recall(index, scene.view):
+    if recalled := recall(scene.memory, index, scene.view):
         return recalled
     move, opener = scene.memory.moves[index], scene.last
     if index == scene.memory.first and move.place == place_of(scene.view, scene.brief):
@@ -124,7 +125,7 @@ def _recall(scene: Scene, index: int) -> tuple[Step, Match] | None:
         return None
     entries = [c for c in scene.view.controls if c in scene.fresh and not c.dialog]
     entries = [c for c in entries if c.in_menu or not c.anchor]
-    return scene.memory.recall_among(index, View(scene.view.url, entries))
+    return recall_among(scene.memory, index, View(scene.view.url, entries))
 
 
 def propose_guesses(scene: Scene) -> list[Proposal]:
@@ -137,12 +138,12 @@ def propose_guesses(scene: Scene) -> list[Proposal]:
         is_owed = index not in done and not (move.binds and set(move.binds) <= entered)
         if not (is_owed and move.target and enters(move) and not move.safeguard):
             continue
-        if not memory.old_write.is_known or filters(move) or memory.recall(index, scene.view):
+        if not memory.old_write.is_known or filters(move) or recall(memory, index, scene.view):
             return []
         fields = (
             m for m in guesses(move.target, scene.view, scene.brief) if m.control.key not in used
         )
-        found = (memory.as_step(index, match) for match in fields if _is_free(scene, move, match))
+        found = (as_step(memory, index, match) for match in fields if _is_free(scene, move, match))
         steps = [
             replace(_in_its_row(scene, step, match), guessed=True, why=f"it may be {move.target}")
             for step, match in filter(None, found)

@@ -13,6 +13,7 @@ from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
 from testdriver.realize.memory import Memory, enters
 from testdriver.realize.mislabels import refuse_mislabels
+from testdriver.realize.reenacting import recall
 from testdriver.realize.restraints import at_most, checked
 from testdriver.realize.retracing import retrace
 from testdriver.realize.scene import Proposal, Scene
@@ -21,6 +22,7 @@ from testdriver.realize.surveying import SurveyingSearch
 from testdriver.realize.tab import GLANCE, LOOK
 from testdriver.realize.targets import Match, closest
 from testdriver.realize.text import render
+from testdriver.realize.tooltips import read_tooltips
 from testdriver.realize.traffic import Permit, everything, nothing
 from testdriver.realize.trail import Step, Taken
 from testdriver.realize.walk import Unreachable, Walk
@@ -78,11 +80,11 @@ class Ladder:
             walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
             return index + 1
         recalled = self._await(memory, index)
-        if not (recalled and recalled[1].exact) and walk.read_tooltips():
-            recalled = memory.recall(index, walk.view)
+        if not (recalled and recalled[1].exact) and read_tooltips(walk):
+            recalled = recall(memory, index, walk.view)
         if recalled is None and move.binds and move.op == "click":
-            walk.scroll_until(lambda: memory.recall(index, walk.view))
-            recalled = memory.recall(index, walk.view)
+            walk.scroll_until(lambda: recall(memory, index, walk.view))
+            recalled = recall(memory, index, walk.view)
         if recalled is None or not (recalled[1].exact or self._adapt):
             return self._repair(memory)
         step, match = recalled
@@ -120,20 +122,20 @@ class Ladder:
 
     def _is_now_the_writer(self, memory: Memory, match: Match) -> bool:
         """A form that stands open has no opener, and its own button may wait for input."""
-        later = memory.first != memory.writer and memory.recall(memory.writer, self._walk.view)
+        later = memory.first != memory.writer and recall(memory, memory.writer, self._walk.view)
         return bool(later and later[1].control is match.control)
 
     def _await(self, memory: Memory, index: int) -> tuple[Step, Match] | None:
         """Look for the known control for as long as the page is still loading, and no longer."""
         walk = self._walk
         for _ in range(40):
-            recalled = memory.recall(index, walk.view)
+            recalled = recall(memory, index, walk.view)
             if recalled and recalled[1].exact and recalled[1].control.shown:
                 break
             before = walk.view.appearance
             at_rest = walk.tab.settle(_LOADING, seconds=0.1)
             if walk.look().appearance == before and at_rest:
-                return memory.recall(index, walk.view)
+                return recall(memory, index, walk.view)
         return recalled
 
     def _permit(self, memory: Memory, step: Step, match: Match) -> Permit:
@@ -203,7 +205,7 @@ class Ladder:
         )
 
     def _goes_on(self, index: int) -> bool:
-        return self._memory(index).recall(index, self._walk.view) is not None
+        return recall(self._memory(index), index, self._walk.view) is not None
 
     def _require_alive(self, taken: Taken, move: Move, match: Match) -> None:
         control = match.control
@@ -226,7 +228,7 @@ class Ladder:
         memory = self._memory(index)
         scene = self._scene(memory)
         offered = suggestion(scene) or next(as_chip(scene), None)
-        recalled = offered and memory.recall(index, self._walk.view)
+        recalled = offered and recall(memory, index, self._walk.view)
         if offered and not (recalled and recalled[0].binds.keys() & offered.step.binds.keys()):
             self._walk.take(offered.step, offered.permit)
             self._walk.forget_an_echo()

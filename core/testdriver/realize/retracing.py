@@ -11,6 +11,7 @@ from testdriver.realize.fingerprints import place_of
 from testdriver.realize.heirs import must_work, recall_by_place
 from testdriver.realize.memory import Memory
 from testdriver.realize.outcomes import is_error_page
+from testdriver.realize.reenacting import recall
 from testdriver.realize.restraints import checked
 from testdriver.realize.scene import Scene
 from testdriver.realize.tab import Stuck
@@ -54,7 +55,7 @@ def retrace(walk: Walk, memory: Memory) -> bool:
 
 
 def _step(scene: Scene, index: int) -> Step | None:
-    recalled = scene.memory.recall(index, scene.view) or recall_by_place(scene, index)
+    recalled = recall(scene.memory, index, scene.view) or recall_by_place(scene, index)
     if recalled is None or not recalled[1].control.shown or scene.is_anothers(recalled[1].control):
         return None
     step, match = recalled

@@ -27,6 +27,7 @@ from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.shortcuts import needless_before
 from testdriver.realize.tab import STARE, Stuck
 from testdriver.realize.text import fit, template
+from testdriver.realize.tooltips import read_tooltips
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Reason, Step, Taken
 from testdriver.realize.view import View
@@ -277,7 +278,7 @@ class Search:
         if scene.progress.inputs and scene.needed <= bound.keys():
             self._put_off_other_orders(steps)
         proposals = self._proposals(scene)
-        if all(proposal.cost > _SURELY_NEXT for proposal in proposals) and walk.read_tooltips():
+        if all(proposal.cost > _SURELY_NEXT for proposal in proposals) and read_tooltips(walk):
             scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
             proposals = self._proposals(scene)
         for proposal in proposals:

@@ -11,8 +11,8 @@ from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
 from testdriver.realize.dates import is_date
-from testdriver.realize.fingerprints import row_slots
 from testdriver.realize.hands import act, give_date
+from testdriver.realize.interruptions import ways_out
 from testdriver.realize.model import Model
 from testdriver.realize.readback import was_not_kept
 from testdriver.realize.recipes import recipe_for
@@ -24,7 +24,6 @@ from testdriver.realize.view import View
 
 _STATE_WORDS = {"hidden": "hidden", "invisible": "invisible to a person", "gone": "gone"}
 _MOST_SCROLLS = 20
-_MOST_TOOLTIPS = 6
 _ARRIVAL_SECONDS = 0.6
 _UNDO_WINDOW = 8000  # milliseconds for which an app may keep a write back
 
@@ -178,14 +177,7 @@ class Walk:
 
     def clear_interruption(self, layer: int | None = None) -> bool:
         """Dismiss a banner or a popup. That is outside the path, since it may not come again."""
-        inside = [c for c in self.view.usable if (layer in c.lineage if layer else c.dialog)]
-        if not (inside or layer) and self.view.is_shut:
-            inside = self.view.usable  # as a tour's bubble, beside its mask
-        optional = any(lexicon.steers(c.name, "skip") for c in inside if c.family == "press")
-        if any(c.editable for c in inside) and not (layer or optional):
-            return False
-        polite = sorted(filter(_dismisses, inside), key=lambda c: not _closes(c))
-        for control in polite or self._only_way_out(inside):
+        for control in ways_out(self.view, layer, self.dismissed):
             if not self.tab.reach(control)["state"] and len(self.dismissed) < 20:
                 # Its own request, such as a stored consent, is no part of the action.
                 permit, self.tab.traffic.permit = self.tab.traffic.permit, nothing
@@ -198,12 +190,6 @@ class Walk:
                 return True
         return False
 
-    def _only_way_out(self, inside: list[Control]) -> list[Control]:
-        """The one button of a notice, whatever it says, unless that is something to do."""
-        buttons = [c for c in inside if c.dialog and c.role == "button"]
-        untried = len(buttons) == 1 and str(buttons[0]) not in self.dismissed
-        return buttons if untried and not lexicon.means("acts", buttons[0].name) else []
-
     def scroll_until(self, found: Callable[[], object]) -> bool:
         """Like a glance, scrolling is no part of the path."""
         for _ in range(_MOST_SCROLLS):
@@ -213,24 +199,6 @@ class Walk:
             if found():
                 return True
         return False
-
-    def read_tooltips(self) -> bool:
-        """Rest the pointer on each icon that says nothing, in the arguments' rows or in none."""
-        view, tips = self.view, self.tab.tooltips
-        mute = [c for c in view.usable if _is_mute(c) or c.tipped]
-        most = max((len(row_slots(c, self.brief)) for c in mute), default=0)
-        mute = [c for c in mute if len(row_slots(c, self.brief)) == most and (most or not c.anchor)]
-        mute = [c for c in mute[:_MOST_TOOLTIPS] if not c.tipped and c.key not in tips]
-        for icon in mute:
-            before, tips[icon.key] = self.view, ""
-            if self.tab.hover(icon):
-                shown = self.look(LOOK)
-                self.tab.page.mouse.move(0, 0)  # or its tooltip could be taken for the next one's
-                said = shown.texts_since(before)
-                opened = any(c.role != "text" and not c.tipped for c in shown.fresh_since(before))
-                tips[icon.key] = "" if opened or len(said) > 60 else said
-                self.look(LOOK)
-        return any(tips.get(icon.key) for icon in mute)
 
     def reveal_by_hover(self, control: Control) -> Control | None:
         if not self.tab.hover(control, "hostOf"):
@@ -382,19 +350,3 @@ class Walk:
 def _offers_undo(taken: Taken) -> bool:
     fresh = taken.after.fresh_since(taken.before)
     return any("restore" in lexicon.means("acts", control.name) for control in fresh)
-
-
-def _is_mute(control: Control) -> bool:
-    speaks = control.name or any(lexicon.means(t, control.hint) for t in ("acts", "steering"))
-    return control.role == "button" and not (speaks or control.popup or control.in_navigation)
-
-
-def _closes(control: Control) -> bool:
-    return lexicon.steers(control.name or control.hint, "cancel")
-
-
-def _dismisses(control: Control) -> bool:
-    said = control.name or control.hint
-    acts = lexicon.means("acts", said) - {"approve", "reject", "grant"}
-    polite = lexicon.steers(said, "dismiss") or lexicon.is_close_mark(said)
-    return control.family == "press" and polite and not acts
