@@ -124,3 +124,13 @@ def test_a_button_that_says_edit_is_not_the_level_of_that_name(stage):
     commands += "<button type=button>Print</button>"
     stage.do(form(level=commands), brief, first.path)
     assert stage.writes == []
+
+
+def test_a_date_and_a_time_may_become_one_field(stage):
+    brief = Brief("Book a slot on {date} at {time}", {"date": "2031-03-04", "time": "09:30"})
+    two = "".join(f"<label>{n} <input type={n} name={n}></label>" for n in ("date", "time"))
+    one = booking("<label>Starts <input type=datetime-local name=at></label>")
+    path = stage.after_change(booking(two), one, brief).path
+    assert stage.writes == [["/book", {"at": "2031-03-04T09:30"}]]
+    stage.do(one, Brief(brief.goal, {"date": "2031-05-06", "time": "10:00"}), path)
+    assert stage.writes == [["/book", {"at": "2031-05-06T10:00"}]]

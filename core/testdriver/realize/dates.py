@@ -1,6 +1,7 @@
 """Dates, which a scenario gives as 2031-03-14 and an app may want in any other way."""
 
 import re
+from collections.abc import Mapping
 
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
@@ -9,6 +10,7 @@ from testdriver.realize.view import View
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _PART = "(?:yyyy|aaaa|jjjj|mm|dd|jj|tt|gg)"
 _PATTERN = re.compile(rf"(?i)\b{_PART}([./-]){_PART}\1{_PART}\b")
+_TIME = r"\d\d:\d\d"
 _PARTS = ("year", "month", "day")
 _DAYS = {str(day) for day in range(10, 29)}
 
@@ -51,6 +53,8 @@ def _pattern_of(field: Control) -> re.Match[str] | None:
 
 def as_asked_by(field: Control, value: str) -> str:
     """In the pattern that the field shows, such as "DD/MM/YYYY"."""
+    if field.type == "datetime-local":
+        return re.sub(rf"(?<=\d) (?={_TIME})", "T", value)
     date = _ISO.fullmatch(value)
     pattern = _pattern_of(field)
     if not (date and pattern) or field.type == "date" or not field.editable:
@@ -58,6 +62,13 @@ def as_asked_by(field: Control, value: str) -> str:
     year, month, day = date.groups()
     parts = pattern[0].lower().split(pattern[1])
     return pattern[1].join(year if len(p) == 4 else month if p == "mm" else day for p in parts)
+
+
+def moment_in(values: Mapping[str, str]) -> dict[str, str]:
+    """The one date and the one time of day among the arguments, which one field may ask for."""
+    days = {name: value for name, value in values.items() if is_date(value)}
+    times = {name: value for name, value in values.items() if re.fullmatch(_TIME, value)}
+    return days | times if len(days) == len(times) == 1 else {}
 
 
 def parts_asked_for(view: View, value: str) -> list[tuple[Control, str]]:

@@ -8,7 +8,13 @@ from testdriver.realize import lexicon
 from testdriver.realize.acknowledging import acknowledgement
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.dates import is_date, may_open_a_calendar, parts_asked_for, shows_a_calendar
+from testdriver.realize.dates import (
+    is_date,
+    may_open_a_calendar,
+    moment_in,
+    parts_asked_for,
+    shows_a_calendar,
+)
 from testdriver.realize.fields import (
     affinity,
     is_called_by,
@@ -42,7 +48,7 @@ def propose_inputs(scene: Scene, *, bold: bool) -> list[Proposal]:
     """The best input of each form. Their order within a form is the page's."""
     if follow_up := suggestion(scene) or acknowledgement(scene) or _part_of_a_date(scene):
         return [follow_up]
-    if follow_up := _end_of_a_range(scene):
+    if follow_up := _end_of_a_range(scene) or _date_with_its_time(scene):
         return [follow_up]
     offers = [offer for slot in scene.slots.values() for offer in _offers(scene, slot)]
     if scene.last and scene.last.step.why is Reason.OPENS_A_LIST:
@@ -92,6 +98,18 @@ def _part_of_a_date(scene: Scene) -> Proposal | None:
     binds = {dates[0].name: Binding("input")} if len(left) == 1 else {}
     op: Op = "fill" if field.editable else "select"
     return Proposal(Step(op, field, text, binds, why=Reason.IS_A_PART), 0)
+
+
+def _date_with_its_time(scene: Scene) -> Proposal | None:
+    moment = moment_in({slot.name: slot.value for slot in scene.open_slots})
+    fields = [c for c in scene.view.usable if c.type == "datetime-local"]
+    if not moment or len(fields) != 1 or purpose_of(scene, fields[0]) is None:
+        return None
+    binds = {name: Binding("input") for name in moment}
+    step = Step(
+        "fill", fields[0], "T".join(moment.values()), binds, why="it takes a date and a time"
+    )
+    return None if scene.is_anothers(fields[0]) else Proposal(step, 0)
 
 
 def _end_of_a_range(scene: Scene) -> Proposal | None:

@@ -111,6 +111,7 @@ def _suspicion(
             return "and it used to be something else"
     if was_the_verb and not (stance.names_it or stance.commits or stance.advances):
         beside = (c for c in view.usable if c.family == "press" and _stand_together(c, used))
+        beside = (c for c in beside if c.role != "text")
         openers = {taken.step.control.key for taken in earlier if taken.step.control}
         stances = ((c, aim.stance(c)) for c in beside if c.key not in openers)
         if rightful := next((c for c, s in stances if s.names_it and s.plain), None):

@@ -10,6 +10,7 @@ from testdriver.realize.announcements import false_news
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
 from testdriver.realize.control import Control
+from testdriver.realize.dates import moment_in
 from testdriver.realize.detours import goes_on_with
 from testdriver.realize.fields import selects_a_row
 from testdriver.realize.fingerprints import place_of, row_slots, target_of
@@ -43,6 +44,8 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         secret = control is not None and control.type == "password"
         typed = brief.values if secret else {n: s.value for n, s in brief.slots.items()}
         value = template(step.value, typed, exact=True)
+        if (moment := moment_in(typed)) and step.value == "T".join(moment.values()):
+            value = "T".join(f"{{{name}}}" for name in moment)
         if secret and value not in [f"{{{name}}}" for name in typed]:
             value = "{@unknown}"
     else:

@@ -155,6 +155,9 @@ def _reasons(
         )
     if not stance.objection and _is_a_new_command(scene, control):
         yield 0.66, "it is a new command of that thing's"
+    opener = scene.last and scene.last.step
+    if opener and opener.rung == "relocate" and control.in_menu and control in scene.fresh:
+        yield 0.6 - 0.1 * bool(stance.objection), "a remembered opener has become its menu"
     if _is_new_where_an_opener_was(scene, control):
         yield 0.78 - 0.06 * bool(stance.objection), "it is new, where a remembered opener has gone"
     if any(fit(said, spelling) for spelling in aim.spellings):

@@ -96,6 +96,8 @@ def as_step(memory: Memory, index: int, match: Match) -> tuple[Step, Match] | No
         )
     elif move.op == "fill":
         dates = [v for name in move.binds if is_date(v := memory.brief.values.get(name, ""))]
+        if match.control.type == "datetime-local" and is_date(value):
+            return None  # it wants a time too
         by_calendar = bool(dates) and (move.picked or may_open_a_calendar(match.control))
         if not (match.control.editable or match.control.state or by_calendar):
             return None
