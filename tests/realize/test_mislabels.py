@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.brief import Brief
-from tests.kit.realizing import SCRIPT, form
+from tests.kit.realizing import SCRIPT, form, post, rows
 
 INVITE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "edit"})
 MOVE = Brief("Move stock from {source} to {target}", {"source": "Annex", "target": "Depot"})
@@ -74,3 +74,13 @@ def test_two_lists_may_become_two_sets_of_radios(stage, captions):
 @pytest.mark.parametrize("captions", [("To", "From"), ("Target", "Source")])
 def test_two_captions_that_have_changed_places_are_not_absorbed(stage, captions):
     assert after_two_lists(stage, *captions) == "doubted"
+
+
+def test_the_text_of_a_question_is_no_rival_of_its_answer(stage):
+    def page(command, question, answer):
+        asking = f"<dialog id=d><p>{question}</p>{post('/down', answer, 'bob')}</dialog>"
+        return rows(f"<button onclick=d.showModal()>{command}</button>") + asking
+
+    old = page("Unpublish", "Unpublish bob?", "Unpublish page")
+    new = page("Take down", "Unpublish bob?", "Take story down")
+    assert stage.after_change(old, new, Brief("Unpublish {who}", {"who": "bob"})).outcome == "done"

@@ -73,3 +73,20 @@ def test_a_tab_that_has_gone_is_not_taken_for_the_button_behind_it(stage):
     )
     stage.after_change(SCRIPT + tabbed, panel, brief)
     assert stage.writes == [["/permit", {"kind": "Bus"}]]
+
+
+def test_rows_may_become_summaries_that_unfold(stage):
+    def line(who):
+        summary = f"<summary><b>{who}</b> <span>Reader</span></summary>"
+        return f"<details>{summary}<div>{post('/revoke', 'Revoke', who)}</div></details>"
+
+    stage.after_change(rows(), "".join(map(line, ("bobby", "ann", "bob", "carol"))), REVOKE)
+    assert stage.writes == [["/revoke", {"who": "bob"}]]
+
+
+def test_a_link_that_moved_into_a_menu_has_no_heir_in_its_old_place(stage):
+    stage.pages["/people"] = rows()
+    old = "<nav><a href=/>Home</a> <a href=/people>People</a></nav>"
+    group = "<details><summary>Organisation</summary><a href=/people>Équipe</a></details>"
+    stage.after_change(old, f"<nav><a href=/>Accueil</a>{group}</nav>", REVOKE)
+    assert stage.writes == [["/revoke", {"who": "bob"}]]

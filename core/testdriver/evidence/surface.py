@@ -6,6 +6,7 @@ from testdriver.evidence.record import Record, digest
 
 Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
 Rung = Literal["call", "demo", "replay", "relocate", "discover", "model"]
+Soundness = Literal["legible", "reviewed", "refreshed"]  # see realize/aftermath.py
 Safeguard = Literal["confirmation", "password", "one-time code"]
 RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model")
 
@@ -53,6 +54,7 @@ class Move(Record):
     opens: bool = False  # the next move used something that it brought
     picked: bool | None = False  # its date came from a calendar; `None` for the browser's own field
     calm: bool = False  # nothing around its write spoke of failure or of another row
+    sound: tuple[Soundness, ...] = ()  # what was in order on the pages around its write
     page: str = ""  # the page's signature; empty when it was not at rest
     place: str = ""  # the page's address, as "/docs/*"
 

@@ -3,6 +3,7 @@
 from testdriver.evidence.surface import Move, Target
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
+from testdriver.realize.fingerprints import href_of
 from testdriver.realize.hands import PRESSING
 from testdriver.realize.memory import enters
 from testdriver.realize.reenacting import as_step
@@ -52,6 +53,8 @@ def _heir(scene: Scene, move: Move, target: Target, shown: bool) -> Control | No
     new = [c for c in alike if not (known.includes(c) or known.by_name(c))]
     if is_chosen and (move.op == "click" or move.binds) and len(new) < len(alike):
         return None  # a value is translated along with the others, or it is gone
+    if target.href and any(href_of(c, scene.brief) == target.href for c in view.controls):
+        new = [c for c in new if href_of(c, scene.brief) == target.href]  # it has only moved
     there = new if len(new) == 1 else [c for c in new if view.position_of(c) == target.position]
     if len(there) != 1 or _is_of_another_sort(there[0], target):
         return None

@@ -5,6 +5,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from testdriver.evidence.surface import Move, Path, Safeguard, Target
+from testdriver.realize.aftermath import soundness
 from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import false_news
 from testdriver.realize.brief import Brief
@@ -74,6 +75,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         and any(goes_on_with(taken, t) for t in trail[index + 1 : index + 2]),
         picked=None if control and control.type == "date" else taken.picked,
         calm=bool(taken.writes) and not false_news(trail[: index + 1], brief, aim),
+        sound=soundness(trail[: index + 1], brief, aim),
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )

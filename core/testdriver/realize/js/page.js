@@ -204,7 +204,7 @@ function readPage(words = [], names = [], also = null) {
     const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
     const isLarge = text && role !== "clickable" && parseFloat(style.fontSize) >= 20 && /\p{L}{3}/u.test(text);
     const titles = (element.matches(HEADING) || (isLarge && !element.closest(`${HEADING}, ${BANNER}`))) && !within.control && (element.localName === "h1" || !listed());
-    if ((crumbs || titles) && isRendered(element)) {
+    if ((crumbs || titles) && isRendered(element) && !headsARow(element)) {
       page.headings.push(textOf(element));
     }
     const floating = style.position === "fixed" && element.offsetHeight < innerHeight * 0.9 && shutter;

@@ -21,6 +21,13 @@ function isCell(element) {
   return worded.length === 1 && element.offsetHeight > 0 && !parts.some(isStacked);
 }
 
+// In a list of things that unfold, the summary says whose row it is, and is no title of the page.
+function headsARow(summary) {
+  const details = summary.localName === "summary" && summary.parentElement;
+  const worded = details ? [...summary.childNodes].filter((part) => /\p{L}{2}/u.test(part.textContent)) : [];
+  return worded.length > 1 && details.parentElement?.querySelectorAll(":scope > details").length > 2;
+}
+
 const laysOutThePage = (element) =>
   element.localName === "tr" && (element.querySelector("h1, h2") || (element.offsetWidth > innerWidth * 0.6 && element.querySelector(":scope table tr + tr")));
 
@@ -61,7 +68,7 @@ class Rows {
         if (pieces.length >= 12) return;
         if (child.nodeType === Node.TEXT_NODE && tidy(child.data)) pieces.push(tidy(child.data));
         if (child.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(child.localName)) continue;
-        if (child.matches(NOT_ROW_TEXT) || isIcon(child) || isIconLink(child) || (shown && !isRendered(child))) continue;
+        if ((child.matches(NOT_ROW_TEXT) && !(node === row && headsARow(child))) || isIcon(child) || isIconLink(child) || (shown && !isRendered(child))) continue;
         if (child.localName === "img" && child.alt && !row.textContent.includes(child.alt)) pictured.push(tidy(child.alt));
         if (shown && isForScreenReaders(child)) {
           pictured.push(...[textOf(child)].filter(Boolean));
