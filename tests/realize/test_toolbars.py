@@ -90,3 +90,14 @@ def test_a_link_that_moved_into_a_menu_has_no_heir_in_its_old_place(stage):
     group = "<details><summary>Organisation</summary><a href=/people>Équipe</a></details>"
     stage.after_change(old, f"<nav><a href=/>Accueil</a>{group}</nav>", REVOKE)
     assert stage.writes == [["/revoke", {"who": "bob"}]]
+
+
+def test_a_toolbar_may_say_the_goal_without_the_rest_of_its_sentence(stage):
+    brief = Brief("Mark {title} as paid today", {"title": "Delays"})
+    box = "<input type=checkbox name=who value=WHO aria-label='Select WHO'>"
+    listing = rows(box, REPLIES)
+    toolbar = (
+        f"<form method=post action=/many><button>Mark selected as paid</button>{listing}</form>"
+    )
+    stage.after_change(rows(post("/pay", "Mark as paid"), REPLIES), toolbar, brief)
+    assert stage.writes == [["/many", {"who": "Delays"}]]

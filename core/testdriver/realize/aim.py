@@ -152,8 +152,8 @@ class Aim:
 
     def _says_another_state(self, said: str) -> bool:
         """ "Mark as pending" has the verb of "Mark it as solved", and nothing else."""
-        state = _after_as(words(said))
-        return self.verb == "mark" and bool(state and self._new_state) and state != self._new_state
+        state, wanted = _after_as(words(said))[:1], self._new_state[:1]
+        return self.verb == "mark" and bool(state and wanted) and state != wanted
 
     def _calls_it_off(self, said: str) -> bool:
         """ "Cancel request" may be what "Withdraw" has become. A bare "Cancel" is not."""

@@ -187,6 +187,10 @@ class Scene:
             return False  # it stands under a summary of what was entered
         if named:
             return True  # it nearly names an argument, and another row does so better
+        is_a_field = control.popup and bool(control.form) and control.anchor == control.beside
+        typed_in = {field.form for field in self.entered if field.role == "textbox"}
+        if is_a_field and control.name == control.anchor and control.form in typed_in:
+            return False  # its neighbour may show an argument, once that has been chosen
         listed = any(
             (name, control.shape, control.shown) in self._best_fits for name in self.brief.slots
         )
@@ -204,7 +208,6 @@ class Scene:
             return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
-        is_a_field = control.popup and bool(control.form) and control.anchor == control.beside
         is_a_command = control.family == "press" and not is_a_field
         acts_alone = is_a_command or self._has_a_form_to_itself(control)
         return acts_alone and control.anchor != control.section and not in_form
