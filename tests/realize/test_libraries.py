@@ -147,16 +147,20 @@ def test_a_page_whose_class_speaks_of_toasts_is_no_notice(stage):
 
 def test_a_dropdown_that_shows_an_argument_does_not_make_rows_of_its_neighbours(stage):
     def drawn(label, *values):
-        choose = f"{label}.ariaLabel = {label}Value.value = textContent; parentNode.hidden = 1"
+        choose = f"{label}.ariaLabel = {label}.textContent = {label}Value.value = textContent; parentNode.hidden = 1"
         options = "".join(f'<div role=option onclick="{choose}">{v}</div>' for v in values)
         box = f"""<div><span>{label}</span><span id={label} role=combobox aria-haspopup=true
-        onclick="{label}List.hidden = 0">Choose</span>
+        onclick="StudyList.hidden = SiteList.hidden = 1; {label}List.hidden = 0">Choose</span>
         <input type=hidden id={label}Value name={label}></div>"""
         return box, f"<div role=listbox id={label}List hidden>{options}</div>"
 
-    boxes, lists = zip(drawn("Kind", "Serum", "Water"), drawn("Site", "York", "Hull"), strict=True)
+    boxes, lists = zip(drawn("Study", "Soil", "Rain"), drawn("Site", "York", "Hull"), strict=True)
     fields = f"<label>Title <input name=title></label>{''.join(boxes)}"
     page = f"<form method=post action=/new>{fields}<button>Create</button></form>{''.join(lists)}"
-    values = {"title": "S1", "kind": "Water", "site": "Hull"}
-    stage.do(page, Brief("Create a sample {title} of kind {kind} at {site}", values))
-    assert stage.writes == [["/new", {"title": "S1", "Kind": "Water", "Site": "Hull"}]]
+    values = {"title": "S1", "study": "Rain", "site": "Hull"}
+    native = """<form method=post action=/new><label>Title <input name=title></label>
+    <label>Study <select name=Study><option>Soil<option>Rain</select></label>
+    <label>Site <select name=Site><option>York<option>Hull</select></label><button>Create</button>"""
+    brief = Brief("Register the sample {title} in the study {study} at {site}", values)
+    stage.after_change(native, page, brief)
+    assert stage.writes == [["/new", {"title": "S1", "Study": "Rain", "Site": "Hull"}]]
