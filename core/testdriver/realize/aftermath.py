@@ -25,7 +25,10 @@ _REFRESH_SECONDS = 3
 
 def soundness(trail: Sequence[Taken], brief: Brief, aim: Aim) -> tuple[Soundness, ...]:
     """What is in order around the last move's write."""
-    checks = _CHECKS if trail[-1].writes else {}
+    checks = dict(_CHECKS) if trail[-1].writes else {}
+    used = (taken for taken in trail if taken.step.control and taken.step.control.rows)
+    if all(taken.before.place != trail[-1].after.place for taken in used):
+        checks.pop("refreshed", None)  # the row was not seen again, so nothing is known of it
     return tuple(name for name, fault in checks.items() if not fault(trail, brief, aim))
 
 
