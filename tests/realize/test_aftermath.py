@@ -3,9 +3,21 @@
 import pytest
 
 from testdriver.realize.brief import Brief
+from testdriver.realize.realizer import Realizer
+from testdriver.realize.walk import Budget
 from tests.kit.realizing import REVOKE, SCRIPT, SHARE, form, rows
 
 GONE = "closest('tr').remove()"
+
+
+def shows_a_fault(stage, old, new, brief):
+    path = stage.do(old, brief).path
+
+    def follow(session):
+        assert Realizer(session, Budget(20)).follow(brief, path).outcome == "done"
+        return any(error.startswith("display fault") for error in session.tab.traffic.errors)
+
+    return stage.act(new, follow)
 
 
 def revoking(then):
@@ -14,44 +26,44 @@ def revoking(then):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "outcome"),
+    ("old", "new", "is_faulty"),
     [
-        (GONE, "0", "doubted"),
-        (GONE, "textContent = 'Undo'", "done"),
-        (GONE, "disabled = true", "done"),
-        (GONE, f"setTimeout(() => {GONE}, 1500)", "done"),
-        ("0", "0", "done"),
+        (GONE, "0", True),
+        (GONE, "textContent = 'Undo'", False),
+        (GONE, "disabled = true", False),
+        (GONE, f"setTimeout(() => {GONE}, 1500)", False),
+        ("0", "0", False),
     ],
 )
-def test_a_row_that_used_to_change_must_not_stay_as_it_was(stage, old, new, outcome):
-    assert stage.after_change(revoking(old), revoking(new), REVOKE).outcome == outcome
+def test_a_row_that_used_to_change_must_not_stay_as_it_was(stage, old, new, is_faulty):
+    assert shows_a_fault(stage, revoking(old), revoking(new), REVOKE) is is_faulty
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "outcome"),
+    ("old", "new", "is_faulty"),
     [
-        ("2 left", "NaN left", "doubted"),
-        ("Bye", "Bye, [object Object]", "doubted"),
-        ("Bye", "Bye, Nan", "done"),
-        ("undefined left", "undefined remain", "done"),
+        ("2 left", "NaN left", True),
+        ("Bye", "Bye, [object Object]", True),
+        ("Bye", "Bye, Nan", False),
+        ("undefined left", "undefined remain", False),
     ],
 )
-def test_a_value_that_was_not_formatted_is_doubted(stage, old, new, outcome):
+def test_a_value_that_was_not_formatted_is_doubted(stage, old, new, is_faulty):
     pages = (revoking(f"note.textContent = '{text}'") for text in (old, new))
-    assert stage.after_change(*pages, REVOKE).outcome == outcome
+    assert shows_a_fault(stage, *pages, REVOKE) is is_faulty
 
 
 @pytest.mark.parametrize(
-    ("label", "outcome"),
-    [("share.form.submit", "doubted"), ("SHARE_BUTTON", "doubted"), ("SHARE", "done")],
+    ("label", "is_faulty"),
+    [("share.form.submit", True), ("SHARE_BUTTON", True), ("SHARE", False)],
 )
-def test_the_key_of_a_translation_is_no_label(stage, label, outcome):
+def test_the_key_of_a_translation_is_no_label(stage, label, is_faulty):
     new = form(button=f"<button>{label}</button>")
-    assert stage.after_change(form(), new, SHARE).outcome == outcome
+    assert shows_a_fault(stage, form(), new, SHARE) is is_faulty
 
 
-@pytest.mark.parametrize(("shown", "outcome"), [("York", "doubted"), ("Hull", "done")])
-def test_a_summary_must_not_show_another_choice(stage, shown, outcome):
+@pytest.mark.parametrize(("shown", "is_faulty"), [("York", True), ("Hull", False)])
+def test_a_summary_must_not_show_another_choice(stage, shown, is_faulty):
     fields = """<label>Title <input name=title></label>
     <label>Site <select name=site><option>York<option>Hull</select></label>"""
     summary = f"<dl><dt>Title<dd>Leak<dt>Site<dd>{shown}</dl><button>Create</button>"
@@ -62,4 +74,4 @@ def test_a_summary_must_not_show_another_choice(stage, shown, outcome):
         for inside in (f"{fields}<button>Create</button>", steps)
     )
     brief = Brief("Create a job {title} at {site}", {"title": "Leak", "site": "Hull"})
-    assert stage.after_change(old, new, brief).outcome == outcome
+    assert shows_a_fault(stage, old, new, brief) is is_faulty

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 
+from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Soundness
 from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief
@@ -16,7 +17,7 @@ from testdriver.realize.memory import Memory
 from testdriver.realize.tab import STARE
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
-from testdriver.realize.walk import Doubt, Walk
+from testdriver.realize.walk import Walk
 
 _GARBLED = re.compile(r"\b(NaN|undefined|Invalid [Dd]ate)\b|\[object \w+\]|\{\{.*\}\}")
 _A_KEY = re.compile(r"[a-z]\w+(\.[a-zA-Z_]\w+)+|[A-Z]+([._][A-Z]+)+|(?i:.*translation missing.*)")
@@ -32,7 +33,8 @@ def soundness(trail: Sequence[Taken], brief: Brief, aim: Aim) -> tuple[Soundness
     return tuple(name for name, fault in checks.items() if not fault(trail, brief, aim))
 
 
-def refuse_a_bad_showing(memory: Memory, walk: Walk) -> None:
+def note_a_bad_showing(memory: Memory, walk: Walk) -> None:
+    """As a page's error, so that the effect is still judged: a stale row may be a true one."""
     owed = [move.sound for move in memory.moves if move.writes]
     if not (owed and walk.trail and walk.trail[-1].writes):
         return
@@ -42,7 +44,8 @@ def refuse_a_bad_showing(memory: Memory, walk: Walk) -> None:
     for name in owed[-1]:
         while doubt := _CHECKS[name](walk.trail, memory.brief, memory.aim):
             if name != "refreshed" or time.monotonic() > deadline:
-                raise Doubt(doubt)
+                walk.tab.traffic.errors.append(scrub(f"display fault: {doubt}"))
+                return
             walk.tab.pause(0.2)  # the server may push the change, or be polled for it
             walk.linger(STARE)
 

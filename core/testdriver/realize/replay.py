@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
-from testdriver.realize.aftermath import refuse_a_bad_showing
+from testdriver.realize.aftermath import note_a_bad_showing
 from testdriver.realize.aim import Aim
 from testdriver.realize.announcements import refuse_false_words
 from testdriver.realize.detours import refuse_detours
@@ -66,7 +66,7 @@ class Ladder:
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
         refuse_false_words(self._memory(0), walk.trail)
-        refuse_a_bad_showing(self._memory(0), walk)
+        note_a_bad_showing(self._memory(0), walk)
 
     def _memory(self, index: int) -> Memory:
         return Memory(self._moves, index, self._walk.brief, self._aim)
