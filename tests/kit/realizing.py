@@ -70,6 +70,16 @@ class Stage:
         assert first.outcome == "done", first.problem
         return self.do(new, brief, first.path, **options)
 
+    def shows_a_fault(self, old, new, brief):
+        """Whether the action is done on the new page, and a display fault is reported with it."""
+        path = self.do(old, brief).path
+
+        def follow(session):
+            assert Realizer(session, Budget(20)).follow(brief, path).outcome == "done"
+            return any(error.startswith("display fault") for error in session.take_errors())
+
+        return self.act(new, follow)
+
     def play(self, html, brief, surface):
         """Run the code that crystallization would write for the surface."""
         code = "\n".join(_Writer(brief.values, {}).block("/", surface))

@@ -3,21 +3,9 @@
 import pytest
 
 from testdriver.realize.brief import Brief
-from testdriver.realize.realizer import Realizer
-from testdriver.realize.walk import Budget
 from tests.kit.realizing import REVOKE, SCRIPT, SHARE, form, rows
 
 GONE = "closest('tr').remove()"
-
-
-def shows_a_fault(stage, old, new, brief):
-    path = stage.do(old, brief).path
-
-    def follow(session):
-        assert Realizer(session, Budget(20)).follow(brief, path).outcome == "done"
-        return any(error.startswith("display fault") for error in session.tab.traffic.errors)
-
-    return stage.act(new, follow)
 
 
 def revoking(then):
@@ -36,7 +24,7 @@ def revoking(then):
     ],
 )
 def test_a_row_that_used_to_change_must_not_stay_as_it_was(stage, old, new, is_faulty):
-    assert shows_a_fault(stage, revoking(old), revoking(new), REVOKE) is is_faulty
+    assert stage.shows_a_fault(revoking(old), revoking(new), REVOKE) is is_faulty
 
 
 @pytest.mark.parametrize(
@@ -50,7 +38,7 @@ def test_a_row_that_used_to_change_must_not_stay_as_it_was(stage, old, new, is_f
 )
 def test_a_value_that_was_not_formatted_is_doubted(stage, old, new, is_faulty):
     pages = (revoking(f"note.textContent = '{text}'") for text in (old, new))
-    assert shows_a_fault(stage, *pages, REVOKE) is is_faulty
+    assert stage.shows_a_fault(*pages, REVOKE) is is_faulty
 
 
 @pytest.mark.parametrize(
@@ -59,7 +47,7 @@ def test_a_value_that_was_not_formatted_is_doubted(stage, old, new, is_faulty):
 )
 def test_the_key_of_a_translation_is_no_label(stage, label, is_faulty):
     new = form(button=f"<button>{label}</button>")
-    assert shows_a_fault(stage, form(), new, SHARE) is is_faulty
+    assert stage.shows_a_fault(form(), new, SHARE) is is_faulty
 
 
 @pytest.mark.parametrize(("shown", "is_faulty"), [("York", True), ("Hull", False)])
@@ -74,4 +62,4 @@ def test_a_summary_must_not_show_another_choice(stage, shown, is_faulty):
         for inside in (f"{fields}<button>Create</button>", steps)
     )
     brief = Brief("Create a job {title} at {site}", {"title": "Leak", "site": "Hull"})
-    assert shows_a_fault(stage, old, new, brief) is is_faulty
+    assert stage.shows_a_fault(old, new, brief) is is_faulty

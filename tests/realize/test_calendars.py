@@ -1,7 +1,12 @@
 """Dates that are picked, in calendars that open on another month."""
 
-import pytest
+from itertools import chain, repeat
+from unittest.mock import DEFAULT, Mock
 
+import pytest
+from playwright.sync_api import Error
+
+from testdriver.realize import hands
 from testdriver.realize.brief import Brief
 
 DUE = Brief("Create a task {title} due {due}", {"title": "Paint", "due": "2031-03-14"})
@@ -124,3 +129,15 @@ def test_a_calendar_that_opens_over_the_button_as_a_date_is_typed_is_shut(stage)
     page = task(field.format("onfocus=calendar.hidden=0 onblur=calendar.hidden=1"))
     stage.do(page, DUE, path.model_copy(update={"moves": unsigned}))
     assert stage.writes == [["/task", {"title": "Paint", "due": "14.03.2031"}]]
+
+
+def test_a_field_that_is_drawn_again_is_not_typed_past_its_broken_calendar(stage, monkeypatch):
+    page = task(FIELDS["no pattern"])
+    path = stage.show(page, DUE, pick).path
+    redrawn = Mock(
+        wraps=hands.pick_date, side_effect=chain([Error("not attached")], repeat(DEFAULT))
+    )
+    monkeypatch.setattr(hands, "pick_date", redrawn)
+    surface = stage.do(page.replace("calendar.hidden = false", "0"), DUE, path)
+    assert "opens no calendar" in surface.problem
+    assert stage.writes == []

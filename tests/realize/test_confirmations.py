@@ -64,17 +64,17 @@ def asking_about(name, *, natively):
 
 @pytest.mark.parametrize("natively", [True, False])
 @pytest.mark.parametrize(
-    ("name", "outcome"),
+    ("name", "is_faulty"),
     [
-        ("bob", "done"),
-        ("bob, a friend of carol", "done"),
-        ("carol", "doubted"),
-        ("bobby", "doubted"),
+        ("bob", False),
+        ("bob, a friend of carol", False),
+        ("carol", True),
+        ("bobby", True),
     ],
 )
-def test_a_question_about_another_row_is_doubted(stage, natively, name, outcome):
+def test_a_question_about_another_row_is_a_fault(stage, natively, name, is_faulty):
     new = asking_about(name, natively=natively)
-    assert stage.after_change(NATIVE, new, CANCEL).outcome == outcome
+    assert stage.shows_a_fault(NATIVE, new, CANCEL) is is_faulty
 
 
 def announcing(text):
@@ -83,15 +83,15 @@ def announcing(text):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "outcome"),
+    ("old", "new", "is_faulty"),
     [
-        ("Cancelled", "The order could not be cancelled", "doubted"),
-        ("Cancelled", "All set", "done"),
-        ("The mail failed", "Sending the mail failed", "done"),
+        ("Cancelled", "The order could not be cancelled", True),
+        ("Cancelled", "All set", False),
+        ("The mail failed", "Sending the mail failed", False),
     ],
 )
-def test_a_new_notice_of_failure_is_doubted(stage, old, new, outcome):
-    assert stage.after_change(announcing(old), announcing(new), CANCEL).outcome == outcome
+def test_a_new_notice_of_failure_is_a_fault(stage, old, new, is_faulty):
+    assert stage.shows_a_fault(announcing(old), announcing(new), CANCEL) is is_faulty
 
 
 def renaming(title, notice):
@@ -102,17 +102,17 @@ def renaming(title, notice):
 
 
 @pytest.mark.parametrize(
-    ("title", "notice", "outcome"),
+    ("title", "notice", "is_faulty"),
     [
-        ("Rename ann", "Saved", "doubted"),
-        ("Rename", "Renamed ann", "doubted"),
-        ("Rename bob", "Renamed bob", "done"),
+        ("Rename ann", "Saved", True),
+        ("Rename", "Renamed ann", True),
+        ("Rename bob", "Renamed bob", False),
     ],
 )
-def test_a_dialog_or_a_notice_must_not_speak_of_another_row(stage, title, notice, outcome):
+def test_a_dialog_or_a_notice_must_not_speak_of_another_row(stage, title, notice, is_faulty):
     brief = Brief("Rename {who} to {name}", {"who": "bob", "name": "rob"})
-    surface = stage.after_change(renaming("Rename", "Saved"), renaming(title, notice), brief)
-    assert surface.outcome == outcome
+    old, new = renaming("Rename", "Saved"), renaming(title, notice)
+    assert stage.shows_a_fault(old, new, brief) is is_faulty
 
 
 def deciding(verb, question, notice):
@@ -121,26 +121,26 @@ def deciding(verb, question, notice):
 
 
 @pytest.mark.parametrize(
-    ("verb", "question", "notice", "outcome"),
+    ("verb", "question", "notice", "is_faulty"),
     [
-        ("Approve", "Sure?", "Request rejected.", "doubted"),
-        ("Approve", "Reject this request?", "Saved", "doubted"),
+        ("Approve", "Sure?", "Request rejected.", True),
+        ("Approve", "Reject this request?", "Saved", True),
         (
             "Approve",
             "Approve it? It cannot be rejected later.",
             "Approved. 2 were rejected.",
-            "done",
+            False,
         ),
-        ("Approve", "Go ahead?", "Request accepted.", "done"),
-        ("Check in", "Sure?", "The guest has checked out.", "doubted"),
-        ("Check in", "Sure?", "The guest has checked in.", "done"),
-        ("Publish", "Sure?", "Page unpublished", "doubted"),
-        ("Unpublish", "Sure?", "It is no longer published", "done"),
-        ("Delete", "Sure?", "Moved to the bin. It can be restored.", "done"),
-        ("Delete", "Sure?", "Entry created", "doubted"),
+        ("Approve", "Go ahead?", "Request accepted.", False),
+        ("Check in", "Sure?", "The guest has checked out.", True),
+        ("Check in", "Sure?", "The guest has checked in.", False),
+        ("Publish", "Sure?", "Page unpublished", True),
+        ("Unpublish", "Sure?", "It is no longer published", False),
+        ("Delete", "Sure?", "Moved to the bin. It can be restored.", False),
+        ("Delete", "Sure?", "Entry created", True),
     ],
 )
-def test_a_question_or_a_notice_must_not_say_the_opposite(stage, verb, question, notice, outcome):
+def test_a_question_or_a_notice_must_not_say_the_opposite(stage, verb, question, notice, is_faulty):
     brief = Brief(verb + " {who}", {"who": "bob"})
     old, new = deciding(verb, "Really?", "Done"), deciding(verb, question, notice)
-    assert stage.after_change(old, new, brief).outcome == outcome
+    assert stage.shows_a_fault(old, new, brief) is is_faulty

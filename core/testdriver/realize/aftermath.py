@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Soundness
 from testdriver.realize.aim import Aim
+from testdriver.realize.announcements import false_words
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import row_slots
@@ -34,20 +35,25 @@ def soundness(trail: Sequence[Taken], brief: Brief, aim: Aim) -> tuple[Soundness
 
 
 def note_a_bad_showing(memory: Memory, walk: Walk) -> None:
-    """As a page's error, so that the effect is still judged: a stale row may be a true one."""
+    """As a page's error, so that the effect is still judged: bad news may be true."""
+    if memory.moves and (fault := false_words(memory, walk.trail) or _unsound(memory, walk)):
+        walk.tab.traffic.errors.append(scrub(f"display fault: {fault}"))
+
+
+def _unsound(memory: Memory, walk: Walk) -> str:
     owed = [move.sound for move in memory.moves if move.writes]
     if not (owed and walk.trail and walk.trail[-1].writes):
-        return
+        return ""
     if any((sent.status or 0) >= 400 for sent in walk.trail[-1].writes):
-        return
+        return ""
     deadline = time.monotonic() + _REFRESH_SECONDS
     for name in owed[-1]:
         while doubt := _CHECKS[name](walk.trail, memory.brief, memory.aim):
             if name != "refreshed" or time.monotonic() > deadline:
-                walk.tab.traffic.errors.append(scrub(f"display fault: {doubt}"))
-                return
+                return doubt
             walk.tab.pause(0.2)  # the server may push the change, or be polled for it
             walk.linger(STARE)
+    return ""
 
 
 def _garbled(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:

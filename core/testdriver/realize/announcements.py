@@ -14,20 +14,18 @@ from testdriver.realize.memory import Memory
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
 from testdriver.realize.view import View
-from testdriver.realize.walk import Doubt
 
 
-def refuse_false_words(memory: Memory, trail: Sequence[Taken]) -> None:
-    if not memory.moves:
-        return
+def false_words(memory: Memory, trail: Sequence[Taken]) -> str:
     was_calm = all(move.calm for move in memory.moves if move.writes)
     for at in range(len(trail)):
-        question = _question_answered_by(trail, at, memory.aim)
+        question = " ".join(_question_answered_by(trail, at, memory.aim))
         doubt = _misnaming("the confirmation", question, trail[: at + 1], memory.brief)
         if was_calm and not doubt:
             doubt = false_news(trail[: at + 1], memory.brief, memory.aim)
         if doubt:
-            raise Doubt(doubt)
+            return doubt
+    return ""
 
 
 def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
@@ -40,9 +38,10 @@ def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
         said = aim.without_values(notice)
         if lexicon.steers(said, "failure") or _is_the_opposite(_deeds_in(said), aim):
             return f'{last.step.control} was answered with "{notice}"'
-    for question in _questions_before(trail, aim):
-        if _is_the_opposite([aim.without_values(question)], aim):
-            return f'the confirmation asks "{question}", which is the opposite'
+    asked = _question_answered_by(trail, len(trail) - 1, aim)
+    question = next((text.partition("?")[0] for text in asked if "?" in text), "")
+    if _is_the_opposite([aim.without_values(question)], aim):
+        return f'the confirmation asks "{question}?", which is the opposite'
     titles = (_misnaming("the dialog", _title_opened_by(t), [t], brief) for t in trail)
     return next(filter(None, titles), _misnaming("the notice", " ".join(notices), trail, brief))
 
@@ -62,14 +61,6 @@ def _is_the_opposite(commands: list[str], aim: Aim) -> bool:
     return bool(acts & lexicon.opposites(aim.acts)) or any(map(aim.is_opposed_by, commands))
 
 
-def _questions_before(trail: Sequence[Taken], aim: Aim) -> list[str]:
-    last = trail[-1]
-    asked = [message for kind, message in last.dialogs if kind == "confirm"]
-    if len(trail) > 1 and _question_answered_by(trail, len(trail) - 1, aim):
-        asked += [text for text in last.before.texts if text not in trail[-2].before.texts]
-    return [text.partition("?")[0] + "?" for text in asked if "?" in text][:1]
-
-
 def _notices_after(taken: Taken) -> list[str]:
     notices = [notice for notice in taken.after.notices if notice not in taken.before.notices]
     return notices + [message for kind, message in taken.dialogs if kind == "alert"]
@@ -80,15 +71,15 @@ def _title_opened_by(taken: Taken) -> str:
     return next((field.section for field in opened), "")
 
 
-def _question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> str:
+def _question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> list[str]:
     taken = trail[at]
     if native := [message for kind, message in taken.dialogs if kind == "confirm"]:
-        return native[0]
+        return native[:1]
     control = taken.step.control
     if not (taken.writes and control and confirms(control, taken.before, trail[:at], aim)):
-        return ""
+        return []
     asker = next(t for t in reversed(trail[:at]) if t.step.op not in ("fill", "check"))
-    return " ".join(Counter(asker.after.texts) - Counter(asker.before.texts))
+    return list(Counter(asker.after.texts) - Counter(asker.before.texts))
 
 
 def _misnaming(what: str, said: str, trail: Sequence[Taken], brief: Brief) -> str:

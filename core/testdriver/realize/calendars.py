@@ -9,6 +9,8 @@ from typing import Any
 
 from playwright.sync_api import ElementHandle, Error, Frame
 
+from testdriver.realize.mouse import press_by_mouse
+
 _MOST_TURNS = 240
 _TOWARDS = "date => __testdriver.towardsDate(...date)"
 
@@ -72,10 +74,7 @@ def _at_rest(frame: Frame, wanted: list[int]) -> dict[str, Any] | None:
 
 
 def _press(frame: Frame, number: int) -> None:
-    point = not frame.parent_frame and frame.evaluate("n => __testdriver.aim(n)", number)
-    if point:
-        frame.page.mouse.click(*point)
-    if not point or frame.evaluate("() => __testdriver.hasMissed()"):
+    if not press_by_mouse(frame, number):
         element = frame.evaluate_handle("n => __testdriver.element(n)", number).as_element()
         assert element
         element.click(timeout=2000)

@@ -9,6 +9,7 @@ from testdriver.evidence.surface import Op
 from testdriver.realize.calendars import NoCalendar, pick_date
 from testdriver.realize.control import Control
 from testdriver.realize.dates import says_its_pattern
+from testdriver.realize.mouse import press_by_mouse
 
 PRESSING = ("click", "dblclick", "check", "uncheck")
 _TYPED = ("text", "search", "email", "password")
@@ -28,7 +29,9 @@ def act(op: Op, control: Control, value: str) -> None:
         _type(control, value)
     elif op == "select":
         _choose(control, int(value))
-    elif op not in ("click", "check", "uncheck") or not _press(control):
+    elif op not in ("click", "check", "uncheck") or not press_by_mouse(
+        control.frame, control.number
+    ):
         _through_playwright(op, control, value)
 
 
@@ -45,17 +48,6 @@ def give_date(field: Control, date: str, *, picks: bool | None) -> bool:
             return True
     _type(field, date)
     return False
-
-
-def _press(control: Control) -> bool:
-    frame = control.frame
-    point = not frame.parent_frame and frame.evaluate("n => __testdriver.aim(n)", control.number)
-    if not point:
-        return False
-    with suppress(Error):  # a press may close its page, or leave it
-        frame.page.mouse.click(*point)
-        return not frame.evaluate("() => window.__testdriver?.hasMissed()")
-    return True
 
 
 def _type(control: Control, text: str) -> None:

@@ -6,7 +6,6 @@ from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
 from testdriver.realize.aftermath import note_a_bad_showing
 from testdriver.realize.aim import Aim
-from testdriver.realize.announcements import refuse_false_words
 from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
 from testdriver.realize.exploring import as_chip, shutting_a_calendar
@@ -65,7 +64,6 @@ class Ladder:
         refuse_impostors(self._memory(0), walk.trail)
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
-        refuse_false_words(self._memory(0), walk.trail)
         note_a_bad_showing(self._memory(0), walk)
 
     def _memory(self, index: int) -> Memory:

@@ -313,7 +313,7 @@ class Walk:
         if not self.clear_interruption(layer) and layer:
             self.clear_interruption()  # the layer was only the popup's backdrop
 
-    def _act(self, step: Step, control: Control) -> bool:
+    def _act(self, step: Step, control: Control, *, may_retry: bool = True) -> bool:
         """Returns whether a date was picked in a calendar."""
         value = step.value
         if step.op == "select":
@@ -326,13 +326,12 @@ class Walk:
                 return give_date(control, value, picks=step.picks)
             act(step.op, control, value)
         except Error as error:
-            if "not attached" not in error.message:
-                self._half_done = True
-                raise Stuck(
-                    f"could not {step.op} {control}: {error.message.splitlines()[0]}"
-                ) from None
-            self.look(LOOK)  # it was drawn again under our hand, before any event reached it
-            act(step.op, self._ready(control), value)
+            if may_retry and "not attached" in error.message:
+                self.look(LOOK)  # it was drawn again under our hand, before any event reached it
+                return self._act(step, self._ready(control), may_retry=False)
+            self._half_done = True
+            problem = error.message.splitlines()[0]
+            raise Stuck(f"could not {step.op} {control}: {problem}") from None
         return False
 
     def _answer(self, dialog: Dialog, step: Step, answers: list[str]) -> None:
