@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from testdriver.realize import lexicon
 from testdriver.realize.control import Control
 from testdriver.realize.fields import selects_a_row
+from testdriver.realize.keying import propose_keys
 from testdriver.realize.places import is_wrong_place
 from testdriver.realize.restraints import at_most
 from testdriver.realize.scene import Proposal, Scene
@@ -41,7 +42,7 @@ def propose_commits(scene: Scene, *, bold: bool) -> tuple[list[Proposal], str]:
     found = [finish for control in controls if (finish := _finish(scene, control))]
     found.sort(key=lambda finish: finish.delay - finish.score)
     if not found:
-        return _by_enter(scene) + _by_leaving(scene), ""
+        return propose_keys(scene), ""
     best = found[0]
     rivals = [other for other in found[1:] if not _same(other.control, best.control)]
     close = [r for r in rivals if r.delay == best.delay and best.score - r.score < _MARGIN]
@@ -79,37 +80,6 @@ def _each_in_turn(scene: Scene, best: _Finish, rivals: list[_Finish]) -> list[Pr
         else replace(each, step=replace(each.step, guessed=True))
         for each in proposals
     ]
-
-
-def _by_enter(scene: Scene) -> list[Proposal]:
-    """A form that never had a button. Where one is remembered, Enter would be a way around it."""
-    fields = [field for field in scene.entered if field.editable and field.tag == "input"]
-    if not fields or scene.missing(fields[-1], {}):
-        return []
-    field = fields[-1]
-    if scene.memory.moves:
-        told = "enter" in words(f"{field.placeholder} {field.anchor} {' '.join(field.line)}")[1:]
-        if told and not (field.dialog or (scene.view.has_submit(field) and field.form)):
-            step = Step("press", field, "Enter", why="its field says so")
-            return [Proposal(step, 0.01, scene.memory.old_write.is_like)]
-        return []
-    if field.form and any(c.form == field.form and c.submits for c in scene.view.controls):
-        return []
-    if any(not scene.stance(button).objection for button in scene.buttons_of(field)):
-        return []
-    return [Proposal(Step("press", field, "Enter", why="its form has no button"), 0.5, everything)]
-
-
-def _by_leaving(scene: Scene) -> list[Proposal]:
-    """A field that has lost its button may save itself once it is left."""
-    last = scene.last
-    field = last and last.step.op == "fill" and last.step.binds and last.step.control
-    if not (field and scene.memory.moves) or scene.missing(field, {}):
-        return []
-    if any(c.state for c in scene.presses if c.shown and field.closeness(c) == len(field.lineage)):
-        return []
-    step = Step("press", field, "Tab", why="its field may save itself when it is left")
-    return [Proposal(step, 0.3, scene.memory.old_write.is_akin_to)]
 
 
 def _proposal(finish: _Finish, runner_up: str) -> Proposal:

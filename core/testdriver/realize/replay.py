@@ -298,7 +298,7 @@ class Ladder:
 
     def _run(self, search: Search, forward_only: bool) -> None:
         walk, model = self._walk, self._walk.budget.model
-        steps = [taken.step for taken in walk.trail[walk.fixed :]]
+        steps = walk.steps
         try:
             search.run(forward_only=forward_only)
         except NotFound:

@@ -24,7 +24,7 @@ def retrace(walk: Walk, memory: Memory) -> bool:
     """Whether the remembered write has been made."""
     if not memory.old_write.is_known:
         return False
-    before = [taken.step for taken in walk.trail[walk.fixed :]]
+    before = walk.steps
     for index in memory.pending:
         scene = Scene(walk.view, walk.trail, walk.progress, memory)
         step = _step(scene, index) or _in_other_words(scene, index)

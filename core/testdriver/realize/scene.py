@@ -9,8 +9,9 @@ from testdriver.realize.aim import WAY_BACK, Aim, Stance
 from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.confirming import confirms, only_shuts_its_dialog
 from testdriver.realize.control import Control
-from testdriver.realize.fingerprints import DOUBTFUL, IN_ROW, fit_by_row, row_slots
+from testdriver.realize.fingerprints import DOUBTFUL, row_slots
 from testdriver.realize.memory import Memory
+from testdriver.realize.rowfits import RowFits
 from testdriver.realize.text import words
 from testdriver.realize.traffic import Permit, nothing
 from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken
@@ -39,13 +40,12 @@ class Scene:
         self.slots: dict[str, Slot] = {**memory.brief.slots, **memory.literals()}
         self.needed = memory.needed()
         self.last = trail[-1] if trail else None
+        self._rows = RowFits(view, memory)
+        self.row_bindings = self._rows.bindings
         # Each is asked many times for each of what may be thousands of controls.
         self.stance = cache(self._stance)
-        self.row_bindings = cache(self._row_bindings)
         self.is_anothers = cache(self._is_anothers)
         self.buttons_of = cache(self._buttons_of)
-        self._fit = cache(self._fit_of)
-        self._gave = cache(memory.gave)
 
     @cached_property
     def fresh(self) -> set[Control]:
@@ -146,21 +146,6 @@ class Scene:
             c.key == control.key or _as_an_element(c) == _as_an_element(control) for c in used
         )
 
-    def _row_bindings(self, control: Control) -> Mapping[str, Binding]:
-        """The arguments that its name or its row stand for, where no other row does so better."""
-        found = {}
-        for name, slot in self.brief.slots.items():
-            fit = self._fit(control, slot)
-            best = self._best_fits.get((name, control.shape, control.shown), {}).get(
-                control.role == "text", 0
-            )
-            if fit > IN_ROW and fit >= best - 0.01:
-                found[name] = Binding("row", fit)
-        for name, slot in self.brief.slots.items() if found and control.anchor else ():
-            if name not in found and not slot.describes and slot.named_by(control.section) >= SURE:
-                found[name] = Binding("row", SURE)  # rows that are grouped under headings
-        return found
-
     def levels_by_heading(self, control: Control) -> dict[str, Binding] | None:
         """With a form under "Editors" and one under "Viewers", the heading is the level.
 
@@ -181,7 +166,7 @@ class Scene:
         """Whether it belongs to a row that is not the one that the arguments name."""
         if own := self.row_bindings(control).keys():
             # Two people's rows may have the same title: the one that fits more arguments is meant.
-            return any(own < other for other in self._bound_kinds.get(control.kind, ()))
+            return any(own < other for other in self._rows.bound_kinds.get(control.kind, ()))
         entered = {name for name, b in self.progress.bound.items() if b.kind == "input"}
         if (named := set(row_slots(control, self.brief))) and named <= entered and not control.rows:
             return False  # it stands under a summary of what was entered
@@ -191,9 +176,7 @@ class Scene:
         typed_in = {field.form for field in self.entered if field.role == "textbox"}
         if is_a_field and control.name == control.anchor and control.form in typed_in:
             return False  # its neighbour may show an argument, once that has been chosen
-        listed = any(
-            (name, control.shape, control.shown) in self._best_fits for name in self.brief.slots
-        )
+        listed = self._rows.is_listed(control)
         if not self.view.is_in_every_row(control):
             shows_its_value = control.popup and bool(control.anchor and control.column)
             is_a_title = control.navigates and bool(control.anchor) and not control.in_banner
@@ -204,7 +187,7 @@ class Scene:
         if control.form and self.stance(control).advances and not listed:
             return False  # each step of a wizard has its own Next
         if listed:
-            bound = control.kind in self._bound_kinds
+            bound = control.kind in self._rows.bound_kinds
             return bound or control.anchor != control.section
         # With no argument in any of them, these may be the sections of a form and not a list.
         in_form = any(control.form and control.form == field.form for field in self.entered)
@@ -230,15 +213,6 @@ class Scene:
         """As each row of a table has, where the rows are things and not the fields of one form."""
         alike = (c for c in self.view.controls if c.kind == control.kind and c.column)
         return bool(control.column and control.form) and any(c.form != control.form for c in alike)
-
-    @cached_property
-    def _bound_kinds(self) -> dict[tuple[str, ...], set[frozenset[str]]]:
-        """For each kind of control, the sets of arguments that its rows stand for."""
-        kinds: dict[tuple[str, ...], set[frozenset[str]]] = {}
-        for control in self.view.controls:
-            if bound := self.row_bindings(control):
-                kinds.setdefault(control.kind, set()).add(frozenset(bound))
-        return kinds
 
     def missing(self, control: Control, binds: Mapping[str, Binding]) -> set[str]:
         """What would not have reached the app if this control wrote now."""
@@ -310,38 +284,6 @@ class Scene:
             return True
         asked_on = self.progress.armed and field.state == "covered" and bool(control.dialog)
         return field.form == control.form or asked_on or self.confirms(control)
-
-    def _fit_of(self, control: Control, slot: Slot) -> float:
-        composed = "body" in slot.topics and self.aim.acts & {"create", "comment", "message"}
-        if slot.kind != "text" or slot.family or composed:
-            return 0
-        if self.memory.lookalikes.includes(slot, control.own_texts):
-            return 0
-        is_a_value = slot.describes or self._gave(slot)
-        if is_a_value and control.role == "text" and not control.in_menu and control.anchor:
-            if slot.describes or control.column:
-                return 0  # a cell that shows the value
-        in_row = fit_by_row(control, slot, heads=is_a_value)
-        explained = max(slot.named_by(piece) for piece in (control.anchor, *control.line[:1]))
-        if in_row and control.rows and not is_a_value:
-            explained = max(explained, *(slot.named_by(piece) - 0.12 for piece in control.rows[0]))
-        return max(slot.named_by(control.name), max(in_row, explained) if in_row else 0)
-
-    @cached_property
-    def _best_fits(self) -> dict[tuple[str, str, bool], dict[bool, float]]:
-        """By argument, shape and sight: what is on show is compared only with what is.
-
-        Plain text is ranked apart, since it is the row and not in it.
-        """
-        best: dict[tuple[str, str, bool], dict[bool, float]] = {}
-        for name, slot in self.brief.slots.items():
-            for control in self.view.controls:
-                if (control.shown or control.anchor) and (fit := self._fit(control, slot)):
-                    plain = control.role == "text"
-                    for shown in {False, control.shown}:
-                        fits = best.setdefault((name, control.shape, shown), {})
-                        fits[plain] = max(fits.get(plain, 0), fit)
-        return best
 
 
 def _as_an_element(control: Control) -> tuple[object, ...]:

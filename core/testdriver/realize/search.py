@@ -4,14 +4,14 @@ The page cannot be copied, so a node is the list of steps that leads to it, and 
 branch means opening the start page again and repeating them.
 """
 
-import heapq
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from itertools import count
 
+from testdriver.realize.arriving import clear_greeting, scroll_for_rows
 from testdriver.realize.committing import in_earnest
 from testdriver.realize.control import Control
+from testdriver.realize.frontier import Frontier, Node
 from testdriver.realize.memory import Memory
 from testdriver.realize.outcomes import (
     drafted,
@@ -26,7 +26,7 @@ from testdriver.realize.restraints import checked
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.shortcuts import needless_before
 from testdriver.realize.tab import STARE, Stuck
-from testdriver.realize.text import fit, template
+from testdriver.realize.text import template
 from testdriver.realize.tooltips import read_tooltips
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Reason, Step, Taken
@@ -36,24 +36,12 @@ from testdriver.realize.walk import Doubt, Unreachable, Walk
 _STEP = 0.04  # so that of two equal plans the shorter wins
 _FADE = 0.6
 _STRAYING = 0.5  # for leaving the page of something that the goal names
-_RESTART = 0.15
 _SURELY_NEXT = 0.13
-_DEAREST = 1.9
 _DEEPEST = 14
-_ANOTHER_ORDER = 0.55
-_PATIENCE = 14  # moves
 
 
 class NotFound(Stuck):
     """The search ended without a way."""
-
-
-@dataclass(order=True)
-class Node:
-    cost: float
-    order: int
-    steps: tuple[Step, ...] = field(compare=False)
-    proposal: Proposal | None = field(compare=False)
 
 
 class Search:
@@ -64,12 +52,10 @@ class Search:
         self.memory = memory
         self.avoid = avoid  # controls whose rehearsal brought no effect
         self._bold = bold
-        self._frontier: list[Node] = []
-        self._order = count()
+        self._frontier = Frontier()
         self._seen: set[object] = set()
         self.must_use: MustUse = {}
         self._moves = 0
-        self._waited = 0
         self._behind: list[View] = []  # what these showed is not to be gone back to
         self.committed = False  # the control that should write was used: no other way may be
         self.pages: list[str] = []
@@ -79,9 +65,9 @@ class Search:
     def run(self, *, forward_only: bool = False) -> Taken:
         """Returns the move that wrote."""
         walk = self.walk
-        steps = tuple(taken.step for taken in walk.trail[walk.fixed :])
-        if not steps and walk.view.is_shut:
-            self._clear_popup()
+        steps = walk.steps
+        if not steps and walk.view.is_shut and not walk.fixed:
+            walk.clear_interruption()
         asked = walk.trail[walk.fixed :] or walk.trail[-1:]
         self._behind = [taken.before for taken in asked] if forward_only else []
         self._expand(steps, 0)
@@ -90,7 +76,7 @@ class Search:
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
         stared = False
         while not self._exhausted:
-            if not stared and (not self._frontier or self._frontier[0].cost > 0.6):
+            if not stared and self._frontier.least_cost > 0.6:
                 stared = True  # before any long shot, make sure that the page is not just slow
                 self._look_again()
             if not self._frontier:
@@ -109,54 +95,18 @@ class Search:
         return self._moves >= self.walk.budget.moves or self.walk.out_of_time
 
     def _next(self) -> Node:
-        """The cheapest node, or one nearly as cheap that saves opening the start page again."""
-        here = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
-        self._stop_waiting()
-        within = self._frontier[0].cost + _RESTART
-        near = [n for n in self._frontier if n.steps == here and n.cost <= within + _slack(n)]
-        node = min(near, default=self._frontier[0])
-        self._frontier.remove(node)
-        heapq.heapify(self._frontier)
-        return node
-
-    def _stop_waiting(self) -> None:
-        """A weak plan waits for a better one, but not until the budget is gone."""
-        weak = [node for node in self._frontier if node.proposal and node.proposal.weakness]
-        self._waited += bool(weak)
-        late = self._moves > self.walk.budget.moves - 5 or self.walk.is_late
-        if weak and (late or self._waited > _PATIENCE):
-            best = min(weak)
-            best.cost -= best.proposal.weakness if best.proposal else 0
-            best.proposal = best.proposal and replace(best.proposal, weakness=0)
-            heapq.heapify(self._frontier)
+        walk = self.walk
+        self._frontier.stop_waiting(is_late=self._moves > walk.budget.moves - 5 or walk.is_late)
+        return self._frontier.pop_near(walk.steps)
 
     def _revisit(self, steps: tuple[Step, ...], cost: float) -> None:
         self._expand(steps, cost)
-
-    def _clear_popup(self) -> None:
-        if not self.walk.fixed:
-            self.walk.clear_interruption()
-
-    def _clear_greeting(self) -> None:
-        """A page may open with a tour or a notice on top, which says nothing of the goal."""
-        walk = self.walk
-        last = walk.trail[-1] if walk.trail else None
-        if not (last and walk.view.is_shut and last.before.place != walk.view.place):
-            return
-        scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
-        stances = [scene.stance(control) for control in walk.view.usable]
-        asks = any(c.family != "press" or c.role == "combobox" for c in walk.view.usable)
-        said = walk.view.texts_since(last.before) if walk.view.path == last.before.path else ""
-        said += " ".join(f"{c.dialog} {c.section} {c.name}" for c in walk.view.usable)
-        asks = asks or any(fit(said, value) for value in walk.brief.public.values())
-        if not (asks or scene.progress.armed or any(s.names_it or s.commits for s in stances)):
-            walk.clear_interruption()
 
     def _look_again(self) -> None:
         walk = self.walk
         before = walk.view.appearance
         if walk.look(STARE).appearance != before and not walk.tab.traffic.spoiled:
-            self._expand(tuple(taken.step for taken in walk.trail[walk.fixed :]), 0)
+            self._expand(walk.steps, 0)
 
     def _try(self, node: Node) -> Taken | None:
         walk, proposal = self.walk, node.proposal
@@ -258,8 +208,9 @@ class Search:
         walk = self.walk
         if walk.view.place not in self.pages and self.pages:
             walk.look(STARE)  # its rows may be on their way
-        self._clear_greeting()
-        self._scroll_for_rows()
+        clear_greeting(walk, self.memory)
+        if walk.view.place not in self.pages:
+            scroll_for_rows(walk)
         scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
         bound = scene.progress.bound
         state = (walk.view.appearance, frozenset((n, b.kind == "input") for n, b in bound.items()))
@@ -276,7 +227,7 @@ class Search:
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed
         self.best_progress = max(self.best_progress, set(bound), key=len)
         if scene.progress.inputs and scene.needed <= bound.keys():
-            self._put_off_other_orders(steps)
+            self._frontier.put_off_other_orders(steps, {c.form for c in scene.progress.inputs})
         proposals = self._proposals(scene)
         if all(proposal.cost > _SURELY_NEXT for proposal in proposals) and read_tooltips(walk):
             scene = Scene(walk.view, walk.trail, walk.progress, self.memory)
@@ -288,30 +239,6 @@ class Search:
             # What a page offers says more than how it was reached, so old costs fade.
             way = steps[: len(steps) - needless_before(proposal.step, walk.trail[walk.fixed :])]
             self._push(cost * _FADE + proposal.cost + proposal.weakness + _STEP, way, proposal)
-
-    def _put_off_other_orders(self, steps: tuple[Step, ...]) -> None:
-        """Once a form is complete, there is little to gain from filling it in another order."""
-        for node in self._frontier:
-            on_the_way = all(a is b for a, b in zip(node.steps, steps, strict=False))
-            step = node.proposal and node.proposal.step
-            if step and on_the_way and step.works_a_field and step.control:
-                if any(c.form == step.control.form for c in self.walk.progress.inputs):
-                    node.cost = max(node.cost, _ANOTHER_ORDER)
-        heapq.heapify(self._frontier)
-
-    def _scroll_for_rows(self) -> None:
-        """Once for each page that shows a list in which no argument is to be seen."""
-        walk = self.walk
-        slots = [s for n, s in walk.brief.slots.items() if n not in walk.progress.bound]
-
-        def shows_one() -> bool:
-            names = [control.name for control in walk.view.usable]
-            things = (slot for slot in slots if not slot.family)
-            return any(s.named_by(n) and not s.says_more(n) for s in things for n in names)
-
-        listed = any(control.anchor for control in walk.view.usable)
-        if slots and listed and walk.view.place not in self.pages and not shows_one():
-            walk.scroll_until(shows_one)
 
     def _proposals(self, scene: Scene) -> list[Proposal]:
         found, tie = propose(scene, self.must_use, partial(self._vetted, scene), bold=self._bold)
@@ -340,20 +267,7 @@ class Search:
         return proposal
 
     def _push(self, cost: float, steps: tuple[Step, ...], proposal: Proposal | None) -> None:
-        if cost <= _DEAREST:
-            # Later nodes win ties, which keeps the search on the page that it is on.
-            heapq.heappush(
-                self._frontier, Node(round(cost, 3), -next(self._order), steps, proposal)
-            )
-
-
-def _slack(node: Node) -> float:
-    """A button that may send only the old request is quickly tried, and may end it all."""
-    step = node.proposal and node.proposal.step
-    if not (step and step.control and step.why is Reason.AS_BEFORE):
-        return 0
-    ends_a_form = step.control.submits and any(earlier.works_a_field for earlier in node.steps)
-    return _RESTART * (3 if ends_a_form else bool(step.binds))
+        self._frontier.push(cost, steps, proposal)
 
 
 def _was_pressed(scene: Scene, control: Control, page: str) -> bool:

@@ -4,12 +4,12 @@ If the page where the path broke off has several new ways on, a write behind one
 until the others have been looked into. A control there that should write and cannot is reported.
 """
 
-import heapq
 from dataclasses import replace
 
 from testdriver.realize.fingerprints import place_of
+from testdriver.realize.frontier import Frontier, Node
 from testdriver.realize.scene import Proposal
-from testdriver.realize.search import Node, NotFound, Search
+from testdriver.realize.search import NotFound, Search
 from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Step, Taken
 
@@ -20,7 +20,7 @@ _DEAREST_BEHIND_A_DOOR = 0.6
 
 class SurveyingSearch(Search):
     def run(self, *, forward_only: bool = False) -> Taken:
-        self._fork = tuple(taken.step for taken in self.walk.trail[self.walk.fixed :])
+        self._fork = self.walk.steps
         self._doors: list[Node] = []
         self._at_the_fork = self.walk.view.labels
         self._hidden_at_the_fork: set[int] = set()
@@ -129,10 +129,10 @@ class SurveyingSearch(Search):
         frontier, committed, hidden = self._frontier, self.committed, self.must_use
         doors, self._doors, self._surveying = sorted(self._doors)[:_MOST_DOORS], [], True
         for door in doors:
-            self._frontier, self.committed, self.must_use, works = [door], False, {}, False
+            self._frontier, self.committed, self.must_use, works = Frontier(door), False, {}, False
             for _ in range(_MOVES_BEHIND_A_DOOR):
                 if self._frontier and not works:
-                    works = self._would_write(heapq.heappop(self._frontier))
+                    works = self._would_write(self._frontier.pop())
             newly_hidden = self.must_use.keys() - hidden.keys() - self._hidden_at_the_fork
             if (self.committed or newly_hidden) and not works:
                 self.notes.append("one route to the goal is broken, and another is no excuse")

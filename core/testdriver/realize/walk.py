@@ -83,6 +83,11 @@ class Walk:
         return max((i + 1 for i, taken in enumerate(self.trail) if taken.writes), default=0)
 
     @property
+    def steps(self) -> tuple[Step, ...]:
+        """Those since the last write, which can be made again."""
+        return tuple(taken.step for taken in self.trail[self.fixed :])
+
+    @property
     def out_of_time(self) -> bool:
         return time.monotonic() > self._deadline
 
@@ -117,15 +122,14 @@ class Walk:
 
     def go_back(self, steps: Sequence[Step], *, live: bool = False) -> None:
         """Be where `steps` lead, counted from the last write."""
-        fixed = self.fixed
-        here = [taken.step for taken in self.trail[fixed:]]
+        fixed, here = self.fixed, self.steps
         on_the_way = len(here) <= len(steps) and all(
             a is b for a, b in zip(here, steps, strict=False)
         )
         if live or self._half_done or not on_the_way:
             self.restarts += 1
             del self.trail[fixed:]
-            here = []
+            here = ()
             self.begin(live=live)
         for step in steps[len(here) :]:
             self._take(step, everything if live else nothing, LOOK)
@@ -133,7 +137,7 @@ class Walk:
     def take(self, step: Step, permit: Permit, horizon: int = LOOK) -> Taken:
         if permit is not nothing and self._incomplete:
             # The chosen path must run whole: a write that search held back could hide a defect.
-            self.go_back([taken.step for taken in self.trail[self.fixed :]], live=True)
+            self.go_back(self.steps, live=True)
         taken = self._take(step, permit, horizon)
         if permit is not nothing and not taken.writes and _offers_undo(taken):
             return self.linger(_UNDO_WINDOW)
