@@ -6,8 +6,8 @@ from importlib.resources import files
 _PARTS = ("activity", "names", "sight", "rows", "page", "hands", "calendar", "storage", "recorder")
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
-  rest, reach, hostOf, hoveredHost, faceToPress, aim, hasMissed, takeKeys, choose, scrollOn,
-  noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
+  rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
+  scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
   stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),

@@ -152,10 +152,14 @@ class Tab:
         return False
 
     def hover(self, control: Control, finder: str = "element") -> bool:
+        script = f"n => __testdriver.restingPointOn(__testdriver.{finder}(n))"
         with suppress(Error):
-            if host := element_of(control, finder):
+            point = control.frame.evaluate(script, control.number)
+            if point and not control.frame.parent_frame:
+                self.page.mouse.move(*point)
+                return True
+            if point is not None and (host := element_of(control, finder)):
                 host.hover(timeout=500)
-                self.settle(LOOK)
                 return True
         return False
 

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from playwright.sync_api import Dialog, Error
 
@@ -204,12 +206,6 @@ class Walk:
                 return True
         return False
 
-    def reveal_by_hover(self, control: Control) -> Control | None:
-        if not self.tab.hover(control, "hostOf"):
-            return None
-        again = self.look().again(control)
-        return again if again and again.shown else None
-
     def _take(self, step: Step, permit: Permit, horizon: int) -> Taken:
         tab, traffic = self.tab, self.tab.traffic
         progress = self.progress
@@ -291,16 +287,16 @@ class Walk:
         tried: set[str] = set()
         while True:
             control = self.view.again(wanted)
-            found = self.tab.reach(control) if control else {"state": "gone"}
+            found: dict[str, Any] = self.tab.reach(control) if control else {"state": "gone"}
             state = found["state"]
             if control and not state:
                 return control
             remedies: list[tuple[str, Callable[[], object]]] = [("wait", lambda: self.look(LOOK))]
             if control and state in ("hidden", "invisible"):
-                remedies.insert(0, ("hover", lambda c=control: self.reveal_by_hover(c)))  # type: ignore[misc]
+                remedies = [("hover", partial(self._hover_around, control))]
             if state == "covered":
                 layer = found.get("layer")
-                remedies.insert(0, (f"dismiss {layer}", lambda n=layer: self._uncover(n)))  # type: ignore[misc]
+                remedies.insert(0, (f"dismiss {layer}", partial(self._uncover, layer)))
             if control is None:
                 remedies.append(
                     ("scroll", lambda: self.scroll_until(lambda: self.view.again(wanted)))
@@ -312,6 +308,10 @@ class Walk:
                 raise Unreachable(f"{wanted} is {_STATE_WORDS.get(state, state)}{cover}")
             tried.add(name)
             remedy()
+
+    def _hover_around(self, control: Control) -> None:
+        self.tab.hover(control, "hostOf")
+        self.look(LOOK)
 
     def _uncover(self, layer: int | None) -> None:
         if not self.clear_interruption(layer) and layer:

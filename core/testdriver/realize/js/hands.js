@@ -15,6 +15,14 @@ function aim(number) {
   return point;
 }
 
+// Where a pointer could rest on the element. Empty if it is out of view, or something lies over it.
+function restingPointOn(element) {
+  if (!element) return null;
+  const box = firstBoxOf(element);
+  const point = [box.left + box.width / 2, box.top + box.height / 2];
+  return holds(element, elementAt(...point)) ? point : [];
+}
+
 function hasMissed() {
   const result = missed || aimed !== null;
   aimed = null;
