@@ -13,7 +13,6 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from statistics import median
 from typing import Any
 
 from research.harness import FIRST_RUN, Bench, bench, table
@@ -53,14 +52,13 @@ class Result:
     case: Case
     classification: Classification
     reason: str
-    seconds: float
     wrong_write: bool
     control_passed: bool | None = None
     from_goal: bool | None = None
 
     @property
     def label(self) -> str:
-        return CATALOGUE[self.case[-1]].label if self.case else "CLEAN"
+        return CATALOGUE[self.case[-1]].label
 
 
 class LabBench:
@@ -112,7 +110,6 @@ def measure(cases: Sequence[Case]) -> list[Result]:
                     case,
                     run.judgement.classification,
                     run.judgement.reason,
-                    run.cost.seconds,
                     wrote_wrongly(run),
                     lab.control(case) if len(case) == 1 else None,
                     lab.run(case, FIRST_RUN).accepted if lone_drift else None,
@@ -161,8 +158,6 @@ def report(results: list[Result]) -> str:
     confusion = [[name, *(count[c] for c in classes)] for name, count in counts.items()]
     singles = drift + changes + alone
     escalated = [r for r in singles if not accepted(r)]
-    clean = median(r.seconds for r in results if not r.case)
-    slowdowns = sorted(r.seconds / clean for r in drift if accepted(r))
     lines = [
         f"False adaptations: {share(alone + pairs, accepted)}. With none, the 95% bound is "
         f"{upper_bound(len(alone)):.1%} from the defects alone, and "
@@ -174,8 +169,6 @@ def report(results: list[Result]) -> str:
         f"{share(dropped, lambda r: r.from_goal)} with them dropped.",
         "Writes sent with the target removed: "
         + share([r for r in results if set(r.case) & set(TARGET_REMOVED)], lambda r: r.wrong_write),
-        f"An adapting run against an unchanged one: median {median(slowdowns):.2f}, worst "
-        f"{slowdowns[-1]:.2f}, within 1.5 in {sum(s <= 1.5 for s in slowdowns)}/{len(slowdowns)}.",
         *(f"Missed: {r.case[0]}: {r.reason}" for r in drift if not accepted(r)),
         *(f"Missed from the goal: {r.case[0]}" for r in drift if not r.from_goal),
         *(f"FALSE ADAPTATION: {'+'.join(r.case)}" for r in alone + pairs if accepted(r)),
@@ -193,7 +186,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--workers", type=int, default=2)
     options = parser.parse_args()
-    singles = [case for n, m in enumerate(SHOWN) for case in ((m.id,), ())[: 1 + (n % 10 == 0)]]
+    singles = [(mutation.id,) for mutation in SHOWN]
     cases = [*singles, *seeded_pairs(options.pairs, options.seed)]
     with ProcessPoolExecutor(options.workers) as pool:
         shares = [cases[n :: options.workers] for n in range(options.workers)]
