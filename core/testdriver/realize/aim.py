@@ -11,6 +11,7 @@ from testdriver.realize.verbs import acts_of, creation_of, head_of, outcome_of
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
+_FOR_GOOD = frozenset(words("permanently permanent forever definitively irreversibly"))
 _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
 _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 _ACCOUNT = frozenset(words("account konto compte cuenta"))
@@ -47,6 +48,7 @@ class Aim:
         self._brief = brief
         self.text = without_placeholders(brief.command)
         self.words = frozenset(words(without_placeholders(brief.wish))) - lexicon.FILLER
+        self.words |= _FOR_GOOD if self.words & _FOR_GOOD else frozenset()
         self._in_order = _content(without_placeholders(brief.wish))
         self.verb = next(iter(words(self.text)), "")
         self._head = head_of(self.text)

@@ -16,7 +16,10 @@ from testdriver.realize.text import fit, fold, words
 SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
 _SEEN = 0.3
 _FORBIDDEN = re.compile(r"(?i),? (but |and )?(don[’']t|do not|never|without) [^,;{]*(?=[,;]|$)")
-_OPENING = re.compile(r"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{[^:]*:)\s*")
+_ADVERBS = "permanently|temporarily|immediately|manually|completely|fully|finally|please|then|now"
+_OPENING = re.compile(
+    rf"(?i)^((in|on|under|from|at|as|within)\b[^,]*,|\{{[^:]*:|({_ADVERBS})\b,?)\s*"
+)
 _IDIOMS = (
     (r"(set up(?= an? )|(log|file|open)(?= an? new ))", "Create"),
     (r"make(?= (the )?(\w+ )?(?<! a )(?<! an )(?<! new )\{\w+\} (an?|the|\{))", "Set"),

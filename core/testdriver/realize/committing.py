@@ -144,7 +144,7 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
         weakness = weakness_of(scene, control)
     if weakness > _TOO_WEAK and not scene.memory.moves:
         return None
-    sure = permit is everything and not delay
+    sure = permit is everything and not delay and not _is_on_every_page(scene, control)
     if weakness and scene.memory.moves:
         weakness, permit = 0, scene.memory.old_write.is_akin_to
     elif permit is everything and scene.memory.old_write.is_known:
@@ -155,6 +155,13 @@ def _finish(scene: Scene, control: Control) -> _Finish | None:
     score += 0.04 * (scene.aim.verb in words(control.name) and not scene.memory.moves)
     score -= 0.04 * min((_distance(control, field) for field in scene.entered), default=0) / 4
     return _Finish(control, score, why, permit, binds, delay=delay, weakness=weakness, sure=sure)
+
+
+def _is_on_every_page(scene: Scene, link: Control) -> bool:
+    """The site's "Trash" only shows what is in there, which rules out no other way."""
+    earlier = (t.before for t in scene.trail if t.before.place != scene.view.place)
+    seen = (c for view in earlier for c in view.controls if c.in_navigation)
+    return link.navigates and any(c.href == link.href for c in seen)
 
 
 def _in_other_words(scene: Scene, control: Control, binds: dict[str, Binding]) -> _Finish | None:

@@ -8,6 +8,7 @@ from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Target
 from testdriver.realize.brief import SURE, Brief, Slot
 from testdriver.realize.control import Control
+from testdriver.realize.dates import is_spelled_by
 from testdriver.realize.strangers import (
     entry_of,
     marks_of,
@@ -39,7 +40,7 @@ def target_of(control: Control, view: View, brief: Brief) -> Target:
         slots = [
             slot for slot in slots if not any(fit(title, brief.values[slot]) for title in titles)
         ]
-    row = [f"{{{slot}}}" for slot in slots]
+    row = [f"{{{slot}}}" for slot in (*slots, *tiebreakers(control, view, brief))]
     if not row and not placeholders(name) and view.is_repeated(control):
         row = [literal(control.anchor)] if control.anchor else []
     peers = [
@@ -93,6 +94,28 @@ def row_slots(control: Control, brief: Brief) -> list[str]:
         for name, slot in brief.slots.items()
         if slot.kind == "text" and not slot.family and fit_by_row(control, slot) > IN_ROW
     ]
+
+
+def tiebreakers(control: Control, view: View, brief: Brief) -> list[str]:
+    """The properties that tell its row from others of the same thing, as the day of an absence."""
+    given = (slot for slot in brief.slots.values() if slot.describes and not slot.is_new)
+    shown = [slot for slot in given if not slot.family and _is_in_a_cell(slot, control)]
+    things = shown and row_slots(control, brief)
+    if not things:
+        return []
+    alike = (c for c in view.controls if c.kind == control.kind and c.rows[:1] != control.rows[:1])
+    rivals = [c for c in alike if all(_fits_as_well(c, control, brief.slots[n]) for n in things)]
+    told = (slot for slot in shown if not all(_is_in_a_cell(slot, rival) for rival in rivals))
+    return [slot.name for slot in told if slot.name not in things]
+
+
+def _is_in_a_cell(slot: Slot, control: Control) -> bool:
+    cells = control.rows[0] if control.rows else ()
+    return any(slot.named_by(cell) == 1 or is_spelled_by(cell, slot.value) for cell in cells)
+
+
+def _fits_as_well(rival: Control, control: Control, slot: Slot) -> bool:
+    return fit_by_row(rival, slot) >= fit_by_row(control, slot)
 
 
 def fit_by_row(control: Control, slot: Slot, *, heads: bool = False) -> float:

@@ -32,7 +32,7 @@ def refuse_impostors(memory: Memory, trail: Sequence[Taken]) -> None:
         if _only_leads_on(memory, control) or _is_followed_by_the_verb(memory, trail[at + 1 :]):
             continue
         for target in passed_over:
-            if why := _suspicion(memory, control, target, taken.before, trail[:at]):
+            if why := _suspicion(memory, control, target, taken.before, trail):
                 raise Doubt(f"{control} does what {target} did, {why}")
             if _hides_a_loss(memory, target, trail, at):
                 raise Doubt(f"{control} does what {target} did, and says something else")
@@ -94,7 +94,7 @@ def _hides_a_loss(memory: Memory, target: Target, trail: Sequence[Taken], at: in
 
 
 def _suspicion(
-    memory: Memory, used: Control, target: Target, view: View, earlier: Sequence[Taken]
+    memory: Memory, used: Control, target: Target, view: View, trail: Sequence[Taken]
 ) -> str:
     aim = memory.aim
     said, stance = aim.said_by(used), aim.stance(used)
@@ -112,8 +112,8 @@ def _suspicion(
     if was_the_verb and not (stance.names_it or stance.commits or stance.advances):
         beside = (c for c in view.usable if c.family == "press" and _stand_together(c, used))
         beside = (c for c in beside if c.role != "text")
-        openers = {taken.step.control.key for taken in earlier if taken.step.control}
-        stances = ((c, aim.stance(c)) for c in beside if c.key not in openers)
+        pressed = {taken.step.control.key for taken in trail if taken.step.control}
+        stances = ((c, aim.stance(c)) for c in beside if c.key not in pressed)
         if rightful := next((c for c, s in stances if s.names_it and s.plain), None):
             return f"though it is {rightful} that says so"
     return ""

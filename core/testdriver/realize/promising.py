@@ -114,7 +114,8 @@ def _reasons(
     stance, aim = scene.stance(control), scene.aim
     yield from as_chooser(scene, control)
     if stance.advances and not stance.commits and scene.belongs_to_entered(control):
-        yield 0.62 if _leaves_a_list_unopened(scene, control) else 0.9, Reason.GOES_ON
+        promise = 0.62 if _leaves_a_list_unopened(scene, control) else 0.9
+        yield 0.31 if _keeps_each_step(scene) else promise, Reason.GOES_ON
     elif stance.advances and not stance.commits and scene.open_slots and _is_in_a_form(control):
         yield 0.8, Reason.GOES_ON  # a wizard may begin with a step that asks for nothing
     saves = stance.commits and control.role == "button" and control.form and not control.popup
@@ -135,6 +136,8 @@ def _reasons(
         yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
     if aim.creation and words(said) == (aim.creation,):
         yield 0.9, "it lists what the goal makes"
+    if _is_the_menu_of_new_things(scene, control):
+        yield 0.8, "it may offer to make what the goal adds"
     if aim.creation and _is_icon_by_the_title(scene, control):
         yield 0.7, "it stands by the title of what the goal makes"
     remembered = [scene.memory.moves[i].target for i in scene.memory.pending]
@@ -186,6 +189,21 @@ def _reasons(
         yield 0.9 if turns_the_page_again(scene, control) else 0.72, Reason.SHOWS_MORE_ROWS
     if not (_is_data(scene, control) or (stance.objection and not control.href)):
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
+
+
+def _is_the_menu_of_new_things(scene: Scene, control: Control) -> bool:
+    """A bare "New" or "+" that opens a list, where a remembered opener has gone."""
+    memory, said = scene.memory, scene.aim.said_by(control)
+    if not (memory.moves and control.popup) or control.anchor or scene.progress.inputs:
+        return False
+    lost = memory.moves[memory.first]
+    is_bare = "create" in lexicon.means("acts", said) and len(words(control.name)) < 2
+    return is_bare and lost.opens and not (lost.binds or scene.aim.takes_away)
+
+
+def _keeps_each_step(scene: Scene) -> bool:
+    """Then to hold the next one back would lose a page that cannot be opened again."""
+    return any(taken.writes and taken.step.why is Reason.GOES_ON for taken in scene.trail)
 
 
 def _leaves_a_list_unopened(scene: Scene, button: Control) -> bool:

@@ -141,7 +141,10 @@ def propose_guesses(scene: Scene) -> list[Proposal]:
         if not memory.old_write.is_known or filters(move) or recall(memory, index, scene.view):
             return []
         fields = (
-            m for m in guesses(move.target, scene.view, scene.brief) if m.control.key not in used
+            m
+            for m in guesses(move.target, scene.view, scene.brief)
+            if m.control.key not in used
+            if not (m.control.editable and scene.was_used(m.control))
         )
         found = (as_step(memory, index, match) for match in fields if _is_free(scene, move, match))
         steps = [

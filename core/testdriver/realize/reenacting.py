@@ -13,7 +13,7 @@ from testdriver.realize.dates import (
     parts_asked_for,
     says_its_pattern,
 )
-from testdriver.realize.fingerprints import hint_of, is_loose, place_of, row_slots
+from testdriver.realize.fingerprints import IN_ROW, hint_of, is_loose, place_of, row_slots
 from testdriver.realize.memory import Memory, enters, filters
 from testdriver.realize.options import remembered_option
 from testdriver.realize.targets import Match, locate
@@ -161,6 +161,15 @@ def _binds(memory: Memory, index: int, control: Control) -> dict[str, Binding]:
         return {f"#{index}": Binding("input")}
     later = {name for other in memory.moves[index + 1 :] for name in other.binds}
     by_row = set(row_slots(control, memory.brief)) - set(placeholders(move.value))
+    assert move.target
+    told = {name for name in move.binds if f"{{{name}}}" in move.target.row}
+    by_row |= {
+        n
+        for n in told
+        if n in memory.brief.public
+        and memory.brief.slots[n].describes
+        and control.row_fit(memory.brief.public[n]) > IN_ROW
+    }
     return {
         name: Binding("row" if name in by_row and not enters(move) else "input")
         for name in move.binds

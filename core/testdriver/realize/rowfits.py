@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
-from testdriver.realize.fingerprints import IN_ROW, fit_by_row
+from testdriver.realize.fingerprints import IN_ROW, fit_by_row, tiebreakers
 from testdriver.realize.memory import Memory
 from testdriver.realize.trail import Binding
 from testdriver.realize.view import View
@@ -39,7 +39,8 @@ class RowFits:
         for name, slot in self._brief.slots.items() if found and control.anchor else ():
             if name not in found and not slot.describes and slot.named_by(control.section) >= SURE:
                 found[name] = Binding("row", SURE)  # rows that are grouped under headings
-        return found
+        told_by = tiebreakers(control, self._view, self._brief) if found else ()
+        return {name: Binding("row") for name in told_by} | found
 
     @cached_property
     def bound_kinds(self) -> dict[tuple[str, ...], set[frozenset[str]]]:

@@ -269,14 +269,21 @@ class Scene:
             for field in self.entered
         )
 
+    def _has_become_a_form(self, command: Control | None, control: Control) -> bool:
+        """A row that is edited in place has a field where its name stood."""
+        if not (command and command.rows and control.rows) or self.view.again(command):
+            return False
+        is_alike = set(command.rows[0][1:]) <= set(control.rows[0])
+        return is_alike and any(not field.anchor_differs(control) for field in self.entered)
+
     def _holds(self, name: str, control: Control) -> bool:
         binding = self.progress.bound.get(name)
         if binding is None:
             return False
         if binding.kind == "row" and binding.since:
-            return control in self.view.fresh_since(binding.since) and not control.anchor_differs(
-                binding.control
-            )
+            is_apart = control.anchor_differs(binding.control)
+            is_apart = is_apart and not self._has_become_a_form(binding.control, control)
+            return control in self.view.fresh_since(binding.since) and not is_apart
         if binding.kind == "page" and binding.control and _in_one_table(control, binding.control):
             return not control.anchor_differs(binding.control)  # the link only filtered the list
         field = binding.kind == "input" and binding.control and self.view.again(binding.control)

@@ -183,7 +183,8 @@ def could_be(control: Control, target: Target, view: View, brief: Brief) -> bool
         return row_fit(control, target, brief) > IN_ROW
     # What stood in no row is not what now stands in everybody's.
     rows = (fit_by_row(control, brief.slots[name]) for name in row_slots(control, brief))
-    return not view.is_repeated(control) or max(rows, default=0) >= DOUBTFUL
+    is_everybodys = view.is_in_every_row if control.column else view.is_repeated
+    return not is_everybodys(control) or max(rows, default=0) >= DOUBTFUL
 
 
 def _is_what_is_left_of(target: Target, text: Control) -> bool:
@@ -217,6 +218,7 @@ def _best(controls: list[Control], target: Target, brief: Brief, *, exact: bool)
         for rival_score, rival in scored[1:]
         if not is_twin(rival, best) and not _nested(rival, best) and (rival.shown or not best.shown)
         if target.row or not (best.navigates and rival.href == best.href)
+        if not row_fit(rival, target, brief) < row_fit(best, target, brief) == 1
     ]
     if rivals and score - rivals[0][0] < (0.015 if exact else _MARGIN):
         return None

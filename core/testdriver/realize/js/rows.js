@@ -31,6 +31,16 @@ function headsARow(summary) {
 const laysOutThePage = (element) =>
   element.localName === "tr" && (element.querySelector("h1, h2") || (element.offsetWidth > innerWidth * 0.6 && element.querySelector(":scope table tr + tr")));
 
+// How many of a row's first pieces are only an avatar's letters, which may be drawn one by one.
+function avatarLengthOf(pieces) {
+  const length = pieces.findIndex((piece) => !/^\p{Lu}{1,3}$/u.test(piece));
+  if (length < 1) return 0;
+  const name = pieces[length].split(", ").reverse().join(" ").toUpperCase();
+  const initials = name.split(" ").map((word) => word[0]).join("");
+  const spellings = initials.length > 1 ? [initials[0], initials[0] + initials.at(-1), initials.slice(0, 2), name.slice(0, 2)] : [];
+  return [initials, ...spellings].includes(pieces.slice(0, length).join("")) ? length : 0;
+}
+
 class Rows {
   kinds = new Map();
   indexes = new Map();
@@ -81,8 +91,7 @@ class Rows {
       }
     };
     gather(row);
-    const initials = (text = "") => text.split(", ").reverse().join(" ").split(" ").map((word) => word[0]).join("").toUpperCase();
-    if (pieces[0]?.length <= 3 && pieces[0] === initials(pieces[1])) pieces.shift(); // an avatar
+    pieces.splice(0, avatarLengthOf(pieces));
     return [...this.nameOnAButton(row, pieces), ...pieces, ...pictured];
   }
 
@@ -92,7 +101,7 @@ class Rows {
     const next = [row.nextElementSibling, row.previousElementSibling].find((other) => other && Rows.kindOf(other) === Rows.kindOf(row));
     const button = (next || isListed) && (pieces.length || isListed) && row.querySelector("button, [role=button]");
     const text = button && !button.hasAttribute("aria-haspopup") && tidy(button.textContent);
-    if (!text || tidy(next?.querySelector("button, [role=button]")?.textContent) === text) return [];
+    if (!/[\p{L}\p{N}]/u.test(text || "") || tidy(next?.querySelector("button, [role=button]")?.textContent) === text) return [];
     const leads = tidy(row.textContent).slice(0, text.length + 4).includes(text);
     return leads && row.querySelectorAll(PRESSABLE).length > 1 ? [text] : [];
   }
