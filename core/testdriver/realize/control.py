@@ -104,6 +104,12 @@ class Control:
         return self.rows[0][0] if self.rows else ""
 
     @property
+    def says_whose(self) -> bool:
+        """ "Role for Ann", in Ann's row."""
+        owner = rf"\b(for|of|für|von|pour|de|para|per|voor) {re.escape(self.anchor)}$"
+        return bool(self.anchor and re.search(owner, self.name))
+
+    @property
     def own_texts(self) -> tuple[str, ...]:
         return (self.name, *(self.rows[0] if self.rows else self.line))
 

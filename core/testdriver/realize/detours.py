@@ -39,7 +39,8 @@ def refuse_detours(memory: Memory, attempts: Sequence[Attempt], trail: Sequence[
 def goes_on_with(taken: Taken, following: Taken) -> bool:
     """Whether the following move uses something that this one brought."""
     control = following.step.control
-    return control is not None and control in _brought(taken.before, following.before)
+    brought = {each.key for each in _brought(taken.before, following.before)}
+    return control is not None and control.key in brought
 
 
 def _should_open_something(memory: Memory, taken: Taken) -> bool:

@@ -111,6 +111,17 @@ class OldWrite:
 
         return decide if owners else permit
 
+    def with_what_was_typed(self, names: Iterable[str], permit: Permit) -> Permit:
+        """As `permit`, unless it leaves behind a text that the old request carried."""
+        carried = {pair.partition("=")[2] for pair in self.move.carries}
+        texts = [self.brief.public[name] for name in names if f"{{{name}}}" in carried]
+
+        def decide(sent: Sent) -> bool:
+            said = " ".join((sent.path, *(value for _, value in sent.payload)))
+            return permit(sent) and all(text in said for text in texts)
+
+        return decide if texts else permit
+
     def making_a_new_one(self, permit: Permit) -> Permit:
         """As `permit`, unless it changes a thing that exists, where the old request made one."""
         if not self.is_known or self.aim.acts != {"create"} or any(map(_edits, self.move.writes)):

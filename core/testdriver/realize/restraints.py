@@ -5,7 +5,7 @@ from itertools import takewhile
 from testdriver.realize.control import Control
 from testdriver.realize.scene import Scene
 from testdriver.realize.traffic import Permit, everything, nothing
-from testdriver.realize.trail import Step
+from testdriver.realize.trail import Step, Taken
 
 
 def at_most(scene: Scene, permit: Permit, control: Control) -> Permit:
@@ -25,7 +25,7 @@ def checked(scene: Scene, permit: Permit, step: Step) -> Permit:
     """After a guess, only the very request that was sent before may go."""
     if permit is nothing or not scene.memory.moves:
         return permit
-    since_the_write = takewhile(lambda taken: not taken.writes, reversed(scene.trail))
+    since_the_write = list(takewhile(lambda taken: not taken.writes, reversed(scene.trail)))
     guessed = step.guessed or any(taken.step.guessed for taken in since_the_write)
     things = [n for n, slot in scene.brief.slots.items() if not slot.may_gain_a_surname]
     is_new = step.rung != "replay" or any(t.step.rung != "replay" for t in scene.trail)
@@ -40,8 +40,15 @@ def checked(scene: Scene, permit: Permit, step: Step) -> Permit:
         permit = old.is_like
     if is_new and any(scene.fit_so_far(name, step.binds) < 1 for name in things):
         permit = old.about_the_same_things(permit)
+    if step.recalls is None and step.works_a_field:  # some other list may save itself
+        permit = old.with_what_was_typed(_typed_in(since_the_write), permit)
     permit = old.making_a_new_one(old.in_the_same_fields(permit)) if is_new else permit
     return old.leaving_out(scene.strayed_into, permit) if old.is_known else permit
+
+
+def _typed_in(unsent: list[Taken]) -> set[str]:
+    typed = (taken.step for taken in unsent if taken.step.op == "fill" and not taken.held)
+    return {name for step in typed for name, b in step.binds.items() if b.kind == "input"}
 
 
 def _lost_the_verb(scene: Scene, step: Step) -> bool:

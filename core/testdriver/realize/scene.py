@@ -172,6 +172,8 @@ class Scene:
             return False  # it stands under a summary of what was entered
         if named:
             return True  # it nearly names an argument, and another row does so better
+        if control.says_whose and any("person" in slot.topics for slot in self.slots.values()):
+            return True  # though it may be the only row
         is_a_field = control.popup and bool(control.form) and control.anchor == control.beside
         typed_in = {field.form for field in self.entered if field.role == "textbox"}
         if is_a_field and control.name == control.anchor and control.form in typed_in:
@@ -271,7 +273,9 @@ class Scene:
 
     def _has_become_a_form(self, command: Control | None, control: Control) -> bool:
         """A row that is edited in place has a field where its name stood."""
-        if not (command and command.rows and control.rows) or self.view.again(command):
+        if not (command and command.rows and control.rows):
+            return False
+        if any(other.anchor == command.anchor for other in self.view.controls):
             return False
         is_alike = set(command.rows[0][1:]) <= set(control.rows[0])
         return is_alike and any(not field.anchor_differs(control) for field in self.entered)
