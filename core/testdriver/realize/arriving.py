@@ -2,7 +2,7 @@
 
 from testdriver.realize.memory import Memory
 from testdriver.realize.scene import Scene
-from testdriver.realize.text import fit
+from testdriver.realize.text import fit, words
 from testdriver.realize.walk import Walk
 
 
@@ -11,13 +11,18 @@ def clear_greeting(walk: Walk, memory: Memory) -> None:
     last = walk.trail[-1] if walk.trail else None
     if not (last and walk.view.is_shut and last.before.place != walk.view.place):
         return
+    has_come_back = any(
+        str(c) in walk.dismissed for c in walk.view.usable if c.dialog and len(words(c.name)) > 1
+    )
     scene = Scene(walk.view, walk.trail, walk.progress, memory)
     stances = [scene.stance(control) for control in walk.view.usable]
     asks = any(c.family != "press" or c.role == "combobox" for c in walk.view.usable)
     said = walk.view.texts_since(last.before) if walk.view.path == last.before.path else ""
     said += " ".join(f"{c.dialog} {c.section} {c.name}" for c in walk.view.usable)
     asks = asks or any(fit(said, value) for value in walk.brief.public.values())
-    if not (asks or scene.progress.armed or any(s.names_it or s.commits for s in stances)):
+    if has_come_back or not (
+        asks or scene.progress.armed or any(s.names_it or s.commits for s in stances)
+    ):
         walk.clear_interruption()
 
 

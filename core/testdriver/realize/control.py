@@ -128,7 +128,7 @@ class Control:
     def kind(self) -> tuple[str, ...]:
         """The same in every row: "Options for Bob" and "Options for Ann" are of one kind."""
         own = set(words(self.anchor))
-        rest = " ".join(word for word in words(self.name) if word not in own)
+        rest = " ".join(word for word in words(self.name) if word not in own and not word.isdigit())
         personal = rest and own & set(words(self.name)) and not self.name.startswith(self.anchor)
         return self.role, f"{rest} …" if personal else self.label, self.shape, self.dialog
 

@@ -54,7 +54,10 @@ def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
 def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> dict[str, Control]:
     fields = [c for c in view.controls if c.shown and c.family in ("field", "select")]
     fields = [c for c in fields if not is_search(c) and not lexicon.steers(c.section, "elsewhere")]
-    secret = next((c for c in fields if c.type == "password" and not _asks_for_code(c)), None)
+    masked = [c for c in fields if c.type == "password" and c.autocomplete != "one-time-code"]
+    # A password may go by "Access code", where nothing else asks for one.
+    masked = [c for c in masked if not _asks_for_code(c)] or masked * ("password" not in given)
+    secret = next(iter(masked), None)
     if secret and "password" not in given:
         fields = [c for c in fields if c.form == secret.form]
     plain = [c for c in fields if c.type != "password" and not _asks_for_code(c)]
@@ -70,7 +73,7 @@ def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> di
             (c for c in plain if secret or len(plain) == 1 or _asks_for_name(c)), None
         ),
         "password": secret,
-        "@code": next((c for c in fields if _asks_for_code(c) or lone), None),
+        "@code": next((c for c in fields if (_asks_for_code(c) and c is not secret) or lone), None),
     }
     return {name: c for name, c in found.items() if c and wanted[name] and name not in given}
 
