@@ -7,7 +7,7 @@ from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
 from testdriver.realize.text import fit, fold, template, without_placeholders, words
-from testdriver.realize.verbs import acts_of, creation_of, head_of, outcome_of
+from testdriver.realize.verbs import acts_of, commands_for, creation_of, head_of, outcome_of
 
 _HARMLESS = frozenset({"edit"})  # "Update" or "Change" can finish any action
 _LOOKING = frozenset(words("edit search find filter select view show"))
@@ -53,6 +53,8 @@ class Aim:
         self.verb = next(iter(words(self.text)), "")
         self._head = head_of(self.text)
         self._new_state = _after_as(words(self.text))
+        marked = " ".join(self._new_state) if self.verb == "mark" else ""
+        self._its_verbs = frozenset(words(" ".join(commands_for(marked))))
         self.acts = acts_of(brief.command)
         self.takes_away = lexicon.is_destructive(self.acts - {"transfer", "pay"})
         self.outcome = outcome_of(self.text, self.acts)
@@ -148,9 +150,10 @@ class Aim:
         return bool(_JOINED.search(said)) and not is_against
 
     def _says_the_new_state(self, said: str) -> bool:
-        """For "Mark it as won": "Won", or "Close as won"."""
+        """For "Mark it as won": "Won", or "Close as won". For "received": "Receive"."""
         spoken = words(said)
-        return bool(self._new_state) and self._new_state in (spoken, _after_as(spoken))
+        is_that_state = bool(self._new_state) and self._new_state in (spoken, _after_as(spoken))
+        return is_that_state or (len(spoken) == 1 and spoken[0] in self._its_verbs)
 
     def _says_another_state(self, said: str) -> bool:
         """ "Mark as pending" has the verb of "Mark it as solved", and nothing else."""
@@ -241,7 +244,8 @@ class Aim:
         allowed |= nouns.union(*later) - lexicon.opposites(self.acts)
         if vouched:
             allowed |= self._kindred
-        if self._is_paraphrased(said):
+        was_a_save = lexicon.steers(vouched, "commit") and not lexicon.means("acts", vouched)
+        if self._is_paraphrased(said) or (was_a_save and not self.takes_away):
             allowed |= {"create"}
         brings = not self.acts and _BRINGS_SOMETHING.match(self._brief.command)
         if brings:  # "Book a room" may well go by "New", and "Link {it} to" by "Add member"
@@ -283,7 +287,7 @@ class Aim:
             for word in self._objects_in(said) - known - values
             if not lexicon.means("topics", word) & self.topics
         }
-        spare -= self._nouns_in(said) | {"1"}  # "Delete 1 row"
+        spare -= self._nouns_in(said) | self._its_verbs | {"1"}  # "Delete 1 row"
         specific = lexicon.means("topics", said) & {"group", "body", "task", *lexicon.properties()}
         other = specific - self.topics - lexicon.means("topics", vouched)
         kin = lexicon.means("acts", said) & self._kindred

@@ -13,6 +13,7 @@ from testdriver.realize.fingerprints import row_slots
 from testdriver.realize.memory import Memory
 from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
+from testdriver.realize.verbs import commands_for
 from testdriver.realize.view import View
 
 
@@ -50,8 +51,8 @@ def _deeds_in(notice: str) -> list[str]:
     """As commands, each in the ways that it may be spelled: "check out" for "was checked out"."""
     if re.search(r"(?i)\b(not|no longer|previous\w*|instead|be)\b", notice):
         return []
-    found = re.findall(r"(?i)\b(\w{2,})ed\b( (?:in|out|on|off|up|down)\b(?! \w))?", notice)
-    return [f"{verb}{rest}" for stem, rest in found for verb in (stem, f"{stem}e", stem[:-1])]
+    found = re.findall(r"(?i)\b(\w{2,}ed)\b( (?:in|out|on|off|up|down)\b(?! \w))?", notice)
+    return [f"{verb}{rest}" for done, rest in found for verb in commands_for(done.lower())]
 
 
 def _is_the_opposite(commands: list[str], aim: Aim) -> bool:

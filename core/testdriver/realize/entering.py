@@ -220,6 +220,7 @@ def _first_clear(scene: Scene, offers: list[_Offer], bold: bool) -> tuple[_Offer
             if other is not offer
             and (other.slot is offer.slot)
             != (other.control is offer.control and not offer.control.multiple)
+            and not (other.control is offer.control and selects_a_row(offer.control))
             and other.control.number not in offer.control.lineage
             and offer.control.number not in other.control.lineage
         ]

@@ -15,6 +15,7 @@ from testdriver.realize.promising import promise_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
 from testdriver.realize.trail import Binding, Step, Taken
+from testdriver.realize.uncovering import uncovers
 
 
 def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
@@ -45,6 +46,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
             continue  # the control inside it is offered
         again = control.editable or lexicon.steers(control.name, "next")
         again = again or turns_the_page(scene, control)
+        again = again or (control.in_navigation and uncovers(scene, control, hidden))
         if scene.was_used(control) and not again:
             continue
         if only_opened and control not in scene.fresh and not turns_the_page_again(scene, control):

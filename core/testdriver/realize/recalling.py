@@ -53,7 +53,7 @@ def propose_recalled(scene: Scene, must_use: MustUse) -> tuple[list[Proposal], l
         is_too_soon = any(owed < index and owed not in done for owed in must_use)
         if not control.shown:
             hidden.append(control)
-            if _is_stood_in_for(control, scene):
+            if _is_stood_in_for(control, scene) or _is_sent_from_a_footer(move, control, scene):
                 must_use.pop(index, None)
                 continue
             in_place = move.target is not None and move.target.shape == control.shape
@@ -208,8 +208,17 @@ def _is_stood_in_for(control: Control, scene: Scene) -> bool:
         return any(c.role == "clickable" and c.number in around for c in shown)
     beside = (c for c in shown if _is_beside_or_around(c, control))
     return control.family == "select" and any(
-        c.role in ("combobox", "clickable") or c.popup for c in beside
+        c.role in ("combobox", "clickable") or c.popup or c.editable for c in beside
     )
+
+
+def _is_sent_from_a_footer(move: Move, button: Control, scene: Scene) -> bool:
+    """A form that was put into a dialog hides its own button, and the dialog's sends it."""
+    was_on_a_page = move.target is not None and not move.target.in_dialog
+    if not (was_on_a_page and button.submits and button.dialog and button.state == "hidden"):
+        return False
+    footer = (c for c in scene.view.usable if c.dialog == button.dialog and not c.form)
+    return any(c.role == "button" and scene.stance(c).plain for c in footer)
 
 
 def _is_beside_or_around(other: Control, field: Control) -> bool:

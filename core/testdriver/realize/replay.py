@@ -278,9 +278,9 @@ class Ladder:
             scene = self._scene(memory)
             last = walk.trail[-1].step.control
             unsaid = [s for s in scene.open_slots if s.family] if not self._moves else []
-            wizard = (
-                last is not None and scene.stance(last).advances and not scene.stance(last).commits
-            )
+            wizard = last and scene.stance(last).advances and not scene.stance(last).commits
+            recalls = walk.trail[-1].step.recalls
+            wizard = wizard and (recalls is None or not self._moves[recalls].only_guards)
             if not (unsaid or wizard or self._asks_again()):
                 return
             if unsaid:

@@ -164,6 +164,8 @@ class Scene:
 
     def _is_anothers(self, control: Control) -> bool:
         """Whether it belongs to a row that is not the one that the arguments name."""
+        if control.form and control.role == "combobox" and control.anchor.endswith(":"):
+            return False  # a line of a form, after its label
         if own := self.row_bindings(control).keys():
             # Two people's rows may have the same title: the one that fits more arguments is meant.
             return any(own < other for other in self._rows.bound_kinds.get(control.kind, ()))

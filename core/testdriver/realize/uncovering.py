@@ -18,6 +18,7 @@ def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:
         return holds and not any(control.opens in shown.lineage for shown in scene.view.usable)
     said = scene.aim.said_by(control)
     toggles = control.popup or control.expanded is False or lexicon.steers(said, "menu")
+    toggles = toggles or any(hidden.anchor == control.name != "" for hidden in remembered)
     if not toggles or control.navigates or control.submits or control.role == "tab":
         return False
     return any(control.closeness(hidden) >= len(control.lineage) - 1 for hidden in wanted)

@@ -18,6 +18,7 @@ def acts_of(command: str) -> frozenset[str]:
         acts = lexicon.means("acts", f"{split[1]} {split[2]}") or acts
     if marked := re.match(r"(?i)mark\b.* as (\w+)$", text.strip()):
         acts = lexicon.means("acts", f"mark as {marked[1]}") or acts
+        acts = acts or lexicon.means("acts", " ".join(commands_for(marked[1])))
     if verb == words("close")[0]:
         return frozenset({"close"})  # which on a button more often shuts a dialog
     if verb == "cancel" and "revoke" not in acts:
@@ -66,3 +67,9 @@ def head_of(text: str) -> str:
     state = r"\bas (\w+)" if verb.lower() == "mark" else r"^(in|out|on|off|up|down)\b"
     found = re.search(state, rest) or re.search(r"\b(out|off|up|down)$", rest)
     return f"{verb} {found[1]}" if found else verb
+
+
+def commands_for(participle: str) -> list[str]:
+    """Each way in which its verb may be spelled: "shipped" may come of "ship" or "shippe"."""
+    stem = participle.removesuffix("ed")
+    return [stem, f"{stem}e", stem[:-1]] if stem != participle and len(stem) > 1 else []

@@ -50,6 +50,8 @@ function roleOf(element) {
   const declared = attribute(element, "role").split(" ")[0];
   const tag = element.localName;
   if (tag === "select") return "select";
+  const onlyShowsAChoice = declared === "textbox" && !element.matches(FIELDS) && !element.isContentEditable;
+  if (onlyShowsAChoice && parentOf(element)?.closest("[role=combobox]")) return "";
   if (ROLES.has(declared)) return declared;
   if (tag === "a" && element.hasAttribute("href")) return "link";
   if (tag === "button" || tag === "summary") return "button";
