@@ -81,6 +81,8 @@ def _mode(slot: Slot, control: Control) -> Way | None:
 
 def _tick(scene: Scene, slot: Slot, control: Control) -> Way | None:
     by_value = fold(control.value) == fold(slot.value) and not slot.contradicts(control.name)
+    is_an_id = slot.value.isdigit() and control.role == "checkbox"
+    by_value = by_value and not is_an_id
     said = control.title if slot.family else control.name
     value_fit = max(slot.meant_by(said), slot.meant_by(control.column), 0.95 * by_value)
     if not value_fit and slot.name in scene.row_bindings(control):

@@ -48,3 +48,13 @@ def should_lead_on(trail: Sequence[Taken], memory: Memory) -> bool:
     stance = memory.aim.stance(control, memory.writer_name)
     says_so = was_lively or (stance.names_it and not stance.objection)
     return says_so and bool(step.binds or (in_a_menu and not control.dialog))
+
+
+def was_done_by_a_link(taken: Taken, memory: Memory) -> bool:
+    """Some apps write on a GET. A row's command then leads back to its list, and is gone."""
+    link, before, after = taken.step.control, taken.before, taken.after
+    if not (link and link.navigates and taken.step.binds) or memory.old_write.move.writes:
+        return False
+    came_back = before.place == after.place and before.url != link.href != after.url
+    is_gone = all(control.href != link.href for control in after.controls)
+    return came_back and is_gone and memory.aim.stance(link).names_it

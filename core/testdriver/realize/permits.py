@@ -42,7 +42,7 @@ class OldWrite:
     def is_repeated_by(self, sent: Sent) -> bool:
         """Every value in the same field, to the same address or to one that ends as it did."""
         if self._has_its_address(sent):
-            return set(self.move.carries) <= self._carried(sent)
+            return self._owed_by(sent) <= self._carried(sent)
         fields = {pair for pair in self.move.carries if not pair.startswith("/=")}
         ending = _ending(sent.route(self.brief.public))
         is_moved = ending in map(_ending, self.move.writes) and not self._is_about_another(sent)
@@ -57,7 +57,7 @@ class OldWrite:
         if self._has_its_address(sent):
             now = self._carried(sent)
             fields = {pair.partition("=")[0] for pair in now}
-            changed = (pair.partition("=") for pair in set(self.move.carries) - now)
+            changed = (pair.partition("=") for pair in self._owed_by(sent) - now)
             return not any(key in fields and not value.isdigit() for key, _, value in changed)
         return self.aim.is_named_by(sent.ending) or self._has_only_moved(sent)
 
@@ -157,8 +157,20 @@ class OldWrite:
     def _has_its_address(self, sent: Sent) -> bool:
         return _unversioned(sent.route(self.brief.public)) in map(_unversioned, self.move.writes)
 
+    def _owed_by(self, sent: Sent) -> set[str]:
+        """A plain button sends its own label, which may have been reworded or translated."""
+        label = self.move.target.name if self.move.target else ""
+        keys = (key for key, value in sent.payload if _only_saves(label) and _only_saves(value))
+        return set(self.move.carries) - {f"{key}={label}" for key in keys}
+
     def _carried(self, sent: Sent) -> set[str]:
         return set(steady(sent.payload, self.brief.public))
+
+
+def _only_saves(label: str) -> bool:
+    acts = lexicon.read("acts", label).phrases
+    saves = all(phrase & {"create", "edit"} for phrase in acts)
+    return saves and (bool(acts) or lexicon.steers(label, "commit"))
 
 
 def _edits(route: str) -> bool:

@@ -184,7 +184,9 @@ class Ladder:
                 return index
             walk.trail.append(taken)
         only_drafted = move.op == "fill" and move is not self._moves[-1]
-        if move.writes and taken.changed and not only_drafted:
+        wrote_as_a_link = move is self._moves[-1] and bool(move.target and move.target.href)
+        should_write = move.writes or (wrote_as_a_link and not match.control.navigates)
+        if should_write and taken.changed and not only_drafted:
             return self._confirm(memory)
         if move.op == "fill" and move.page != taken.before.signature:
             self._pick_new_suggestion(index + 1)

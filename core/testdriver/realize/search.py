@@ -19,6 +19,7 @@ from testdriver.realize.outcomes import (
     is_error_page,
     moved_on,
     should_lead_on,
+    was_done_by_a_link,
 )
 from testdriver.realize.proposing import propose
 from testdriver.realize.recalling import MustUse
@@ -127,7 +128,7 @@ class Search:
         if proposal is None or taken is None:
             self._revisit(node.steps, node.cost)
             return None
-        if taken.writes:
+        if taken.writes or (proposal.decisive and was_done_by_a_link(taken, self.memory)):
             return taken
         self._rule_on(taken, proposal)
         if taken.held and taken.before.place != taken.after.place:

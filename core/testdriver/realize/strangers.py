@@ -75,4 +75,5 @@ def steady(text: str) -> str:
 
 
 def stable_id(control: Control) -> str:
-    return "" if is_generated(control.id) else control.id
+    is_anybodys = control.id == "submit"  # form libraries give it to every form's button
+    return "" if is_anybodys or is_generated(control.id) else control.id

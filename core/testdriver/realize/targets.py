@@ -48,6 +48,10 @@ def locate(target: Target, view: View, brief: Brief) -> Match | None:
     known = strangers_to(target, view)
     candidates = [c for c in view.controls if could_be(c, target, view, brief)]
     named = [c for c in candidates if _bears(c, name) and (name or _same_icon(c, target, brief))]
+    if _family(target) != "press" and any(
+        c.shown and is_identified(c, target, brief) for c in candidates
+    ):
+        named = [c for c in named if c.shown]  # nobody reads the name of a folded-away filter
     if target.role == "option":  # a list may keep copies for screen readers
         named = [c for c in named if c.role == "option" and c.shown] or named
     if target.in_dialog:  # the command that raised it may have the same name
