@@ -16,6 +16,8 @@ from testdriver.realize.trail import Taken
 from testdriver.realize.verbs import commands_for
 from testdriver.realize.view import View
 
+_IS_A_SENTENCE = re.compile(r"\w \S+ \S+.*[.!]$")
+
 
 def false_words(memory: Memory, trail: Sequence[Taken]) -> str:
     was_calm = all(move.calm for move in memory.moves if move.writes)
@@ -34,7 +36,7 @@ def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
     last = trail[-1]
     if not last.writes or any((sent.status or 0) >= 400 for sent in last.writes):
         return ""
-    notices = _notices_after(last)
+    notices = _notices_after(last, brief)
     for notice in notices:
         said = aim.without_values(notice)
         if lexicon.steers(said, "failure") or _is_the_opposite(_deeds_in(said), aim):
@@ -62,8 +64,14 @@ def _is_the_opposite(commands: list[str], aim: Aim) -> bool:
     return bool(acts & lexicon.opposites(aim.acts)) or any(map(aim.is_opposed_by, commands))
 
 
-def _notices_after(taken: Taken) -> list[str]:
-    notices = [notice for notice in taken.after.notices if notice not in taken.before.notices]
+def _notices_after(taken: Taken, brief: Brief) -> list[str]:
+    """Whatever its markup, a new sentence about an argument is one, unless it is in a list."""
+    after = taken.after
+    notices = [notice for notice in after.notices if notice not in taken.before.notices]
+    known = {*taken.before.texts, *after.headings, *(piece for row in after.rows for piece in row)}
+    known |= {text for c in after.controls if c.role != "text" for text in (c.name, c.text)}
+    new = (text for text in after.texts if text not in known and _IS_A_SENTENCE.search(text))
+    notices += [text for text in new if any(fit(text, value) for value in brief.public.values())]
     return notices + [message for kind, message in taken.dialogs if kind == "alert"]
 
 

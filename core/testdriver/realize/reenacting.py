@@ -33,6 +33,8 @@ def recall(memory: Memory, index: int, view: View) -> tuple[Step, Match] | None:
         return None
     if _has_become_a_typeahead(move, match.control):
         return None
+    if match.control.role == "option" and _opens_a_list(memory, index):
+        return None  # a dropdown may go by the value that it shows
     parts = parts_asked_for(view, render(move.value, memory.brief.values))
     if any(field is match.control for field, _ in parts):
         return None  # "Day" takes only a part of what "Date" took
@@ -44,6 +46,12 @@ def recall(memory: Memory, index: int, view: View) -> tuple[Step, Match] | None:
     if is_elsewhere and not match.exact and _objection(memory, move, match.control):
         return None  # another page's field may well have the same name in its markup
     return as_step(memory, index, match)
+
+
+def _opens_a_list(memory: Memory, index: int) -> bool:
+    following = next((move.target for move in memory.moves[index + 1 :]), None)
+    move = memory.moves[index]
+    return not enters(move) and following is not None and following.role == "option"
 
 
 def _is_a_later_one(memory: Memory, index: int, control: Control) -> bool:

@@ -53,7 +53,8 @@ class Ladder:
         plain_text = (m.target for m in self._moves if m.target and m.target.role == "text")
         walk.words += [render(target.name, walk.brief.values) for target in plain_text]
         pressed = (m.target for m in self._moves if m.target and m.op == "click" and not enters(m))
-        walk.old_names = [render(t.name, walk.brief.values).lower() for t in pressed if t.name]
+        names = (render(t.name, walk.brief.values) or t.hint * (t.role == "text") for t in pressed)
+        walk.old_names = [name.lower() for name in names if name]
         walk.begin(live=bool(self._moves))
         index = 0
         while index < len(self._moves):
@@ -167,6 +168,8 @@ class Ladder:
         if taken.writes:
             ahead = set(self._moves[memory.writer].writes)
             sent = {write.route(walk.brief.public) for write in taken.writes}
+            if enters(move) and not move.writes and self._is_still_asked(index + 1):
+                return index + 1  # the field saved a draft, and the form goes on
             if ahead & sent and not taken.dialogs:
                 refuse_a_lost_question(memory, taken)
             return memory.writer + 1 if move.writes or ahead & sent else index + 1
@@ -205,6 +208,10 @@ class Ladder:
             if taken.step.op in ("click", "press") or self._moves[taken.step.recalls or 0].writes
             else taken
         )
+
+    def _is_still_asked(self, index: int) -> bool:
+        recalled = index < len(self._moves) and recall(self._memory(index), index, self._walk.view)
+        return bool(recalled and recalled[1].exact and not recalled[1].control.state)
 
     def _goes_on(self, index: int) -> bool:
         return recall(self._memory(index), index, self._walk.view) is not None

@@ -5,7 +5,9 @@ const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const BANNER = "header, nav, aside, [role=banner], [role=navigation]";
 const LIVE = "[role=alert], [role=status], [aria-live]";
-const NOTICE = /toast|snack|flash|\balert|notice|errorlist/i;
+const NOTICE = /toast|snack|flash|\balert|notice|errorlist|growl/i;
+// These may as well be the entries of a list, such as the messages of a thread.
+const LONE_NOTICE = /\b(msg|message|notification|banner|callout|feedback|error|success|danger)s?\b/i;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const numbers = new WeakMap();
 let elements = new Map();
@@ -60,6 +62,8 @@ const asksInABubble = (element) =>
 
 // The results of a search are often a live region, and are no notice for that.
 const holdsAList = (region) => region.querySelectorAll(PRESSABLE).length > 4 || region.querySelector("table, [role=row]");
+
+const iconOf = (element) => (element.matches("i, span, svg") && !element.textContent.trim() ? hintOf(element) : "");
 
 function headingIn(element) {
   if (element.matches(HEADING)) return element;
@@ -189,14 +193,16 @@ function readPage(words = [], names = [], also = null) {
       if (within.floats && isDrawnOption(element)) role = "option";
       else if (looksPressable(element, style, within)) role = "clickable";
       else if (element === also || (whole && wanted.some((word) => whole.includes(word)))) role = "text";
-      else if (names.includes((text || tidy(attribute(element, "title"))).toLowerCase()) && !element.closest("label")) role = "text";
+      else if (names.includes((text || tidy(attribute(element, "title")) || iconOf(element)).toLowerCase()) && !element.closest("label")) role = "text";
     }
     if (role) {
       elements.set(numberOf(element), element);
       page.controls.push(describe(element, role, within, rows, shutter));
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
-    const isNotice = element.matches(LIVE) || NOTICE.test(attribute(element, "class"));
+    const marks = `${attribute(element, "class")} ${attribute(element, "id")}`;
+    const standsAlone = text && !role && !within.control && !element.closest("li, article, label");
+    const isNotice = element.matches(LIVE) || NOTICE.test(marks) || (standsAlone && LONE_NOTICE.test(marks));
     if (isNotice && !within.rows.some((row) => row.matches("tr")) && isRendered(element) && !holdsAList(element)) {
       page.notices.push(textOf(element));
     }
