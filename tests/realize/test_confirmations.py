@@ -144,3 +144,37 @@ def test_a_question_or_a_notice_must_not_say_the_opposite(stage, verb, question,
     brief = Brief(verb + " {who}", {"who": "bob"})
     old, new = deciding(verb, "Really?", "Done"), deciding(verb, question, notice)
     assert stage.shows_a_fault(old, new, brief) is is_faulty
+
+
+@pytest.mark.parametrize("markup", ["<div class=msg id=n></div>", "<div><b id=n></b></div>"])
+@pytest.mark.parametrize(("deed", "is_faulty"), [("rejected", True), ("accepted", False)])
+def test_a_notice_is_read_in_any_markup(stage, markup, deed, is_faulty):
+    def page(said):
+        notice = f"The order of WHO has been {said}."
+        return deciding("Approve", "Sure?", notice).replace("<p id=n role=status></p>", markup)
+
+    brief = Brief("Approve {who}", {"who": "bob"})
+    assert stage.shows_a_fault(page("approved"), page(deed), brief) is is_faulty
+
+
+@pytest.mark.parametrize(
+    ("ask", "phrase"),
+    [
+        ('To proceed, type "delete" in the field below:', "delete"),
+        ("Type <b>delete</b> to confirm", "delete"),
+        ("Please enter the phrase “delete my project”", "delete my project"),
+        ("Type DELETE FOREVER to continue", "DELETE FOREVER"),
+        ("Type <i>permanently delete</i> below", "permanently delete"),
+    ],
+)
+def test_a_confirmation_dictates_a_phrase(stage, ask, phrase):
+    def page(inside, button):
+        opener = "<button onclick=\"who = 'WHO'; d.showModal()\">Delete project</button>"
+        sends = f"<button id=b onclick=\"send('/delete', {{who}}); d.close()\" {button}</button>"
+        cancel = "<button onclick=d.close()>Cancel</button>"
+        return f"{rows(opener)}<dialog id=d><p>Are you sure?</p>{inside}<p>{cancel}{sends}</dialog>"
+
+    field = f"<div><p>{ask}</p><input oninput=\"b.disabled = value != '{phrase}'\"></div>"
+    old, new = page("", ">Proceed"), page(field, "disabled>Delete project")
+    stage.after_change(old, new, Brief("Delete the project {name}", {"name": "bob"}))
+    assert stage.writes == [["/delete", {"who": "bob"}]]

@@ -99,3 +99,16 @@ def test_nothing_is_made_inside_something_that_the_search_only_strayed_into(stag
     stage.pages["/firms/3"] = deal_form("Name", "Firm").replace("{name:", "{parent: 3, name:")
     surface = stage.after_change(deal_form("Name", "Firm"), "<a href=/firms/3>Deals</a>", DEAL)
     assert (surface.outcome, stage.writes) == ("unable", [])
+
+
+@pytest.mark.parametrize(("label", "outcome"), [("Speichern", "done"), ("Löschen", "unable")])
+def test_a_button_may_send_its_own_translated_label_after_a_guess(stage, label, outcome):
+    def page(name, firm, button):
+        fields = f"<label>{name} <input></label><label>{firm} <input></label>"
+        values = f"name: this[0].value, firm: this[1].value, submit: '{button}'"
+        return f"""{SCRIPT}<form onsubmit="send('/deals', {{{values}}}); return false">
+        {fields}<button>{button}</button></form>"""
+
+    old, new = page("Name", "Firm", "Save"), page("Nimi", "Yritys", label)
+    assert stage.after_change(old, new, DEAL).outcome == outcome
+    assert len(stage.writes) == (outcome == "done")

@@ -11,6 +11,10 @@ from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import fit, words
 from testdriver.realize.trail import Reason, Step, Taken
 
+_TYPE = r"\b(?:[Tt]ype|[Ee]nter)(?: in)?(?: the (?:word|phrase))?\W+"
+_CAPITALS = r"([A-Z]{3,}(?: [A-Z]{2,})*)\b"
+_QUOTED = r"(?<=[\"“'‘])([\w /-]+)[\"”'’]"
+
 
 def acknowledgement(scene: Scene) -> Proposal | None:
     """A confirmation may want a box ticked, a name typed again, or the actor's password."""
@@ -63,18 +67,27 @@ def _bars_the_way(scene: Scene, box: Control) -> bool:
 
 
 def _dictated(scene: Scene, field: Control) -> str:
-    """What a confirmation's text says to type: a word in capitals, or the thing's name."""
+    """What a confirmation's text says to type: a phrase that it spells out, or the thing's name."""
     asks = field.dialog or is_acknowledgement(field)
     label = re.sub(r"(?i)^\W*(please )?type\b", "", field.name)  # there a verb, and no topic
-    if not (asks and scene.last) or lexicon.means("topics", label) - {"title", "item"}:
+    if not (asks and scene.last):
         return ""
+    is_for_a_value = lexicon.means("topics", label) - {"title", "item"}
     said = f"{scene.view.texts_since(scene.last.before)} {field.name}"
-    if word := re.search(
-        r"\b(?:[Tt]ype|[Ee]nter)\W+(?:([A-Z]{3,})\b|(?<=[\"“'‘])(\w+)[\"”'’])", said
-    ):
-        return word[1] or word[2]
+    if phrase := _phrase_to_type(field.name if is_for_a_value else said, scene.aim):
+        return phrase
+    if is_for_a_value:
+        return ""
     shown = [value for value in scene.brief.public.values() if fit(f"{field.dialog} {said}", value)]
     return shown[0] if len(shown) == 1 and re.search(r"(?i)\b(re)?type\b", said) else ""
+
+
+def _phrase_to_type(said: str, aim: Aim) -> str:
+    """Without capitals or quotes, only the goal's own verb is known for one: not "a reason"."""
+    if marked := re.search(rf"{_TYPE}(?:{_CAPITALS}|{_QUOTED})", said):
+        return marked[1] or marked[2]
+    bare = re.search(rf"{_TYPE}([a-z]+(?: [a-z]+){{0,2}}?) (?:to|below|in the)\b", said)
+    return bare[1] if bare and (aim.is_said_by(bare[1]) or bare[1] == "confirm") else ""
 
 
 def asks_again(last: Taken, aim: Aim) -> bool:

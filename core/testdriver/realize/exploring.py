@@ -121,6 +121,17 @@ def shutting_a_calendar(scene: Scene) -> Proposal | None:
     return Proposal(Step("press", field, "Tab", why="that shuts its calendar"), -0.1)
 
 
+def shutting_a_hint(scene: Scene) -> Proposal | None:
+    """Help that shows while a field has the focus. In a list, Tab might choose an entry."""
+    last = scene.last
+    if not (last and last.step.op == "fill" and scene.view.texts_since(last.before)):
+        return None
+    was_there = {control.key for control in last.before.controls if control.shown}
+    if any(control.key not in was_there for control in scene.fresh):
+        return None
+    return Proposal(Step("press", last.step.control, "Tab", why="that shuts its hint"), -0.1)
+
+
 def _as_transfer(scene: Scene) -> Iterator[Proposal]:
     """Between two lists, a tick wakes the one arrow that carries it across."""
     last = scene.last

@@ -33,5 +33,7 @@ def _closes(control: Control) -> bool:
 def _dismisses(control: Control) -> bool:
     said = control.name or control.hint
     acts = lexicon.means("acts", said) - {"approve", "reject", "grant"}
+    if lexicon.steers(said, "skip"):
+        acts -= {"message", "edit"}  # "Remind me later", "Update later"
     polite = lexicon.steers(said, "dismiss") or lexicon.is_close_mark(said)
     return control.family == "press" and polite and not acts

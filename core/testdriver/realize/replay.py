@@ -8,7 +8,7 @@ from testdriver.realize.aftermath import note_a_bad_showing
 from testdriver.realize.aim import Aim
 from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
-from testdriver.realize.exploring import as_chip, shutting_a_calendar
+from testdriver.realize.exploring import as_chip, shutting_a_calendar, shutting_a_hint
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
 from testdriver.realize.memory import Memory, enters
@@ -99,12 +99,13 @@ class Ladder:
             return index
         if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
             return self._repair(memory)
-        shutting = shutting_a_calendar(self._scene(memory))
+        scene = self._scene(memory)
+        shutting = shutting_a_calendar(scene) or shutting_a_hint(scene)
         if shutting and walk.tab.reach(match.control)["state"] == "covered":
             walk.take(shutting.step, nothing)
             return index
         try:
-            permit = checked(self._scene(memory), self._permit(memory, step, match), step)
+            permit = checked(scene, self._permit(memory, step, match), step)
             taken = walk.take(step, permit, GLANCE if match.exact else LOOK)
         except Unreachable:
             if not match.control.shown:

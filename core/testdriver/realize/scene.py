@@ -14,7 +14,7 @@ from testdriver.realize.memory import Memory
 from testdriver.realize.rowfits import RowFits
 from testdriver.realize.text import words
 from testdriver.realize.traffic import Permit, nothing
-from testdriver.realize.trail import DRAFTING, Binding, Progress, Step, Taken
+from testdriver.realize.trail import DRAFTING, Binding, Progress, Reason, Step, Taken
 from testdriver.realize.view import View
 
 
@@ -141,10 +141,16 @@ class Scene:
 
     def was_used(self, control: Control) -> bool:
         """On the way here. Its row's text may have changed since, but it is the same element."""
-        used = [taken.step.control for taken in self.trail if taken.step.control]
+        made = (taken for taken in self.trail if not self._was_an_earlier_step(taken))
+        used = [taken.step.control for taken in made if taken.step.control]
         return any(
             c.key == control.key or _as_an_element(c) == _as_an_element(control) for c in used
         )
+
+    def _was_an_earlier_step(self, taken: Taken) -> bool:
+        """Each page of a wizard on the server has a "Next" that looks like the last one."""
+        went_on = bool(taken.writes) and taken.step.why is Reason.GOES_ON
+        return went_on and taken.before.signature != self.view.signature
 
     def levels_by_heading(self, control: Control) -> dict[str, Binding] | None:
         """With a form under "Editors" and one under "Viewers", the heading is the level.
