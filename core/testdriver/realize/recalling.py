@@ -206,10 +206,10 @@ def _is_stood_in_for(control: Control, scene: Scene) -> bool:
     if control.role == "combobox":
         around = control.lineage[-5:]
         return any(c.role == "clickable" and c.number in around for c in shown)
-    beside = (c for c in shown if _is_beside_or_around(c, control))
-    return control.family == "select" and any(
-        c.role in ("combobox", "clickable") or c.popup or c.editable for c in beside
-    )
+    beside = [c for c in shown if _is_beside_or_around(c, control) and c.role != "text"]
+    is_drawn = any(c.role in ("combobox", "clickable") or c.popup for c in beside)
+    is_typed = len(beside) == 1 and beside[0].editable and not beside[0].field
+    return control.family == "select" and (is_drawn or is_typed)
 
 
 def _is_sent_from_a_footer(move: Move, button: Control, scene: Scene) -> bool:
