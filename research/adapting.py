@@ -1,25 +1,32 @@
-"""What adapting costs: each of the lab's drifts, in turn with an unchanged run, on one worker."""
+"""What adapting costs: each of the lab's drifts, in turn with unchanged runs, on one worker.
+
+One unchanged run is on the app as it was. The other is on the changed app, by the path just found,
+so that it includes whatever the change has made slower in the app itself.
+"""
 
 import argparse
 import sys
 from statistics import median
 
-from research.harness import table
-from research.lab import DRIFT, LabBench, lab_bench
+from research.harness import standard_from, table
+from research.lab import DRIFT, JOURNEYS, LabBench, lab_bench
 from testdriver_lab.catalogue import CATALOGUE
 
 AIM = 1.5
+PEERS = ("to the old app", "to the changed app")
 
 
-def slowdown(lab: LabBench, mutation: str, rounds: int) -> float | None:
-    """The median of the rounds' ratios. `None` where the drift is not absorbed."""
+def slowdowns(lab: LabBench, mutation: str, rounds: int) -> list[float]:
+    """For each of `PEERS`, the median of the rounds' ratios. Empty if the drift is not absorbed."""
+    found = lab.scenarios[JOURNEYS[CATALOGUE[mutation].shown_by]]
     ratios = []
     for _ in range(rounds):
-        unchanged, adapting = lab.run(()), lab.run((mutation,))
+        before, adapting = lab.run(()), lab.run((mutation,))
         if not adapting.accepted:
-            return None
-        ratios.append(adapting.cost.seconds / unchanged.cost.seconds)
-    return median(ratios)
+            return []
+        after = lab.run((mutation,), standard_from(adapting, found))
+        ratios.append([adapting.cost.seconds / run.cost.seconds for run in (before, after)])
+    return [median(column) for column in zip(*ratios, strict=True)]
 
 
 def main() -> int:
@@ -28,13 +35,14 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with lab_bench() as lab:
-        measured = {name: slowdown(lab, name, options.rounds) for name in options.mutations}
-    ratios = {name: ratio for name, ratio in measured.items() if ratio}
-    slowest = sorted(ratios, key=ratios.__getitem__, reverse=True)[:10]
-    rows = [[name, CATALOGUE[name].summary, f"{ratios[name]:.2f}"] for name in slowest]
-    print(table(["slowest", "what changed", "ratio"], rows))
-    within = sum(ratio <= AIM for ratio in ratios.values())
-    print(f"Median {median(ratios.values()):.2f}; within {AIM} in {within}/{len(ratios)}.")
+        measured = {name: slowdowns(lab, name, options.rounds) for name in options.mutations}
+    ratios = {name: pair for name, pair in measured.items() if pair}
+    slowest = sorted(ratios, key=lambda name: -max(ratios[name]))[:10]
+    rows = [[n, CATALOGUE[n].summary, *(f"{ratio:.2f}" for ratio in ratios[n])] for n in slowest]
+    print(table(["slowest", "what changed", *PEERS], rows))
+    for peer, column in zip(PEERS, zip(*ratios.values(), strict=True), strict=False):
+        within = f"within {AIM} in {sum(ratio <= AIM for ratio in column)}/{len(column)}"
+        print(f"Ratio {peer}: median {median(column):.2f}, worst {max(column):.2f}; {within}.")
     return 0
 
 
