@@ -8,11 +8,15 @@ from testdriver.realize.aim import Stance
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
 from testdriver.realize.dropdowns import as_chooser, fields_behind
-from testdriver.realize.fingerprints import DOUBTFUL, place_of
+from testdriver.realize.fingerprints import DOUBTFUL
+from testdriver.realize.openers import (
+    is_a_new_command,
+    is_new_where_an_opener_was,
+    is_the_menu_of_new_things,
+)
 from testdriver.realize.paging import turns_the_page, turns_the_page_again
 from testdriver.realize.scene import Scene
-from testdriver.realize.strangers import strangers_to
-from testdriver.realize.text import fit, fold, overlap, whole_words, without_placeholders, words
+from testdriver.realize.text import fit, overlap, whole_words, without_placeholders, words
 from testdriver.realize.trail import Reason
 from testdriver.realize.uncovering import has_a_field_out_of_sight, uncovers
 from testdriver.realize.view import View
@@ -136,7 +140,7 @@ def _reasons(
         yield 0.88 - 1.5 * doubt - 0.45 * bool(topics - aim.topics), "it names the goal"
     if aim.creation and words(said) == (aim.creation,):
         yield 0.9, "it lists what the goal makes"
-    if _is_the_menu_of_new_things(scene, control):
+    if is_the_menu_of_new_things(scene, control):
         yield 0.8, "it may offer to make what the goal adds"
     if aim.creation and _is_icon_by_the_title(scene, control):
         yield 0.7, "it stands by the title of what the goal makes"
@@ -156,12 +160,12 @@ def _reasons(
             0.6 if control.anchor and not control.in_navigation else 0.89,
             "it leads to a remembered page",
         )
-    if not stance.objection and _is_a_new_command(scene, control):
+    if not stance.objection and is_a_new_command(scene, control):
         yield 0.66, "it is a new command of that thing's"
     opener = scene.last and scene.last.step
     if opener and opener.rung == "relocate" and control.in_menu and control in scene.fresh:
         yield 0.6 - 0.1 * bool(stance.objection), "a remembered opener has become its menu"
-    if _is_new_where_an_opener_was(scene, control):
+    if is_new_where_an_opener_was(scene, control):
         yield 0.78 - 0.06 * bool(stance.objection), "it is new, where a remembered opener has gone"
     if any(fit(said, spelling) for spelling in aim.spellings):
         yield 0.85, "the vocabulary names it"
@@ -191,16 +195,6 @@ def _reasons(
         yield 0.25 - 0.05 * control.in_navigation, "nothing better is left"
 
 
-def _is_the_menu_of_new_things(scene: Scene, control: Control) -> bool:
-    """A bare "New" or "+" that opens a list, where a remembered opener has gone."""
-    memory, said = scene.memory, scene.aim.said_by(control)
-    if not (memory.moves and control.popup) or control.anchor or scene.progress.inputs:
-        return False
-    lost = memory.moves[memory.first]
-    is_bare = "create" in lexicon.means("acts", said) and len(words(control.name)) < 2
-    return is_bare and lost.opens and not (lost.binds or scene.aim.takes_away)
-
-
 def _keeps_each_step(scene: Scene) -> bool:
     """Then to hold the next one back would lose a page that cannot be opened again."""
     return any(taken.writes and taken.step.why is Reason.GOES_ON for taken in scene.trail)
@@ -209,35 +203,6 @@ def _keeps_each_step(scene: Scene) -> bool:
 def _leaves_a_list_unopened(scene: Scene, button: Control) -> bool:
     lists = (c for c in scene.view.usable if c.role == "combobox" and c.form == button.form)
     return bool(scene.open_slots) and any(not (c.value or scene.was_used(c)) for c in lists)
-
-
-def _is_a_new_command(scene: Scene, control: Control) -> bool:
-    """On its page or in its menu, where the one that opened the form may go by any words now."""
-    memory = scene.memory
-    owed = (i for i in memory.pending if i not in scene.recalled and memory.moves[i].opens)
-    names = (target.name for index in owed if (target := memory.moves[index].target))
-    if scene.progress.inputs or scene.aim.words.isdisjoint(words(" ".join(names))):
-        return False
-    in_its_menu = control in scene.fresh and bool(scene.last and scene.last.step.binds)
-    on_its_page = scene.is_on_its_page and control.role == "button" and not control.in_banner
-    return (in_its_menu or on_its_page) and not memory.strangers(scene.view, control)
-
-
-def _is_new_where_an_opener_was(scene: Scene, control: Control) -> bool:
-    """ "New ticket" may have become "Log a request", and another kind of control too."""
-    memory = scene.memory
-    move = next((memory.moves[i] for i in memory.pending if i not in scene.recalled), None)
-    target = move and move.opens and move.target
-    if not (move and target) or move.binds or move.place != place_of(scene.view, scene.brief):
-        return False
-    is_a_command = control.role in ("button", "link") and not (control.in_banner or control.rows)
-    if not is_a_command or control.in_navigation or control.submits or scene.progress.inputs:
-        return False
-    known = strangers_to(target, scene.view)
-    is_new = not (known.includes(control) or known.by_name(control))
-    return (
-        is_new and scene.aim.is_said_by(target.name) and fold(target.name) not in scene.view.labels
-    )
 
 
 def _by_address(scene: Scene, link: Control, cues: frozenset[str]) -> Iterator[tuple[float, str]]:

@@ -8,7 +8,8 @@ from testdriver.realize.aftermath import note_a_bad_showing
 from testdriver.realize.aim import Aim
 from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
-from testdriver.realize.exploring import as_chip, shutting_a_calendar, shutting_a_hint
+from testdriver.realize.explaining import why_not_found
+from testdriver.realize.follow_ups import as_chip, shutting_a_calendar, shutting_a_hint
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
 from testdriver.realize.memory import Memory, enters
@@ -326,22 +327,11 @@ class Ladder:
         target = self._moves[memory.first].target if memory.moves else None
         if not self._adapt:
             raise Unreachable(f"the remembered path ends at {target}, and adapting is switched off")
-        nearest = target and closest(target, walk.view, walk.brief)
+        nearest = closest(target, walk.view, walk.brief) if target else None
         kept = list(walk.trail)
         search = SurveyingSearch(walk, memory, avoid=self._avoid, bold=self._bold)
         try:
             self._run(search, forward_only)
         except NotFound:
             walk.trail[:] = kept
-            missing = sorted(
-                name for name in memory.needed() - search.best_progress if name[0] != "#"
-            )
-            parts = [f"{target} was not found" if target else "no way to the goal was found"]
-            parts += [f"the closest was {nearest}"] if nearest else []
-            parts += [f"looked on {', '.join(search.pages[:6])}"]
-            parts += [f"found nowhere to give {', '.join(missing)}"] if missing else []
-            parts += list(dict.fromkeys(search.notes))[:3]
-            refused = sorted(set(walk.tab.traffic.refused_origins))
-            parts += [f"{', '.join(refused)} is not in World.origins"] if refused else []
-            advice = "If the app is right, add start=, vocabulary= or demo= to the action"
-            raise NotFound(f"{'; '.join(parts)}. {advice}") from None
+            raise NotFound(why_not_found(search, target, nearest)) from None
