@@ -100,3 +100,25 @@ def test_a_hint_that_covers_the_next_field_must_go_with_the_focus(stage, on_leav
     if outcome == "done":
         stage.play(form(hinted), SHARE, stage.do(form(hinted), SHARE, surface.path, capture=True))
     assert stage.writes == (SHARED if outcome == "done" else [])
+
+
+@pytest.mark.parametrize(
+    ("others", "way_out"),
+    [
+        ("", "Let's go"),
+        ("", "Get started"),
+        ("<button>Log out</button>", "Stay signed in"),
+        ("<button>Enable all cookies</button>", "Use essential cookies only"),
+    ],
+)
+def test_a_greeting_with_no_role_is_dismissed(stage, others, way_out):
+    greeting = f"""<div id=o style='position:fixed;inset:0;background:#0008'>
+    <div style=background:white><h2>Hello</h2>{others}<button onclick=o.remove()>{way_out}</button>"""
+    stage.after_change(form(), form() + greeting, SHARE)
+    assert stage.writes == SHARED
+
+
+def test_enter_does_not_send_a_form_that_is_half_filled(stage):
+    field = "<input name=who placeholder='Type a username and press Enter to share'>"
+    stage.after_change(form(), form(LEVEL, field, button=""), SHARE)
+    assert stage.writes == SHARED

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.brief import Brief
-from tests.kit.realizing import SCRIPT, post, rows
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, post, rows
 
 PEOPLE = {"ann": "Ann Lee", "bob": "Bob Marsh", "cy": "Cy Dunn"}
 
@@ -123,3 +123,35 @@ def test_one_box_selects_a_row_that_two_arguments_name(stage):
     brief = Brief("Archive the essay {title} of {who}", {"title": "Bees", "who": "bob"})
     stage.after_change(old, new, brief)
     assert stage.writes == [["/archive", {"id": "1"}]]
+
+
+BUTTON = """<button onclick="send('/revoke', {who: 'WHO'})">Revoke</button>"""
+GRID = "<div style='display:grid;grid-template-columns:1fr 1fr 1fr'>{}</div>"
+
+
+def for_each(line):
+    people = enumerate(("bobby", "bob", "carol"), 2)
+    return "".join(line.replace("WHO", who).replace("NTH", str(nth)) for nth, who in people)
+
+
+def pinned(*columns):
+    row = "<div role=row aria-rowindex=NTH style=height:30px><div role=gridcell>{}</div></div>"
+    groups = (f"<div role=rowgroup>{for_each(row.format(cell))}</div>" for cell in columns)
+    return f"<div role=grid style=display:flex>{''.join(groups)}</div>"
+
+
+LOOSE = {
+    "cells of a grid": GRID.format(for_each(f"<div>WHO</div><div>read</div><div>{BUTTON}</div>")),
+    "a button as a cell": GRID.format(for_each(f"<div>WHO</div><div>read</div>{BUTTON}")),
+    "terms": f"<dl>{for_each(f'<dt>WHO<dd>read {BUTTON}')}</dl>",
+    "pinned columns": pinned("WHO", "read", BUTTON),
+}
+
+
+@pytest.mark.parametrize("layout", LOOSE)
+def test_a_row_that_has_no_element_of_its_own(stage, layout):
+    path = stage.after_change(rows(), SCRIPT + LOOSE[layout], REVOKE).path
+    assert stage.writes == REVOKED
+    without_bob = SCRIPT + LOOSE[layout].replace(">bob<", ">dan<")
+    assert stage.do(without_bob, REVOKE, path).outcome == "unable"
+    assert stage.writes == []

@@ -16,14 +16,15 @@ def ways_out(view: View, layer: int | None, tried: Collection[str]) -> list[Cont
     if any(c.editable for c in inside) and not (layer or optional):
         return []
     polite = sorted(filter(_dismisses, inside), key=lambda c: not _closes(c))
-    return polite or _only_way_out(inside, tried)
+    on_top = [c for c in inside if c.dialog or (layer and view.is_shut)]
+    return polite or _only_way_out(on_top, tried)
 
 
 def _only_way_out(inside: list[Control], tried: Collection[str]) -> list[Control]:
     """The one button of a notice, whatever it says, unless that is something to do."""
-    buttons = [c for c in inside if c.dialog and c.role == "button"]
+    buttons = [c for c in inside if c.role == "button"]
     untried = len(buttons) == 1 and str(buttons[0]) not in tried
-    return buttons if untried and not lexicon.means("acts", buttons[0].name) else []
+    return buttons if untried and lexicon.means("acts", buttons[0].name) <= {"start"} else []
 
 
 def _closes(control: Control) -> bool:

@@ -44,4 +44,6 @@ def is_the_menu_of_new_things(scene: Scene, control: Control) -> bool:
         return False
     lost = memory.moves[memory.first]
     is_bare = "create" in lexicon.means("acts", said) and len(words(control.name)) < 2
-    return is_bare and lost.opens and not (lost.binds or scene.aim.takes_away)
+    adds = not (scene.aim.takes_away or "edit" in scene.aim.acts)
+    was_a_command = lost.opens and not lost.binds and bool(lost.target and not lost.target.href)
+    return is_bare and adds and was_a_command

@@ -241,8 +241,11 @@ class Ladder:
         offered = suggestion(scene) or next(as_chip(scene), None)
         recalled = offered and recall(memory, index, self._walk.view)
         if offered and not (recalled and recalled[0].binds.keys() & offered.step.binds.keys()):
-            self._walk.take(offered.step, offered.permit)
-            self._walk.forget_an_echo()
+            taken = self._walk.take(offered.step, offered.permit)
+            if offered.step.op == "press" and any(sent.is_page for sent in taken.held):
+                self._walk.go_back(self._walk.steps[:-1])  # Enter would send the form too soon
+            else:
+                self._walk.forget_an_echo()
 
     def _confirm(self, memory: Memory) -> int:
         """The control that used to write now opens something: follow that, and nothing else."""

@@ -3,7 +3,18 @@
 from functools import cache
 from importlib.resources import files
 
-_PARTS = ("activity", "names", "sight", "rows", "page", "hands", "calendar", "storage", "recorder")
+_PARTS = (
+    "activity",
+    "names",
+    "sight",
+    "loose_rows",
+    "rows",
+    "page",
+    "hands",
+    "calendar",
+    "storage",
+    "recorder",
+)
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,

@@ -14,7 +14,7 @@ from testdriver.realize.traffic import nothing
 from testdriver.realize.trail import Step, Taken
 
 _MOST_DOORS = 4
-_MOVES_BEHIND_A_DOOR = 6
+_MOVES_BEHIND_A_DOOR = 6  # besides the remembered ones, or a long form would seem broken
 _DEAREST_BEHIND_A_DOOR = 0.6
 
 
@@ -130,9 +130,12 @@ class SurveyingSearch(Search):
         doors, self._doors, self._surveying = sorted(self._doors)[:_MOST_DOORS], [], True
         for door in doors:
             self._frontier, self.committed, self.must_use, works = Frontier(door), False, {}, False
-            for _ in range(_MOVES_BEHIND_A_DOOR):
-                if self._frontier and not works:
-                    works = self._would_write(self._frontier.pop())
+            new_moves = 0
+            for _ in range(_MOVES_BEHIND_A_DOOR + len(self.memory.pending)):
+                if self._frontier and not works and new_moves < _MOVES_BEHIND_A_DOOR:
+                    node = self._frontier.pop()
+                    new_moves += not node.proposal or node.proposal.step.recalls is None
+                    works = self._would_write(node)
             newly_hidden = self.must_use.keys() - hidden.keys() - self._hidden_at_the_fork
             if (self.committed or newly_hidden) and not works:
                 self.notes.append("one route to the goal is broken, and another is no excuse")

@@ -122,7 +122,7 @@ function describe(element, role, within, rows, shutter) {
   const meant = role === "option" ? attribute(element, "data-value") || attribute(element, "value") : "";
   const names = namesOf(element, role);
   const card = /^(link|button)$/.test(role) && names.name === names.text && headlineOf(element, rows);
-  const isRow = card || (/^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element)));
+  const isRow = card || (element.matches("button, a") && endsALine(element)) || (/^(clickable|text|option|treeitem)$/.test(role) && (rows.isRow(element) || isStacked(element)));
   const testIdName = TEST_IDS.find((name) => element.hasAttribute(name)) || "";
   return {
     number: numberOf(element),

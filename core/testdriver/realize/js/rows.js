@@ -91,6 +91,9 @@ class Rows {
       }
     };
     gather(row);
+    const own = pieces.splice(0);
+    earlierPartsOf(row, own.length > 0).forEach(gather);
+    pieces.push(...own);
     pieces.splice(0, avatarLengthOf(pieces));
     return [...this.nameOnAButton(row, pieces), ...pieces, ...pictured];
   }
