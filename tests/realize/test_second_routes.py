@@ -73,15 +73,16 @@ def test_a_route_that_was_only_looked_into_is_not_taken_for_a_broken_one(stage, 
     assert stage.writes == [["/delete", {"task": "Paint"}]]
 
 
-def test_a_long_form_behind_a_second_door_is_no_broken_route(stage, pages):
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_a_long_form_behind_a_second_door_is_followed_to_its_end(stage, pages, is_broken):
     names = ["title", "city", "street", "phone", "country", "company"]
     fields = "".join(f"<p><label>{name} <input name={name}></label>" for name in names)
     kind = """<input type=hidden name=kind id=k><button type=button role=combobox aria-label=Kind
     onclick=l.hidden=0>Choose</button><ul id=l role=listbox hidden>
-    <li role=option onclick="k.value = 'Shop'; l.hidden = 1">Shop</ul>"""
-    page = f"<form method=post action=/sites>{fields}{kind}<button>Create site</button></form>"
-    pages["/a"] = pages["/b"] = page
+    <li role=option onclick="k.value = 'Shop'; l.hidden = 1; b.hidden = 0">Shop</ul>"""
+    page = f"<form method=post action=/sites>{fields}{kind}<button id=b hidden>Create site</button></form>"
+    pages["/a"], pages["/b"] = page.replace("id=b", "id=b" + " disabled" * is_broken), page
     values = {name: name.upper() for name in names} | {"kind": "Shop"}
     brief = Brief("Create a site with " + ", ".join(f"{{{name}}}" for name in values), values)
     stage.after_change(page, "<a href=/a>New site</a> <a href=/b>Add a site</a>", brief)
-    assert stage.writes == [["/sites", values]]
+    assert stage.writes == ([] if is_broken else [["/sites", values]])

@@ -17,7 +17,7 @@ from testdriver.realize.paging import turns_the_page, turns_the_page_again
 from testdriver.realize.promising import promise_of
 from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.trail import Binding, Step, Taken
-from testdriver.realize.uncovering import uncovers
+from testdriver.realize.uncovering import ticks_that_unfold, uncovers
 
 
 def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
@@ -33,6 +33,7 @@ def propose_looks(scene: Scene, hidden: list[Control]) -> Iterator[Proposal]:
     yield from after_a_tick(scene)
     yield from between_two_lists(scene)
     yield from after_choosing_an_action(scene)
+    yield from ticks_that_unfold(scene, hidden)
     for control in scene.view.controls:
         if control.state in ("disabled", "covered") or scene.is_anothers(control):
             continue
@@ -97,7 +98,9 @@ def _doubt_about_hidden(scene: Scene, control: Control) -> float:
 
 def _click(scene: Scene, control: Control, why: str) -> Step:
     binds = dict(scene.row_bindings(control))
-    itself = {n for n in binds if scene.slots[n].named_by(control.name) >= SURE}
+    is_a_forms_card = control.role == "clickable" and bool(control.form) and not control.column
+    names = (control.name, control.title) if is_a_forms_card else (control.name,)
+    itself = {n for n in binds if max(map(scene.slots[n].named_by, names)) >= SURE}
     picks = bool(itself) and not control.href and control.role != "tab"
     if picks and not control.popup:  # a chip or a row that is selected by a click
         binds |= {name: Binding("input", binds[name].fit) for name in itself}

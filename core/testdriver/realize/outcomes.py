@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from testdriver.realize.memory import Memory
-from testdriver.realize.trail import DRAFTING, Taken
+from testdriver.realize.trail import DRAFTING, Reason, Taken
 
 
 def moved_on(taken: Taken) -> bool:
@@ -19,6 +19,12 @@ def moved_on(taken: Taken) -> bool:
 def drafted(taken: Taken) -> bool:
     field = taken.step.control
     return taken.step.op in DRAFTING and field is not None and taken.after.has_submit(field)
+
+
+def leads_nowhere(taken: Taken) -> bool:
+    """A box that unfolded nothing must not stay ticked."""
+    in_vain = taken.step.why is Reason.UNFOLDS and not taken.after.fresh_since(taken.before)
+    return in_vain or is_error_page(taken)
 
 
 def is_error_page(taken: Taken) -> bool:

@@ -1,6 +1,7 @@
 """The ladder for one action: keep the remembered path where it holds, and search for the rest."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
@@ -48,6 +49,7 @@ class Ladder:
         self._aim = Aim(walk.brief)
         self._avoid = avoid
         self._bold = bold
+        self._early: set[int] = set()  # moves that were made before their turn
 
     def climb(self) -> None:
         walk = self._walk
@@ -81,6 +83,8 @@ class Ladder:
             address = render(move.value, walk.brief.values)
             walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
             return index + 1
+        if any(taken.step.recalls == index for taken in walk.trail) and index in self._early:
+            return index + 1
         recalled = self._await(memory, index)
         if not (recalled and recalled[1].exact) and read_tooltips(walk):
             recalled = recall(memory, index, walk.view)
@@ -97,6 +101,8 @@ class Ladder:
             return self._repair(memory)  # the one that is meant may be on another page
         if match.control.state == "disabled" and (asked := self._unacknowledged(memory)):
             walk.take(asked.step, nothing)
+            return index
+        if match.control.state == "disabled" and self._enter_a_later_one(memory, match):
             return index
         if match.control.state == "disabled" and self._is_now_the_writer(memory, match):
             return self._repair(memory)
@@ -122,6 +128,19 @@ class Ladder:
         )
         is_suspect = not match.exact or not was_pressed_twice
         return is_suspect and self._scene(memory).was_used(match.control)
+
+    def _enter_a_later_one(self, memory: Memory, waiting: Match) -> bool:
+        """A field may now wait for one that used to follow it. It must still be used itself."""
+        if not (self._adapt and enters(self._moves[memory.first])):
+            return False
+        for index in sorted(set(range(memory.first + 1, memory.writer)) - self._early):
+            later = self._moves[index].op == "select" and recall(memory, index, self._walk.view)
+            if later and later[1].exact and not later[1].control.state:
+                if later[1].control.form == waiting.control.form:
+                    self._early.add(index)
+                    self._walk.take(replace(later[0], rung="relocate"), nothing)
+                    return True
+        return False
 
     def _is_now_the_writer(self, memory: Memory, match: Match) -> bool:
         """A form that stands open has no opener, and its own button may wait for input."""

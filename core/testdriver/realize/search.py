@@ -17,6 +17,7 @@ from testdriver.realize.outcomes import (
     drafted,
     gave_a_value,
     is_error_page,
+    leads_nowhere,
     moved_on,
     should_lead_on,
     was_done_by_a_link,
@@ -143,7 +144,7 @@ class Search:
         elif taken.held and not (moved_on(taken) or drafted(taken)):
             self.notes.append(f"{taken.step.control} would have sent {taken.held[0].route({})}")
             self._try_in_earnest(node, taken)
-        elif not is_error_page(taken) and len(node.steps) < _DEEPEST:
+        elif not leads_nowhere(taken) and len(node.steps) < _DEEPEST:
             # What was meant to write and asked a question instead is followed to its end.
             cost = 0 if proposal.step.arms and proposal.permit is not nothing else node.cost
             lost = known.keys() - taken.progress.bound.keys()

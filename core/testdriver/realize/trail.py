@@ -22,6 +22,7 @@ class Reason(StrEnum):
     ACKNOWLEDGES = "the confirmation asks for it"
     IS_A_PART = "it takes a part of a date"
     OPENS_A_LIST = "its list may offer an argument"
+    UNFOLDS = "it may unfold a remembered field"
     NAMES_THE_GOAL = "it names the goal"
     GOES_ON = "it goes on to the next step"
     SHOWS_MORE_ROWS = "it shows more rows"

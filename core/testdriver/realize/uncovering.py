@@ -1,13 +1,15 @@
 """What would serve the goal if it could be seen, and which control is likely to show it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 from testdriver.realize import lexicon
 from testdriver.realize.brief import SURE, Slot
 from testdriver.realize.control import Control
 from testdriver.realize.fields import affinity
-from testdriver.realize.scene import Scene
+from testdriver.realize.scene import Proposal, Scene
 from testdriver.realize.text import words
+from testdriver.realize.trail import Reason, Step
 
 
 def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:
@@ -22,6 +24,16 @@ def uncovers(scene: Scene, control: Control, remembered: list[Control]) -> bool:
     if not toggles or control.navigates or control.submits or control.role == "tab":
         return False
     return any(control.closeness(hidden) >= len(control.lineage) - 1 for hidden in wanted)
+
+
+def ticks_that_unfold(scene: Scene, remembered: list[Control]) -> Iterator[Proposal]:
+    """A field may now wait for the box right before it: "Assign to someone else"."""
+    controls = [c for c in scene.view.controls if c.role != "text"]
+    for field in (c for c in remembered if c.family in ("field", "select") and c.form):
+        box = next((c for c in reversed(controls[: controls.index(field)]) if c.shown), None)
+        is_its_box = box and box.checked is False and box.form == field.form and not box.column
+        if box and is_its_box and box.family == "tick" and not scene.stance(box).dangerous:
+            yield Proposal(Step("check", box, why=Reason.UNFOLDS), 0.3)
 
 
 def has_a_field_out_of_sight(scene: Scene, slot: Slot) -> bool:
