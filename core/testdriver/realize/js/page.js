@@ -257,9 +257,10 @@ function reach(number) {
   const face = faceOf(element);
   let state = stateOf(element, face, backdrop());
   if (state && state !== "covered") return { state };
+  if (!state && isPastALockedEdge(face)) return { state: "covered", cover: "the edge of a page that does not scroll" };
   face.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   if (coverOf(face)) face.scrollIntoView({ block: "center", behavior: "instant" });
-  const cover = coverOf(face);
+  const cover = coverOf(face) || veilOver(face);
   // A floating label or a drawn box over its own input is part of the control.
   const decoration = cover && element.matches(FIELDS) && parentOf(element).contains(cover) &&
     cover.offsetWidth <= parentOf(element).offsetWidth && parentOf(element).querySelectorAll(PRESSABLE).length === 1;

@@ -20,10 +20,22 @@ function channels(colour) {
   return colour.startsWith("rgb") ? [red, green, blue, alpha] : null;
 }
 
+const drawsAMark = (element) =>
+  getComputedStyle(element).backgroundImage !== "none" || getComputedStyle(element).maskImage !== "none" ||
+  ["::before", "::after"].some((part) => getComputedStyle(element, part).content !== "none");
+
 function blendsIn(element, style) {
-  if (element.matches(FIELDS) || element.children.length || !element.textContent.trim()) return false;
+  if (element.matches(FIELDS) || !element.textContent.trim()) return false;
+  if (element.children.length) {
+    const label = element.childNodes.length === 1 && element.matches("button") && element.firstElementChild;
+    const isLost = label?.localName === "span" && blendsIn(label, getComputedStyle(label));
+    return Boolean(isLost) && !drawsAMark(element) && !drawsAMark(label);
+  }
   if (parseFloat(style.fontSize) < 2) return style.backgroundImage === "none";
-  const ink = channels(style.color);
+  if (parseFloat(style.textIndent) < -900 && style.display !== "inline") {
+    return !drawsAMark(element) && channels(style.backgroundColor)?.[3] === 0 && !parseFloat(style.borderTopWidth);
+  }
+  const ink = channels(style.webkitTextFillColor);
   if (!ink) return false;
   let paper = [255, 255, 255, 1];
   for (let node = element; node; node = parentOf(node)) {
@@ -142,6 +154,33 @@ function coverOf(element) {
   if (!top || holds(element, top) || top.closest("label")?.control === element) return null;
   // Over text that a component shows through a slot, the browser names the component itself.
   return top.shadowRoot && holds(top, element) && element.querySelector("slot") ? null : top;
+}
+
+// An opaque screen that lets clicks through, such as a splash that never faded.
+function veilOver(element) {
+  const isAVeil = (node) => {
+    const style = getComputedStyle(node);
+    if (style.position !== "fixed" || style.pointerEvents !== "none" || node.contains(element)) return false;
+    const isOpaque = channels(style.backgroundColor)?.[3] * Number(style.opacity) > 0.95 && style.mixBlendMode === "normal";
+    return isOpaque && node.offsetWidth > innerWidth * 0.9 && node.offsetHeight > innerHeight * 0.9 && !sightOf(node);
+  };
+  return [...document.querySelectorAll("body > *, body > * > *")].slice(0, 200).filter(isAVeil).find((veil) => {
+    const solid = veil.animate({ pointerEvents: ["auto", "auto"] }, 1000); // changes no markup
+    const isOnTop = holds(veil, coverOf(element));
+    solid.cancel();
+    return isOnTop;
+  });
+}
+
+// A script can scroll a page that a person cannot, as when a closed dialog has left its lock on.
+function isPastALockedEdge(element) {
+  if (window !== top || firstBoxOf(element).top < innerHeight || layerOf(element)) return false;
+  const overflowOf = (node) => getComputedStyle(node).overflowY;
+  for (let node = parentOf(element); node && node !== document.documentElement; node = parentOf(node)) {
+    if (/auto|scroll/.test(overflowOf(node)) && node.scrollHeight > node.clientHeight) return false;
+  }
+  const root = overflowOf(document.documentElement);
+  return /hidden|clip/.test(root === "visible" ? overflowOf(document.body) : root);
 }
 
 // The dialog, banner or backdrop that an element is part of.
