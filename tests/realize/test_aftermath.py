@@ -63,3 +63,46 @@ def test_a_summary_must_not_show_another_choice(stage, shown, is_faulty):
     )
     brief = Brief("Create a job {title} at {site}", {"title": "Leak", "site": "Hull"})
     assert stage.shows_a_fault(old, new, brief) is is_faulty
+
+
+def confirming(question="Are you sure?", then="d.close()"):
+    yes = f"""<button onclick="send('/revoke', {{who}}); {then}">Revoke</button>"""
+    dialog = f"<dialog id=d><p id=q>{question}</p><button>Cancel</button>{yes}</dialog>"
+    return rows("""<button onclick="who = 'WHO'; d.showModal()">Revoke</button>""") + dialog
+
+
+@pytest.mark.parametrize(
+    ("question", "is_faulty"),
+    [
+        ("Revoke access for undefined?", True),
+        ("Revoke access for {{ user.name }}?", True),
+        ("Revoke access for %s?", True),
+        ("Revoke access? Are you 100%sure?", False),
+    ],
+)
+def test_a_question_must_not_show_its_template(stage, question, is_faulty):
+    assert stage.shows_a_fault(confirming(), confirming(question), REVOKE) is is_faulty
+
+
+@pytest.mark.parametrize(
+    ("then", "is_faulty"),
+    [
+        ("", True),
+        ("document.body.innerHTML = ''", True),
+        ("d.innerHTML = 'Loading…'", True),
+        ("d.innerHTML = 'Access revoked'", False),
+        ("document.body.innerHTML = 'Thank you'", False),
+        ("setTimeout(() => d.close(), 1500)", False),
+    ],
+)
+def test_a_write_must_come_to_an_end(stage, then, is_faulty):
+    assert stage.shows_a_fault(confirming(), confirming(then=then), REVOKE) is is_faulty
+
+
+@pytest.mark.parametrize(
+    ("inside", "is_faulty"),
+    [("", True), ("undefined", True), ("<svg width=9 height=9></svg>", False)],
+)
+def test_a_forms_button_must_not_lose_its_label(stage, inside, is_faulty):
+    new = form(button=f"<button class=btn style=width:60px;height:22px>{inside}</button>")
+    assert stage.shows_a_fault(form(), new, SHARE) is is_faulty

@@ -6,7 +6,7 @@ from testdriver.evidence.record import Record, digest
 
 Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
 Rung = Literal["call", "demo", "replay", "relocate", "discover", "model"]
-Soundness = Literal["legible", "reviewed", "refreshed"]  # see realize/aftermath.py
+Soundness = Literal["legible", "reviewed", "refreshed", "concluded"]  # see realize/aftermath.py
 Safeguard = Literal["confirmation", "password", "one-time code"]
 RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model")
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Soundness
 from testdriver.realize.aim import Aim
-from testdriver.realize.announcements import false_words
+from testdriver.realize.announcements import false_words, question_answered_by
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
 from testdriver.realize.fingerprints import row_slots
@@ -20,7 +20,9 @@ from testdriver.realize.text import fit, fold
 from testdriver.realize.trail import Taken
 from testdriver.realize.walk import Walk
 
-_GARBLED = re.compile(r"\b(NaN|undefined|Invalid [Dd]ate)\b|\[object \w+\]|\{\{.*\}\}")
+_UNFILLED = r"\{\{.*\}\}|[$%]\{[\w.]+\}|(?<!\w)%(\(\w+\))?[sd]\b"
+_GARBLED = re.compile(rf"\b(NaN|undefined|Invalid [Dd]ate)\b|\[object \w+\]|{_UNFILLED}")
+_ONLY_WAITS = re.compile(r"(?i)(loading|please wait|saving|working)?\W*")
 _A_KEY = re.compile(r"[a-z]\w+(\.[a-zA-Z_]\w+)+|[A-Z]+([._][A-Z]+)+|(?i:.*translation missing.*)")
 _REFRESH_SECONDS = 3
 
@@ -49,7 +51,7 @@ def _unsound(memory: Memory, walk: Walk) -> str:
     deadline = time.monotonic() + _REFRESH_SECONDS
     for name in owed[-1]:
         while doubt := _CHECKS[name](walk.trail, memory.brief, memory.aim):
-            if name != "refreshed" or time.monotonic() > deadline:
+            if name not in ("refreshed", "concluded") or time.monotonic() > deadline:
                 return doubt
             walk.tab.pause(0.2)  # the server may push the change, or be polled for it
             walk.linger(STARE)
@@ -57,19 +59,41 @@ def _unsound(memory: Memory, walk: Walk) -> str:
 
 
 def _garbled(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
-    """A value that was not formatted, or a label that is only the key of its translation."""
-    for control in filter(None, (taken.step.control for taken in trail)):
-        is_data = control.navigates and control.name.count(".") < 2
-        is_a_label = control.role not in ("option", "text", "clickable") and not is_data
-        if is_a_label and _A_KEY.fullmatch(aim.without_values(control.name).strip()):
-            return f"{control} has a key for a label"
+    labels = (_bad_label(taken.step.control, brief, aim) for taken in trail if taken.step.control)
+    questions = (text for at in range(len(trail)) for text in question_answered_by(trail, at, aim))
+    if asked := next((t for t in questions if _is_garbled(t, brief)), ""):
+        return f'the confirmation says "{asked}"'
+    return next(filter(None, labels), "") or _bad_value(trail, brief, aim)
+
+
+def _bad_label(control: Control, brief: Brief, aim: Aim) -> str:
+    is_data = control.navigates and control.name.count(".") < 2
+    if control.role in ("option", "text", "clickable") or is_data:
+        return ""
+    label = aim.without_values(control.name).strip()
+    if _A_KEY.fullmatch(label):
+        return f"{control} has a key for a label"
+    is_lost = _is_garbled(control.name, brief) or (
+        control.blank and control.submits and not control.name
+    )
+    return f"{control} has lost its label" if is_lost else ""
+
+
+def _bad_value(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
+    """One that was not formatted, in what the write brought."""
     known = {text for taken in trail for text in taken.before.texts}
     last = trail[-1]
     ours = [row for row in last.after.rows if any(v in row for v in brief.public.values())]
     stayed = last.before.place == last.after.place or not last.after.rows
     shown = last.after.texts if stayed else [*last.after.notices, *(p for r in ours for p in r)]
-    garbled = (t for t in shown if t not in known and _GARBLED.search(aim.without_values(t)))
+    garbled = (t for t in shown if t not in known and _is_garbled(t, brief))
     return next((f'after {last.step.control}, the page shows "{text}"' for text in garbled), "")
+
+
+def _is_garbled(text: str, brief: Brief) -> bool:
+    """An argument may itself be "NaN"."""
+    found = (match[0] for match in _GARBLED.finditer(text))
+    return any(all(each not in value for value in brief.public.values()) for each in found)
 
 
 def _stale(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
@@ -84,6 +108,25 @@ def _stale(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
     now = trail[-1].after.again(command)
     if now and not now.state and now.expanded is None and now.rows[:1] == command.rows[:1]:
         return f"{command} is still offered in an unchanged row, though it has been done"
+    return ""
+
+
+def _unconcluded(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
+    """A person is left with a blank page, a spinner, or the question that was just answered."""
+    last = trail[-1]
+    control, after = last.step.control, last.after
+    is_all_there_is = after.is_shut or all(map(_ONLY_WAITS.fullmatch, after.texts))
+    says_nothing = _ONLY_WAITS.fullmatch(after.texts_since(last.before))
+    if is_all_there_is and says_nothing and all(c.role == "text" for c in after.usable):
+        return f"after {control}, the page is blank or keeps waiting"
+    again = control and control.dialog and after.again(control)
+    if (
+        again
+        and not again.state
+        and says_nothing
+        and question_answered_by(trail, len(trail) - 1, aim)
+    ):
+        return f"the confirmation stays open after {control}, as if nothing had been done"
     return ""
 
 
@@ -128,4 +171,5 @@ _CHECKS: dict[Soundness, Callable[[Sequence[Taken], Brief, Aim], str]] = {
     "legible": _garbled,
     "reviewed": _misreviewed,
     "refreshed": _stale,
+    "concluded": _unconcluded,
 }

@@ -22,7 +22,7 @@ _IS_A_SENTENCE = re.compile(r"\w \S+ \S+.*[.!]$")
 def false_words(memory: Memory, trail: Sequence[Taken]) -> str:
     was_calm = all(move.calm for move in memory.moves if move.writes)
     for at in range(len(trail)):
-        question = " ".join(_question_answered_by(trail, at, memory.aim))
+        question = " ".join(question_answered_by(trail, at, memory.aim))
         doubt = _misnaming("the confirmation", question, trail[: at + 1], memory.brief)
         if was_calm and not doubt:
             doubt = false_news(trail[: at + 1], memory.brief, memory.aim)
@@ -41,7 +41,7 @@ def false_news(trail: Sequence[Taken], brief: Brief, aim: Aim) -> str:
         said = aim.without_values(notice)
         if lexicon.steers(said, "failure") or _is_the_opposite(_deeds_in(said), aim):
             return f'{last.step.control} was answered with "{notice}"'
-    asked = _question_answered_by(trail, len(trail) - 1, aim)
+    asked = question_answered_by(trail, len(trail) - 1, aim)
     question = next((text.partition("?")[0] for text in asked if "?" in text), "")
     if _is_the_opposite([aim.without_values(question)], aim):
         return f'the confirmation asks "{question}?", which is the opposite'
@@ -80,7 +80,7 @@ def _title_opened_by(taken: Taken) -> str:
     return next((field.section for field in opened), "")
 
 
-def _question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> list[str]:
+def question_answered_by(trail: Sequence[Taken], at: int, aim: Aim) -> list[str]:
     taken = trail[at]
     if native := [message for kind, message in taken.dialogs if kind == "confirm"]:
         return native[:1]

@@ -40,6 +40,7 @@ class Control:
     href: str
     hint: str
     drawing: str
+    blank: bool  # a button with neither words nor a picture
     value: str
     checked: bool | None
     options: list[Option]

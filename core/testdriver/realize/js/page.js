@@ -140,6 +140,7 @@ function describe(element, role, within, rows, shutter) {
     href: role === "link" && typeof element.href === "string" ? element.href : "",
     hint: hintOf(element),
     drawing: role === "button" ? element.querySelector("path")?.getAttribute("d")?.slice(0, 80) ?? "" : "",
+    blank: element.localName === "button" && !names.name && !element.children.length && !drawsAMark(element),
     value: password ? "*".repeat(Math.min(typed.length, 1)) : tidy(typed || meant),
     checked: input && /checkbox|radio/.test(element.type) ? element.checked : marked ? marked === "true" : null,
     options: role === "select"
