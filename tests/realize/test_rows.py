@@ -155,3 +155,18 @@ def test_a_row_that_has_no_element_of_its_own(stage, layout):
     without_bob = SCRIPT + LOOSE[layout].replace(">bob<", ">dan<")
     assert stage.do(without_bob, REVOKE, path).outcome == "unable"
     assert stage.writes == []
+
+
+MENTIONS = {
+    "a later column": "<table><tr><th>Person<th>Invited by<th><tr><td>ann<td>bob<td>{}</table>",
+    "the first column": "<table><tr><th>Invited by<th>Person<th><tr><td>bob<td>ann<td>{}</table>",
+    "a remark": "<ul><li>ann <small>added by <b>bob</b></small> {}</ul>",
+    "an outer row": "<ul><li>bob<ul><li>ann {}</ul></ul>",
+}
+
+
+@pytest.mark.parametrize("where", MENTIONS)
+def test_a_row_that_only_mentions_the_person_is_left_alone(stage, where):
+    page = SCRIPT + MENTIONS[where].format(BUTTON.replace("WHO", "ann"))
+    assert stage.after_change(rows(), page, REVOKE).outcome == "unable"
+    assert stage.writes == []

@@ -10,7 +10,7 @@ from testdriver.realize.aim import Aim
 from testdriver.realize.brief import Brief, Slot
 from testdriver.realize.payloads import says_which, steady
 from testdriver.realize.targets import Match
-from testdriver.realize.text import without_placeholders, words
+from testdriver.realize.text import fold, without_placeholders, words
 from testdriver.realize.traffic import Permit, Sent, everything
 
 _PEOPLE = frozenset({"person", "access", "group"})
@@ -85,6 +85,12 @@ class OldWrite:
         pairs = (pair.partition("=") for pair in self.move.carries)
         return {v for key, _, v in pairs if v.isdigit() and words(key)[-1:] in ((), ("id",))}
 
+    @property
+    def _owners(self) -> dict[str, Slot]:
+        """For each field that carried an argument, which one."""
+        pairs = (pair.partition("=") for pair in self.move.carries)
+        return {key: slot for key, _, v in pairs if (slot := self.brief.slots.get(v[1:-1]))}
+
     def about_the_same_things(self, permit: Permit) -> Permit:
         """As `permit`, where a name on the way only nearly matched."""
         if not self.ids:
@@ -93,8 +99,7 @@ class OldWrite:
 
     def in_the_same_fields(self, permit: Permit) -> Permit:
         """As `permit`, unless an argument's old field now carries something that belies it."""
-        pairs = (pair.partition("=") for pair in self.move.carries)
-        owners = {key: slot for key, _, v in pairs if (slot := self.brief.slots.get(v[1:-1]))}
+        owners = self._owners
 
         def is_belied(key: str, slot: Slot, sent: Sent) -> bool:
             now = [value for name, value in sent.payload if name == key]
@@ -110,6 +115,23 @@ class OldWrite:
             return permit(sent) and not any(is_belied(*owned, sent) for owned in owners.items())
 
         return decide if owners else permit
+
+    def about_no_neighbour(self, row: Iterable[str], permit: Permit) -> Permit:
+        """As `permit`, unless an argument's field carries another name from the row that was used.
+
+        Ann's row is not Bob's for saying that he invited her.
+        """
+        owners = self._owners
+        names = {fold(piece) for piece in row if any(map(str.isalpha, piece))}
+
+        def is_belied(key: str, slot: Slot, sent: Sent) -> bool:
+            now = [value for name, value in sent.payload if name == key]
+            return not any(map(slot.meant_by, now)) and not names.isdisjoint(map(fold, now))
+
+        def decide(sent: Sent) -> bool:
+            return permit(sent) and not any(is_belied(*owned, sent) for owned in owners.items())
+
+        return decide if owners and len(names) > 1 else permit
 
     def with_what_was_typed(self, names: Iterable[str], permit: Permit) -> Permit:
         """As `permit`, unless it leaves behind a text that the old request carried."""

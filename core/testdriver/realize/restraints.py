@@ -42,6 +42,10 @@ def checked(scene: Scene, permit: Permit, step: Step) -> Permit:
         permit = old.about_the_same_things(permit)
     if step.recalls is None and step.works_a_field:  # some other list may save itself
         permit = old.with_what_was_typed(_typed_in(since_the_write), permit)
+    steps = (*(taken.step for taken in since_the_write), step)
+    in_rows = (s.control for s in steps if s.control and s.op == "click" and s.binds)
+    rows = (piece for c in in_rows for row in (c.rows or [c.line]) for piece in row)
+    permit = old.about_no_neighbour(rows, permit)
     permit = old.making_a_new_one(old.in_the_same_fields(permit)) if is_new else permit
     return old.leaving_out(scene.strayed_into, permit) if old.is_known else permit
 
