@@ -99,7 +99,7 @@ def _fault_of(memory: Memory, attempt: Attempt, way_on: tuple[Taken, Taken] | No
     titles = [title for title in after.headings if title not in before.headings]
     if any(lexicon.steers(memory.aim.without_values(title), "dead-end") for title in titles):
         return "leads to an error page"
-    if way_on and goes_on_with(*way_on):
+    if way_on and (goes_on_with(*way_on) or _worked_the_form(memory, *way_on)):
         return ""
     if not _led_somewhere(memory, attempt):
         return "is dead: pressing it brought nothing to go on with"
@@ -109,12 +109,20 @@ def _fault_of(memory: Memory, attempt: Attempt, way_on: tuple[Taken, Taken] | No
     return ""
 
 
+def _worked_the_form(memory: Memory, taken: Taken, following: Taken) -> bool:
+    """As the arrow of a dual list does, which never opened anything. The old path then goes on."""
+    index = taken.step.recalls
+    if index is None or memory.moves[index].opens or following.step.recalls != index + 1:
+        return False
+    return _has_filled(taken.before, following.before)
+
+
 def _led_somewhere(memory: Memory, attempt: Attempt) -> bool:
     before, after = attempt.taken.before, attempt.outcome
     brought = [c for c in _brought(before, after) if _is_of_use(c) and c.key != attempt.control.key]
     if any(c.type == "password" for c in brought) and before.place != after.place:
         return not any(lexicon.steers(c.name, "sign-in") for c in brought if c.submits)
-    if brought or _has_filled_or_filtered(before, after):
+    if brought or _has_filled(before, after) or _has_filtered(before, after):
         return True
     said = after.texts_since(before)
     is_a_command = bool(lexicon.means("acts", memory.aim.said_by(attempt.control)))
@@ -140,16 +148,18 @@ def _is_of_use(control: Control) -> bool:
     return control.role != "text" and not (control.passing or only_shuts)
 
 
-def _has_filled_or_filtered(before: View, after: View) -> bool:
-    if before.place != after.place:
-        return False
+def _has_filled(before: View, after: View) -> bool:
     pairs = ((field, after.again(field)) for field in before.usable if field.family != "press")
-    filled = any(now and (now.value, now.checked) != (was.value, was.checked) for was, now in pairs)
+    filled = (now and (now.value, now.checked) != (was.value, was.checked) for was, now in pairs)
+    return before.place == after.place and any(filled)
+
+
+def _has_filtered(before: View, after: View) -> bool:
     anchors = [
         {c.anchor for c in view.controls if c.shown and not c.in_menu and not c.passing}
         for view in (before, after)
     ]
-    return filled or bool(anchors[0] - anchors[1])
+    return before.place == after.place and bool(anchors[0] - anchors[1])
 
 
 def _is_the_only_way(memory: Memory, attempt: Attempt) -> bool:
