@@ -9,6 +9,8 @@ from research.harness import ROOT
     ("app", "redesign", "defects"),
     [
         ("clinic", "review_step", ["booking_disabled", "check_in_mislabelled"]),
+        # Two menus lead to one form: sound in the redesign, and one of them dead in a defect.
+        ("cloud", "compact_v2", ["create_token_dead", "revoke_invisible"]),
         ("people", "copy_refresh", ["confirms_other_row", "false_failure"]),
     ],
 )

@@ -56,6 +56,7 @@ class Search:
         self._bold = bold
         self._frontier = Frontier()
         self._seen: set[object] = set()
+        self._half_filled: set[object] = set()  # the states of forms that have been seen
         self.must_use: MustUse = {}
         self._moves = 0
         self._behind: list[View] = []  # what these showed is not to be gone back to
@@ -221,9 +222,10 @@ class Search:
         )
         paid |= {step.control for step in steps[-1:] if step.why is Reason.IS_A_PART}
         situation = (state, scene.progress.armed, paid, len(walk.echoes))
-        if situation in self._seen:
+        seen = self._half_filled if scene.progress.inputs else self._seen
+        if situation in seen:
             return
-        self._seen.add(situation)
+        seen.add(situation)
         if walk.view.place not in self.pages:
             self.pages.append(walk.view.place)
             self.notes += ["a closed shadow root could not be read"] * walk.view.sealed

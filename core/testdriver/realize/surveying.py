@@ -128,7 +128,9 @@ class SurveyingSearch(Search):
     def _survey(self) -> None:
         frontier, committed, hidden = self._frontier, self.committed, self.must_use
         doors, self._doors, self._surveying = sorted(self._doors)[:_MOST_DOORS], [], True
+        half_filled = self._half_filled
         for door in doors:
+            self._half_filled = set()  # two doors may lead to one form: each is followed to its end
             self._frontier, self.committed, self.must_use, works = Frontier(door), False, {}, False
             new_moves = 0
             for _ in range(_MOVES_BEHIND_A_DOOR + len(self.memory.pending)):
@@ -141,7 +143,7 @@ class SurveyingSearch(Search):
                 self.notes.append("one route to the goal is broken, and another is no excuse")
                 raise NotFound
         self._frontier, self.committed, self.must_use = frontier, committed, hidden
-        self._surveying = False
+        self._half_filled, self._surveying = half_filled, False
 
 
 def _opens_a_way(step: Step) -> bool:
