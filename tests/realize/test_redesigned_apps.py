@@ -9,7 +9,7 @@ from research.harness import ROOT
     ("app", "redesign", "defects"),
     [
         ("clinic", "review_step", ["booking_disabled", "check_in_mislabelled"]),
-        # Two menus lead to one form: sound in the redesign, and one of them dead in a defect.
+        # Two ways lead to one form: both work in the redesign, and one is dead in a defect.
         ("cloud", "compact_v2", ["create_token_dead", "revoke_invisible"]),
         ("people", "copy_refresh", ["confirms_other_row", "false_failure"]),
     ],
