@@ -13,7 +13,8 @@ from testdriver.evidence.run import Evidence, Paths, Run
 from testdriver.evidence.surface import Surface
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project, Settings
-from testdriver.review.baselines import Standard, expected_of, paths_of
+from testdriver.review.baselines import Standard
+from testdriver.review.expectation import expected_of, paths_of
 from testdriver.run.acting import Director
 from testdriver.run.equipment import Equipment, close_shared, shared_equipment
 from testdriver.run.events import ignore

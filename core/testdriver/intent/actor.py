@@ -65,6 +65,7 @@ class Actor:
     login: Login | None = None
     _: KW_ONLY
     headers: Mapping[str, str | Secret] = field(default_factory=dict, repr=False)
+    browser_options: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name:

@@ -33,6 +33,7 @@ class World:
     vocabulary: Mapping[str, str | Sequence[str]] = {}
     mutants: Sequence[Mutant] = ()
     disposable: bool = False
+    browser_options: Mapping[str, Any] = {}
 
     _made_with: tuple[tuple[Any, ...], dict[str, Any], CallSite]
 

@@ -13,19 +13,16 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.record import Record, digest
 from testdriver.evidence.run import (
     FORMAT,
-    Conduct,
     Expected,
-    ExpectedStage,
     Intent,
     Lineage,
     Paths,
-    RememberedPath,
     Run,
     Signature,
-    step_name,
 )
 from testdriver.files import read_text, walk, write_atomically
 from testdriver.project import Project
+from testdriver.review.expectation import expected_of, paths_of
 
 FOLDER = "__baselines__"
 _EXPECTED, _PATHS = ".expected.json", ".path.json"
@@ -120,44 +117,6 @@ class Baselines:
         return iter(
             sorted(related, key=lambda pair: pair[1].intent.fingerprint != intent.fingerprint)
         )
-
-
-def expected_of(run: Run, name: str, file: str) -> Expected:
-    evidence = run.evidence
-    attempts = {step_name(stage.number) for stage in evidence.stages if stage.attempt}
-    conduct = {
-        part: Conduct(
-            safeguards=surface.path.safeguards,
-            errors=tuple(sorted(surface.errors)),
-            refusal=surface.answer if part in attempts else None,
-        )
-        for part, surface in evidence.surfaces.items()
-    }
-    return Expected(
-        scenario=name,
-        file=file,
-        has_id=name == run.scenario,
-        intent=Intent(fingerprint=evidence.intent.fingerprint, parts=evidence.intent.parts),
-        initial=evidence.initial,
-        stages=tuple(
-            ExpectedStage(title=s.title, footprint=s.footprint or ()) for s in evidence.stages[1:]
-        ),
-        conduct={part: kept for part, kept in conduct.items() if kept != Conduct()},
-    )
-
-
-def paths_of(run: Run) -> Paths:
-    stages = {step_name(stage.number): stage for stage in run.evidence.stages}
-    paths = {
-        name: RememberedPath(
-            title=stages[name].title if name in stages else name,
-            step=stages[name].key if name in stages else "",
-            path=surface.path,
-        )
-        for name, surface in run.evidence.surfaces.items()
-        if surface.path.moves
-    }
-    return Paths(paths=paths)
 
 
 def committed_baselines(project: Project) -> dict[str, Baselines]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Run
-from testdriver.review.baselines import Standard, expected_of, paths_of
+from testdriver.review.baselines import Standard
+from testdriver.review.expectation import expected_of, paths_of
 from testdriver.run.loading import Found
 from testdriver.run.runner import Options, Runner, baselines_of
 
