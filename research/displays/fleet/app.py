@@ -3,6 +3,8 @@
 import logging
 import secrets
 import sys
+import tomllib
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, abort, redirect, render_template, request, session
@@ -12,6 +14,7 @@ Row = dict[str, Any]
 
 PASSWORD = "mind-the-kerb"
 STAFF = {"ines": "Inès Carvalho", "tom": "Tom Whitaker"}
+VARIANTS = tomllib.loads(Path(__file__).with_name("variants.toml").read_text("utf-8"))
 BUILD = secrets.token_hex(4)
 
 
@@ -62,7 +65,11 @@ def reset() -> Reply:
 
 @app.post("/_test/variant")
 def switch_variant() -> Reply:
-    variant.update(redesign=request.get_json()["name"])
+    names = request.get_json()["name"].split("+")
+    if not all(name in VARIANTS for name in names):
+        abort(404)
+    variant.clear()
+    variant.update({VARIANTS[name]["label"]: name for name in names})
     return {}
 
 

@@ -3,11 +3,15 @@
 import logging
 import random
 import sys
+import tomllib
+from copy import deepcopy
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from data import FEE_PER_DAY, PASSWORD, STAFF, Row, seed
+from defects import DEFECTS
 from designs import DESIGNS
 from flask import (
     Flask,
@@ -24,8 +28,9 @@ from flask.typing import ResponseReturnValue as Reply
 app = Flask(__name__)
 app.secret_key = "library-benchmark"
 store = seed()
-design: dict[str, Any] = {}
+variant: dict[str, str] = {}
 
+VARIANTS = tomllib.loads(Path(__file__).with_name("variants.toml").read_text("utf-8"))
 BUILD = random.randint(4100, 4999)
 TIPS = [
     "Scan the card first to save typing.",
@@ -39,14 +44,17 @@ BRANCHES = ["Harbour", "Millfield", "Old Town", "Westgate"]
 @app.post("/_test/reset")
 def reset() -> Reply:
     store.update(seed())
-    design.clear()
+    variant.clear()
     return {}
 
 
 @app.post("/_test/variant")
 def switch_variant() -> Reply:
-    design.clear()
-    design.update(DESIGNS.get(request.get_json()["name"], {}))
+    names = request.get_json()["name"].split("+")
+    if not all(name in VARIANTS for name in names):
+        abort(404)
+    variant.clear()
+    variant.update({VARIANTS[name]["label"]: name for name in names})
     return {}
 
 
@@ -74,19 +82,23 @@ def require_login() -> Reply | None:
     return None if public or "user" in session else redirect("/login")
 
 
+def design() -> Row:
+    return DESIGNS.get(variant.get("redesign", ""), {})
+
+
 @app.template_global()
 def word(text: str) -> str:
-    return design.get("words", {}).get(text, text)
+    return design().get("words", {}).get(text, text)
 
 
 @app.template_filter()
 def money(cents: int) -> str:
-    return design.get("money", "${:.2f}").format(cents / 100)
+    return design().get("money", "${:.2f}").format(cents / 100)
 
 
 @app.template_filter()
 def day(iso: str) -> str:
-    return date.fromisoformat(iso).strftime(design.get("date", "%d %b %Y"))
+    return date.fromisoformat(iso).strftime(design().get("date", "%d %b %Y"))
 
 
 def find(section: str, key: int | str) -> Row:
@@ -122,6 +134,11 @@ def book_view(book: Row) -> Row:
 
 def show(page: str, **view: Any) -> Reply:
     view |= {"page": page, "user": STAFF[session["user"]], "notices": get_flashed_messages()}
+    if "defect" in variant:
+        where, spoil = DEFECTS[variant["defect"]]
+        if where == page:
+            view = deepcopy(view)
+            spoil(view, deepcopy(store))
     lively = {
         "now": datetime.now(),
         "build": BUILD,
@@ -129,7 +146,7 @@ def show(page: str, **view: Any) -> Reply:
         "synced": random.randint(2, 14),
         "branches": random.sample(BRANCHES, len(BRANCHES)),
     }
-    return render_template(f"{page}.html", design=design, **view, **lively)
+    return render_template(f"{page}.html", design=design(), **view, **lively)
 
 
 def done(where: str, text: str, **values: Any) -> Reply:
@@ -146,7 +163,7 @@ def sentence(notice: Row) -> str:
 
 @app.get("/")
 def loans() -> Reply:
-    rows = sorted(open_loans(), key=lambda loan: loan[design.get("order", "due")])
+    rows = sorted(open_loans(), key=lambda loan: loan[design().get("order", "due")])
     overdue = sum(loan["status"] == "Overdue" for loan in rows)
     return show("loans", loans=rows, count=len(rows), overdue=overdue)
 

@@ -65,7 +65,7 @@ const buttons = (row) => each(row.actions, (action) =>
   `<button data-action="${action}" data-id="${row.id}">${word(action)}</button> `);
 
 function render() {
-  const view = PAGES[location.pathname]();
+  const view = spoiled("page", PAGES[location.pathname]());
   const rows = design.newestFirst ? view.rows.toReversed() : view.rows;
   const columns = Object.entries(view.columns).filter(([, label]) => !design.hidden?.includes(label));
   const summary = `<p class="summary">${safe(fill(view.summary, view))}</p>`;
@@ -82,7 +82,7 @@ function render() {
 }
 
 function toast(text, row, tone = "success") {
-  const view = { text, row: { ...row }, tone };
+  const view = spoiled("toast", { text, row, tone });
   const note = Object.assign(document.createElement("p"), { role: "status", className: `toast ${view.tone}` });
   note.textContent = fill(view.text, view.row);
   $("#toasts").append(note);
@@ -90,7 +90,8 @@ function toast(text, row, tone = "success") {
 }
 
 // Resolves with the form's values once it is submitted, and never if it is dismissed.
-function ask(view) {
+function ask(question) {
+  const view = spoiled("dialog", question);
   const control = ([name, label, kind]) => `<p><label for="${name}">${word(label)}</label> ${Array.isArray(kind)
     ? `<select id="${name}" name="${name}">${each(kind, (option) => `<option>${option}</option>`)}</select>`
     : `<input id="${name}" name="${name}" ${kind} required>`}</p>`;
