@@ -32,7 +32,7 @@ def switch(*mutations: str) -> None:
 
 def classify(*mutations: str) -> str:
     switch(*mutations)
-    return str(command("run", SCENARIO)[0]["classification"])
+    return str(command("run", "--no-frozen", SCENARIO)[0]["classification"])
 
 
 def intent() -> list[bytes]:

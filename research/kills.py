@@ -44,6 +44,7 @@ WORK: dict[str, Callable[[Desk], object]] = {
     "run": run,
     "approval": lambda desk: desk.approve(1),
     "ruling": lambda desk: desk.decide(1, "intended", "as planned"),
+    "undo": lambda desk: list(desk.undo()),
 }
 
 
@@ -58,7 +59,7 @@ def prepare(root: Path) -> dict[str, Path]:
 
     def command(*arguments: str, **env: str) -> None:
         line = [sys.executable, "-m", "testdriver_tui", *arguments]
-        subprocess.run(line, env=os.environ | env, stdout=subprocess.DEVNULL)
+        subprocess.run(line, env=os.environ | {"CI": ""} | env, stdout=subprocess.DEVNULL)
 
     def keep(kind: str) -> Path:
         return Path(shutil.copytree(root, root.with_name(kind)))
@@ -70,7 +71,9 @@ def prepare(root: Path) -> dict[str, Path]:
         command(name)
     before["approval"] = keep("approval")
     command("run", ODD="1")
-    return before | {"ruling": keep("ruling")}
+    before["ruling"] = keep("ruling")
+    command("decide", "1", "intended", "-m", "as planned")
+    return before | {"undo": keep("undo")}
 
 
 def attempt(kind: str, root: Path, fatal_line: int) -> tuple[bool, int]:
@@ -122,13 +125,14 @@ def damage(kind: str, root: Path, acknowledged: bool) -> Iterator[str]:
             h.edited for _, h in tests.values()
         ):
             yield "half a test"
-        if kind == "ruling" and (ruled := desk.queue.rulings(1)) and not any(signed):
-            yield f"{len(ruled)} ruling without its baseline"
+        if bool(desk.queue.rulings(1)) != any(signed):
+            yield "a ruling and its baseline that disagree"
         kept = {
             "migration": lambda: True,
             "run": lambda: runs and signed,
             "approval": lambda: tests and desk.candidates.get(1).status == "approved",
             "ruling": lambda: desk.queue.rulings(1) and not desk.queue.open(),
+            "undo": lambda: desk.queue.open(),
         }
         if acknowledged and not kept[kind]():
             yield f"an acknowledged {kind} was lost"

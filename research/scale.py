@@ -50,7 +50,7 @@ unjudged = Scenario(time, world=Lab(), actors=[ann], steps=[ann.does(wait), *ste
 def command(*arguments: str, **env: str) -> tuple[float, float]:
     """Seconds, and peak megabytes."""
     began, line = time.perf_counter(), [sys.executable, "-m", "testdriver_tui", *arguments]
-    process = subprocess.Popen(line, env=os.environ | env, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(line, env=os.environ | {"CI": ""} | env, stdout=subprocess.DEVNULL)
     peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
     return time.perf_counter() - began, peak
 

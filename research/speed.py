@@ -34,7 +34,9 @@ Timer = Callable[[], float]
 
 def seconds(*command: str, **env: str) -> float:
     began = time.perf_counter()
-    done = subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
+    done = subprocess.run(
+        command, env=os.environ | {"CI": ""} | env, capture_output=True, text=True
+    )
     if done.returncode:
         raise SystemExit(f"{' '.join(command)} failed:\n{(done.stdout + done.stderr)[-3000:]}")
     return time.perf_counter() - began

@@ -3,12 +3,15 @@
 import codecs
 import os
 import re
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from testdriver.errors import TestdriverError
 
-_NEVER = {"node_modules", "site-packages", "__pycache__", "__baselines__", "crystallized", "build"}
+_NEVER = {"node_modules", "site-packages", "__pycache__", "__baselines__", "crystallized"}
 IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
 
 
@@ -27,17 +30,44 @@ def read_text(path: Path) -> str:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """What the block writes takes the file's place all at once, or not at all."""
+    target = real(path)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    with explaining_writes(path):
+        with drafting(draft, target) as stream:
+            yield stream
         try:
-            with draft.open("wb") as stream:
-                stream.write(content.encode() if isinstance(content, str) else content)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(path)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def drafting(draft: Path, target: Path) -> Iterator[BinaryIO]:
+    """Once the block ends, the draft is on the disk, with the permissions of its target."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+@contextmanager
+def explaining_writes(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise TestdriverError(
             f"Cannot write {path}: {error.strerror}. The file is as it was; "
@@ -45,13 +75,30 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         ) from None
 
 
+def real(path: Path) -> Path:
+    """What a link points to: writing goes through it."""
+    return Path(os.path.realpath(path))
+
+
 def walk(folder: Path) -> Iterator[tuple[Path, list[str]]]:
     """The project's own folders, with the names of their files."""
-    for here, folders, names in os.walk(folder):
+    # Beside a pyproject.toml, a link may lead anywhere. In a folder of scenarios it is meant.
+    follow, seen = not _is_root(folder), {real(folder)}
+    for here, folders, names in os.walk(folder, followlinks=follow):
         folders[:] = sorted(name for name in folders if _is_own(Path(here, name)))
+        if follow:
+            folders[:] = [name for name in folders if real(Path(here, name)) not in seen]
+            seen.update(real(Path(here, name)) for name in folders)
         yield Path(here), sorted(names)
 
 
+def _is_root(folder: Path) -> bool:
+    return (folder / "pyproject.toml").exists() or (folder / "setup.py").exists()
+
+
 def _is_own(folder: Path) -> bool:
-    hidden = folder.name.startswith(".") or folder.name in _NEVER
-    return not hidden and not (folder / "pyvenv.cfg").exists()
+    if folder.name.startswith(".") or folder.name in _NEVER:
+        return False
+    if folder.name == "build" and _is_root(folder.parent):
+        return False
+    return not os.path.exists(folder / "pyvenv.cfg")  # noqa: PTH110  Path's raises if unreadable

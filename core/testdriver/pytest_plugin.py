@@ -2,50 +2,70 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from testdriver.files import IMPORTS_US
 
-if TYPE_CHECKING:
-    from testdriver.project import Project
-    from testdriver.run.loading import Found
+_BASELINES = pytest.StashKey[list[tuple[Path, pytest.Collector]]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("testdriver").addoption(
+    group = parser.getgroup("testdriver")
+    group.addoption(
         "--testdriver-frozen",
         action="store_true",
+        default=None,
         help="write no baseline (the default when CI is set)",
+    )
+    group.addoption(
+        "--testdriver-no-frozen",
+        action="store_false",
+        default=None,
+        dest="testdriver_frozen",
+        help="write baselines although CI is set",
     )
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScenarioFile | None":
-    is_test = any(fnmatch(file_path.name, p) for p in parent.config.getini("python_files"))
-    if file_path.suffix != ".py" or is_test or not _uses_testdriver(file_path.parent):
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.parent.name == "__baselines__" and file_path.name.endswith(".expected.json"):
+        parent.config.stash.setdefault(_BASELINES, []).append((file_path, parent))
+    if file_path.suffix != ".py" or _is_test(file_path, parent.config):
         return None
-    if file_path.resolve() not in _scenario_files(
-        file_path.parent, parent.session.isinitpath(file_path)
-    ):
-        return None
-    return ScenarioFile.from_parent(parent, path=file_path)
+    # For a test file, or one that is named, pytest asks for a module by the hook below.
+    return None if parent.session.isinitpath(file_path) else _module(file_path, parent)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_pycollect_makemodule(
     module_path: Path, parent: pytest.Collector
 ) -> pytest.Collector | None:
-    """A file named on the command line would also be imported as a test module: a second time."""
-    return (
-        _Nothing.from_parent(parent, path=module_path)
-        if pytest_collect_file(module_path, parent)
-        else None
-    )
+    return _module(module_path, parent)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """pytest passes over folders such as `build` and `dist`. Among scenarios, they are meant."""
+    path = collection_path
+    usual = any(fnmatch(path.name, pattern) for pattern in config.getini("norecursedirs"))
+    ignored = {Path(each).resolve() for each in config.getoption("ignore") or ()} if usual else ()
+    if not usual or path.name not in ("build", "dist") or path.resolve() in ignored:
+        return None
+    if path.is_dir() and _may_use_testdriver(path, config.rootpath):
+        if any(file.is_relative_to(path.resolve()) for file in _usual_files(path)):
+            return False
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if baselines := config.stash.get(_BASELINES, []):
+        from testdriver.run.pytest_nodes import stray_baselines
+
+        items += stray_baselines(dict(baselines), config)
 
 
 def pytest_unconfigure() -> None:
@@ -53,89 +73,74 @@ def pytest_unconfigure() -> None:
         equipment.close_shared()
 
 
+def _is_test(file: Path, config: pytest.Config) -> bool:
+    return any(fnmatch(file.name, pattern) for pattern in config.getini("python_files"))
+
+
+def _module(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """For the files that `testdriver run` would load, given the same arguments."""
+    config = parent.config
+    if not _may_use_testdriver(file.parent, config.rootpath):
+        return None
+    usual = file.resolve() in _usual_files(file.parent)
+    if not usual and not _was_asked_for(file, parent.session):
+        return None
+    from testdriver.run.pytest_nodes import ScenarioModule, TestModule
+
+    if not _is_test(file, config):
+        return ScenarioModule.from_parent(parent, path=file)
+    return TestModule.from_parent(parent, path=file, among_scenarios=usual)
+
+
+def _was_asked_for(file: Path, session: pytest.Session) -> bool:
+    config = session.config
+    if config.args_source is not pytest.Config.ArgsSource.ARGS:
+        return False
+    if not session.isinitpath(file):
+        folders = [folder for folder in file.parents if folder != config.rootpath]
+        if not any(map(session.isinitpath, folders)) or b"Scenario(" not in file.read_bytes():
+            return False
+    return file.resolve() in _files_in(file.parent)
+
+
 @cache
-def _uses_testdriver(folder: Path) -> bool:
-    return any(
+def _may_use_testdriver(folder: Path, root: Path) -> bool:
+    """Without importing anything: it, or a folder above it, has baselines or a file that does."""
+    if (folder / "__baselines__").is_dir() or any(
         IMPORTS_US.search(file.read_bytes())
         for file in folder.glob("*.py")
         if os.access(file, os.R_OK) and file.is_file()
+    ):
+        return True
+    return (
+        folder != root and folder.is_relative_to(root) and _may_use_testdriver(folder.parent, root)
     )
 
 
 @cache
-def _scenario_files(folder: Path, named: bool) -> frozenset[Path]:
+def _usual_files(folder: Path) -> frozenset[Path]:
+    from testdriver.errors import TestdriverError
+    from testdriver.project import Project
+
+    try:
+        return _files_of_project(Project.find(folder).root)
+    except TestdriverError as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+@cache
+def _files_of_project(root: Path) -> frozenset[Path]:
     from testdriver.project import Project
     from testdriver.run.finding import default_paths, scenario_files
 
-    homes = (
-        [folder]
-        if named
-        else [path for path in default_paths(Project.find(folder)) if path.exists()]
-    )
-    return frozenset(scenario_files(homes))
+    if not (root / "pyproject.toml").is_file() and root.is_relative_to(Path.cwd().resolve()):
+        root = Path.cwd().resolve()  # as for the command
+    return frozenset(scenario_files(default_paths(Project.at(root)), root))
 
 
-class _Nothing(pytest.File):
-    def collect(self) -> Iterator[pytest.Item]:
-        return iter(())
+@cache
+def _files_in(folder: Path) -> frozenset[Path]:
+    from testdriver.project import Project
+    from testdriver.run.finding import scenario_files_of
 
-
-class ScenarioFile(pytest.File):
-    def collect(self) -> Iterator[pytest.Item]:
-        from testdriver.errors import TestdriverError
-        from testdriver.project import Project
-        from testdriver.run.equipment import set_imports_aside
-        from testdriver.run.loading import load
-
-        set_imports_aside()
-        try:
-            project = Project.find(self.config.invocation_params.dir)
-            if not self.path.resolve().is_relative_to(project.root):
-                project = Project.find(self.path.parent)
-            scenarios = load(self.path.resolve(), project)
-        except TestdriverError as error:
-            raise self.CollectError(str(error)) from None
-        for found in scenarios:
-            yield ScenarioItem.from_parent(self, name=found.name, found=found, project=project)
-
-
-class ScenarioItem(pytest.Item):
-    def __init__(self, *, found: "Found", project: "Project", **options: Any) -> None:
-        super().__init__(**options)
-        self._found = found
-        self._project = project
-
-    def runtest(self) -> None:
-        from testdriver.errors import TestdriverError
-        from testdriver.review.explain import as_text, explain
-        from testdriver.run.engine import run_one
-        from testdriver.run.equipment import shared_equipment
-        from testdriver.run.events import ignore
-        from testdriver.run.runner import Options, Runner
-        from testdriver.store.database import Store
-
-        in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-        options = Options(frozen=in_ci or self.config.getoption("testdriver_frozen"))
-        try:
-            with (
-                shared_equipment(self._project) as equipment,
-                Store(self._project.private_folder) as store,
-            ):
-                run = run_one(Runner(equipment), store, self._found, options, ignore)
-        except TestdriverError as error:
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
-        classification = run.judgement.classification
-        self.user_properties += [("classification", classification.value), ("run", run.id)]
-        if not run.accepted:
-            pytest.fail(
-                f"{classification}\n{as_text(explain(run))}\nNext: testdriver show {run.id}",
-                pytrace=False,
-            )
-
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, pytest.fail.Exception):
-            return super().repr_failure(excinfo)
-        return excinfo.getrepr(style="native")  # the long style prints arguments, secrets too
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._found.scenario.line - 1, self._found.id
+    return frozenset(scenario_files_of(folder.resolve(), Project.find(folder).root))

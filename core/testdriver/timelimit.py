@@ -9,9 +9,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from types import FrameType, TracebackType
+from typing import Any
 
+from testdriver.blocking import allow_nudges, interrupt_queries, unblock
+
+_DEAF = 0.3  # seconds after which code that has not heard the alarm is taken to be blocked
 _AGAIN = 1.0  # seconds until code that swallowed the interruption is interrupted again
 
 
@@ -19,59 +23,89 @@ class Overtime(BaseException):
     """Not an `Exception`, so that a retry loop in the user's code does not swallow it."""
 
 
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
+def time_limit(seconds: float) -> AbstractContextManager[None]:
     """Raise `TimeoutError` when the block takes longer than `seconds`."""
     on_main = threading.current_thread() is threading.main_thread()
-    interrupt = _by_signal if on_main and sys.platform != "win32" else _by_thread
-    try:
-        with interrupt(seconds):
-            yield
-    except Overtime as stopped:
-        late = TimeoutError(f"still running after {seconds:g} s")
-        raise late.with_traceback(stopped.__traceback__) from None
+    return (_BySignal if on_main and sys.platform != "win32" else _ByThread)(seconds)
 
 
-@contextmanager
-def _by_signal(seconds: float) -> Iterator[None]:
-    greenlets = sys.modules.get("greenlet")
-    home = greenlets and greenlets.getcurrent()
+def raise_in(home: Any, error: type[BaseException]) -> None:
+    """For a signal's handler: raise in the greenlet `home`, whichever one is running."""
+    if not home or sys.modules["greenlet"].getcurrent() is home:
+        raise error
+    # Playwright's event loop is running. It has to survive, so its caller is interrupted
+    # in its place, and the loop is woken when it is next given a turn.
+    home.throw(error)
+    sys.modules["asyncio"].get_running_loop().call_soon_threadsafe(lambda: None)
 
-    def interrupt(*_: object) -> None:
-        if not greenlets or not home or greenlets.getcurrent() is home:
-            raise Overtime
-        # Playwright's event loop is running. It has to survive, so its caller is interrupted
-        # in its place, and the loop is woken when it is next given a turn.
-        home.throw(Overtime)
-        sys.modules["asyncio"].get_running_loop().call_soon_threadsafe(lambda: None)
 
-    began = time.monotonic()
-    outer_handler = signal.signal(signal.SIGALRM, interrupt)
-    outer_delay, outer_interval = signal.setitimer(signal.ITIMER_REAL, seconds, _AGAIN)
-    try:
-        yield
-    finally:
+class _Limit(AbstractContextManager[None]):
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._late = self._leaving = False
+        self._back = threading.Event()
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._leaving = True
+        self._back.set()
+        self._disarm()
+        # An interrupted query fails with SQLite's own error.
+        if isinstance(error, Overtime) or (self._late and isinstance(error, Exception)):
+            late = TimeoutError(f"still running after {self._seconds:g} s")
+            raise late.with_traceback(traceback) from None
+
+    def _disarm(self) -> None:
+        pass
+
+
+class _BySignal(_Limit):
+    def __enter__(self) -> None:
+        greenlets = sys.modules.get("greenlet")
+        self._home = greenlets and greenlets.getcurrent()
+        allow_nudges()
+        threading.Thread(target=self._rescue, args=(threading.get_ident(),), daemon=True).start()
+        self._began = time.monotonic()
+        self._outer_handler = signal.signal(signal.SIGALRM, self._interrupt)
+        self._outer_timer = signal.setitimer(signal.ITIMER_REAL, self._seconds, _AGAIN)
+
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+        self._late = True
+        # Code that was blocked hears the alarm only as it leaves, where raising would skip _disarm.
+        if not self._leaving and not (frame and frame.f_code is _Limit.__exit__.__code__):
+            self._back.set()
+            raise_in(self._home, Overtime)
+
+    def _rescue(self, thread: int) -> None:
+        if not self._back.wait(self._seconds + _DEAF):
+            unblock(thread, self._back)
+
+    def _disarm(self) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, outer_handler)
-        if outer_delay:
-            left = max(outer_delay - (time.monotonic() - began), 0.001)
-            signal.setitimer(signal.ITIMER_REAL, left, outer_interval)
+        signal.signal(signal.SIGALRM, self._outer_handler)
+        delay, interval = self._outer_timer
+        if delay:
+            left = max(delay - (time.monotonic() - self._began), 0.001)
+            signal.setitimer(signal.ITIMER_REAL, left, interval)
 
 
-@contextmanager
-def _by_thread(seconds: float) -> Iterator[None]:
+class _ByThread(_Limit):
     """Takes effect between bytecodes, so a blocking system call must return first."""
-    thread = ctypes.c_ulong(threading.get_ident())
-    done = threading.Event()
 
-    def watch() -> None:
-        wait = seconds
-        while not done.wait(wait):
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Overtime))
+    def __enter__(self) -> None:
+        threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
+
+    def _watch(self, thread: int) -> None:
+        if self._back.wait(self._seconds):
+            return
+        self._late = True
+        interrupt_queries()
+        wait = _DEAF
+        while not self._back.wait(wait):
+            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            stop(ctypes.c_ulong(thread), ctypes.py_object(Overtime))
             wait = _AGAIN
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()

@@ -19,7 +19,7 @@ EXPECTED = "scenarios/__baselines__/notes.writing.expected.json"
         ('"spec"', '"specs"', ["notes.py:29", "Did you mean 'spec'"]),
         ("APP_URL", "UNSET_URL", ["notes.py:7", "'UNSET_URL' is not set"]),
         ("world=App()", "world=App", ["write App()"]),
-        ("writing = ", "", ["No scenarios were found", "testdriver init"]),
+        ("writing = ", "", ["notes.py:38", "it has no variable"]),
         (RECORD, "        return {'at': {1, 2}}\n", ["App.record() returned a set at at"]),
     ],
 )

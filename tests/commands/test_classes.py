@@ -10,7 +10,9 @@ from tests.kit.notes import CALL, CLAIM, FILE, FORM
 BROWSER = "scenarios/sharing.py::in_the_browser"
 CHANGES = {
     "UNCHANGED": lambda notes, pages: None,
-    "BASELINED": lambda notes, pages: shutil.rmtree(notes.root / "scenarios/__baselines__"),
+    "BASELINED": lambda notes, pages: [
+        shutil.rmtree(notes.root / folder) for folder in ("scenarios/__baselines__", ".testdriver")
+    ],
     "MECHANICAL_ADAPTATION": lambda _, pages: pages.update({"/": FORM.replace("Add", "Create")}),
     "REALIZATION_FAILED": lambda notes, pages: pages.update({"/": "<p>Closed</p>"}),
     "AMBIGUOUS": lambda notes, pages: pages.update({"/": FORM + "<script>oops()</script>"}),
@@ -100,8 +102,8 @@ def test_a_baseline_left_behind_says_how_to_be_rid_of_it(notes, pages):
     said = " ".join(notes("run", status=1).out.split())
 
     assert left in said
-    assert "delete it and run again" in said
-    (notes.root / left).unlink()
+    assert f"testdriver retire {left}" in said
+    notes("retire", left)
     assert notes.classify() == "BASELINED"
 
 

@@ -11,10 +11,11 @@ from testdriver.evidence.run import Evidence, Intent, Paths, Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.evidence.surface import Surface
 from testdriver.judge.classifier import classify
-from testdriver.review import rulings
+from testdriver.review import signing
 from testdriver.review.baselines import Baselines
 from testdriver.review.queue import Queue
-from testdriver.review.rulings import NeedsConfirmation, Present, decide
+from testdriver.review.rulings import NeedsConfirmation, Present, decide, dismiss
+from testdriver.review.undoing import latest_rulings, undo
 from testdriver.store.database import Store
 from testdriver.store.history import History
 
@@ -61,7 +62,6 @@ class Office:
         present = Present(intent, self.baselines)
         return decide(
             self.store,
-            self.root,
             self.queue.get(number),
             decision,
             why,
@@ -105,7 +105,8 @@ def test_stale_evidence_a_blank_reason_and_an_unknown_item_record_nothing(office
     assert office.decide(2).adopted
     with pytest.raises(TestdriverError, match="baseline changed"):
         office.decide(1)
-    assert "restore it from git" in office.decide(2, "defect").message
+    assert "earlier baseline is back" in office.decide(2, "defect").message
+    assert office.baselines.expected().initial == 0
 
 
 def test_adopting_new_intent_needs_confirming_and_closes_the_old_intents_items(office):
@@ -132,6 +133,97 @@ def test_a_baseline_moves_with_a_rename(office):
     assert (old.expected(), office.baselines.expected().scenario) == (None, "t")
 
 
+def take_back(office, number=None):
+    return [undo(office.store, ruling) for ruling in latest_rulings(office.store, number)]
+
+
+def standing(office):
+    return office.baselines.expected().initial, [i.status for i in office.queue.of("s.py::s")]
+
+
+def test_undo_walks_back_through_the_rulings(office):
+    office.run(1), office.decide(1), office.run(2), office.decide(2)
+    with pytest.raises(TestdriverError, match="undo 2` first"):
+        take_back(office, 1)
+    take_back(office)
+    assert standing(office) == (1, ["ruled", "open"])
+    take_back(office)
+    assert standing(office) == (0, ["open", "open"])
+    for number in None, 1:
+        with pytest.raises(TestdriverError, match="no ruling"):
+            take_back(office, number)
+    assert len(office.store.rows("SELECT * FROM rulings")) == 2
+
+
+@pytest.mark.parametrize("decision", ["defect", "test-fault"])
+def test_ruling_against_an_adoption_takes_back_what_was_built_on_it(office, decision):
+    office.run(1), office.decide(1), office.run(1), office.run(2), office.decide(2)
+    assert "taken back too: #2" in office.decide(1, decision).message
+    assert standing(office) == (0, ["ruled", "open"])
+    office.run(1)
+    assert len(office.queue.of("s.py::s")) == 2  # it is known
+    take_back(office)
+    assert standing(office) == (2, ["ruled", "ruled"])
+
+
+def test_undo_leaves_a_baseline_that_others_have_changed(office):
+    office.run(1), office.decide(1)
+    office.baselines.adopt(office.run(5))
+    with pytest.raises(TestdriverError, match="has changed since"):
+        take_back(office)
+    assert office.baselines.expected().initial == 5
+
+
+def test_undo_moves_a_renamed_baseline_back_and_reopens_what_it_closed(office):
+    office.run(1)
+    old, office.baselines = office.baselines, Baselines(office.root / "s.py", "t", "s.py::t")
+    before = old.expected_file.read_bytes()
+    office.run(intent="two", inherited=old)
+    office.decide(2, intent="two")
+    take_back(office)
+    assert (old.expected_file.read_bytes(), office.baselines.expected()) == (before, None)
+    assert office.queue.size() == 2
+
+
+def test_a_ruling_that_kept_no_copy_is_undone_from_the_runs(office):
+    office.run(1), office.decide(1)
+    office.store.execute("DROP TRIGGER ruled_files_no_delete")
+    office.store.execute("DELETE FROM ruled_files")  # as in a store of format 1
+    take_back(office)
+    assert standing(office) == (0, ["open"])
+
+
+def test_a_ruling_that_was_cut_off_after_its_commit_is_finished(office, monkeypatch):
+    office.run(1)
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "_finish_soon", lambda _: None)
+        office.decide(1)
+    assert office.baselines.expected().initial == 0
+    Store(office.root / ".testdriver").close()
+    assert standing(office) == (1, ["ruled"])
+
+
+def test_a_ruling_that_cannot_be_stored_leaves_the_baseline(office, monkeypatch):
+    office.run(1)
+    monkeypatch.setattr(Queue, "close_after", lambda *_: office.store.execute("full"))
+    with pytest.raises(TestdriverError):
+        office.decide(1)
+    assert standing(office) == (0, ["open"])
+    assert list(office.baselines.expected_file.parent.iterdir()) == [office.baselines.expected_file]
+
+
+def test_only_what_no_longer_happens_is_dismissed_and_it_may_come_back(office):
+    office.run(1)
+    with pytest.raises(TestdriverError, match="needs a ruling"):
+        dismiss(office.store, 1)
+    office.run(0)
+    dismiss(office.store, 1)
+    with pytest.raises(TestdriverError, match="not open"):
+        dismiss(office.store, 1)
+    office.run(1)
+    assert standing(office) == (0, ["ruled", "open"])
+
+
 @pytest.mark.parametrize(
     ("git", "login", "name"),
     [(b"Git\n", "user", "Git"), (b"", "user", "user"), (None, None, "unknown")],
@@ -146,4 +238,4 @@ def test_who_signs_a_ruling(monkeypatch, tmp_path, git, login, name):
         subprocess, "run", lambda *_, **__: subprocess.CompletedProcess("", 0, answer(git))
     )
     monkeypatch.setattr(getpass, "getuser", lambda: answer(login))
-    assert rulings._who(tmp_path) == name
+    assert signing.who(tmp_path) == name

@@ -2,14 +2,16 @@
 
 import gc
 import io
-import signal
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from testdriver.errors import TestdriverError, did_you_mean
+from testdriver.ending import end_on_signals, status_if_ended
+from testdriver.errors import TestdriverError, describe, did_you_mean
 from testdriver_tui.commands import (
     crystallizing,
     evidence,
@@ -65,6 +67,9 @@ for command in (
     reviewing.queue,
     reviewing.show,
     reviewing.decide,
+    reviewing.dismiss,
+    reviewing.undo,
+    reviewing.retire,
     reviewing.lineage,
     crystallizing.candidates,
     crystallizing.approve,
@@ -84,17 +89,33 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page has no ✓
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that what we started is ended
+    end_on_signals()
     try:
-        sys.exit(cli.main(prog_name="testdriver", standalone_mode=False) or 0)
+        status = _status()
+    except BaseException:
+        if not status_if_ended():  # else it is only what the signal broke on its way
+            raise
+    if status_if_ended():
+        with suppress(OSError):  # after SIGHUP there may be no terminal
+            click.echo("Interrupted.", err=True)
+    sys.exit(status_if_ended() or status)
+
+
+def _status() -> int:
+    try:
+        return cli.main(prog_name="testdriver", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        sys.exit(2)
+        return 2
     except click.Abort:
-        click.echo("Interrupted.", err=True)
-        sys.exit(130)
+        return 130
+    except SystemExit as error:
+        if isinstance(error.__context__, BrokenPipeError) or "_TESTDRIVER_COMPLETE" in os.environ:
+            raise  # click's own
+        message = f"The project's code tried to end the process: {describe(error)}. Make it return."
     except TestdriverError as error:
-        from testdriver_tui.output import complain
+        message = str(error)
+    from testdriver_tui.output import complain
 
-        complain(str(error))
-        sys.exit(2)
+    complain(message)
+    return 2

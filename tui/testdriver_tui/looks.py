@@ -35,6 +35,9 @@ _NODES = {
     "crystallized": ("◆", "bold cyan"),
     "rejected": ("⊘", "yellow"),
     "thaw": ("↺", "yellow"),
+    "undone": ("↶", "magenta"),
+    "closed": ("✓", "dim"),
+    "retired": ("-", "yellow"),
     "interrupted": ("!", "yellow"),
 }
 _ROLES = {

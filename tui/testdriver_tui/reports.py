@@ -1,13 +1,20 @@
 """The listeners of `testdriver run`: a terminal, JSON lines, JUnit XML and Markdown."""
 
+import re
 from collections import Counter
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
 from xml.etree import ElementTree
 
 from rich.status import Status
 from rich.text import Text
 
+from testdriver.errors import TestdriverError, describe
+from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Classification, Run
+from testdriver.outputs import Output
 from testdriver.review.explain import (
     as_text,
     explain,
@@ -87,6 +94,31 @@ class Recorder:
             self.problems.append(event)
             complain(f"{event.scenario}: {event.message}" if event.scenario else event.message)
 
+    @contextmanager
+    def reporting(self, junit: Path | None, summary: Path | None) -> Iterator[Self]:
+        """They are written however the block ends: an earlier run's green one must not stay."""
+        if (
+            junit
+            and summary
+            and junit.resolve() == summary.resolve()
+            and not junit.is_char_device()
+        ):
+            raise TestdriverError(f"--junit and --summary both name {junit}. Give each its own.")
+        as_xml = junit and Output(junit, "a JUnit report", _is_junit)
+        as_markdown = summary and Output(summary, "a summary of testdriver's", _is_summary)
+        try:
+            yield self
+        except BaseException as error:
+            message = str(error) if isinstance(error, TestdriverError) else describe(error)
+            stopped = isinstance(error, KeyboardInterrupt)
+            self.problems.append(Problem(message="Interrupted." if stopped else scrub(message)))
+            raise
+        finally:
+            if as_xml:
+                as_xml.write(self.junit())
+            if as_markdown:
+                as_markdown.write(self.markdown().encode())
+
     def tally(self) -> str:
         counts = Counter(run.judgement.classification for run in self.runs)
         parts = [f"{counts[each]} {each.value}" for each in Classification if counts[each]]
@@ -120,7 +152,10 @@ class Recorder:
                 failure.text = _for_xml(as_text(explain(run)))
         for problem in self.problems:
             case = _add(
-                suite, "testcase", classname=problem.file, name=problem.scenario or problem.file
+                suite,
+                "testcase",
+                classname=problem.file,
+                name=problem.scenario or problem.file or "testdriver",
             )
             _add(case, "error", message=problem.message)
         suites = ElementTree.Element("testsuites")
@@ -143,6 +178,16 @@ class Recorder:
         for problem in self.problems:
             parts += ["", "### Could not run", "", fenced(looks.paragraph(problem.message).plain)]
         return "\n".join(parts) + "\n"
+
+
+def _is_junit(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return bool(re.match(rb"\W*(\?xml[^>]*>\s*<)?testsuites?\b", stream.read(1024)))
+
+
+def _is_summary(file: Path) -> bool:
+    with file.open("rb") as stream:
+        return stream.read(64).startswith(b"## testdriver: ")
 
 
 def json_lines(event: Event) -> None:

@@ -1,8 +1,8 @@
-"""The two committed files of a scenario: what is expected, and the paths that were found."""
+"""A scenario's committed files: what is expected, the paths that were found, and its lineage."""
 
 import json
+import os
 import re
-from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -14,7 +14,6 @@ from testdriver.evidence.record import Record, digest
 from testdriver.evidence.run import (
     FORMAT,
     Expected,
-    Intent,
     Lineage,
     Paths,
     Run,
@@ -25,7 +24,7 @@ from testdriver.project import Project
 from testdriver.review.expectation import expected_of, paths_of
 
 FOLDER = "__baselines__"
-_EXPECTED, _PATHS = ".expected.json", ".path.json"
+_EXPECTED, _PATHS, _LINEAGE = ".expected.json", ".path.json", ".lineage.json"
 _CONFLICT = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
 R = TypeVar("R", bound=Record)
 
@@ -49,114 +48,117 @@ def stem_of(file: Path, name: str, scenario_id: str) -> str:
 
 class Baselines:
     def __init__(self, file: Path, name: str, scenario_id: str) -> None:
-        self._file = file
-        self._name = name
+        self.file = file
+        self.name = name
         stem = stem_of(file, name, scenario_id)
-        self.expected_file = file.parent / FOLDER / f"{stem}{_EXPECTED}"
-        self.paths_file = file.parent / FOLDER / f"{stem}{_PATHS}"
-        self.lineage_file = file.parent / FOLDER / f"{stem}.lineage.json"
+        self.expected_file, self.paths_file, self.lineage_file = companions(
+            file.parent / FOLDER / f"{stem}{_EXPECTED}"
+        )
+
+    @classmethod
+    def of_run(cls, run: Run, root: Path) -> "Baselines":
+        return cls(root / run.file, run.scenario.removeprefix(f"{run.file}::"), run.scenario)
+
+    @staticmethod
+    def id_of(file: Path, expected: Expected, root: Path) -> str:
+        home = Path(os.path.relpath(file.parent.parent / expected.file, root)).as_posix()
+        return expected.scenario if expected.has_id else f"{home}::{expected.scenario}"
 
     def expected(self) -> Expected | None:
         return _read(self.expected_file, Expected)
 
     def paths(self) -> Paths:
-        return _read(self.paths_file, Paths) or Paths()
+        return paths_beside(self.expected_file)
 
-    def standard(
-        self, intent: Intent, neighbours: Collection[str], project: Project, *, frozen: bool
-    ) -> Standard:
-        if expected := self.expected():
-            return Standard(expected, self.paths())
-        # A rename must not turn a scenario's next run into a first run, which anything passes.
-        for file, orphan in self._orphans(intent, neighbours, project.root):
-            place = project.relative(file)
-            problem = (
-                f"there is no baseline, but {place} looks like this scenario's from before a "
-                "rename. If it belongs to a scenario that you removed, delete it and run again"
-            )
-            if orphan.intent.fingerprint != intent.fingerprint:
-                return Standard(None, Paths(), problem, place)
-            return Standard(orphan, _read(_paths_beside(file), Paths) or Paths(), problem, place)
-        missing = "there is no baseline, and --frozen writes none. Run once without it, and commit"
-        return Standard(None, self.paths(), missing if frozen else "")
+    def standard(self, *_: object, frozen: bool) -> Standard:
+        """From its own files alone."""
+        expected = self.expected()
+        missing = (
+            "there is no baseline, and a frozen run (--frozen, or CI is set) writes none. "
+            "Run it once unfrozen, and commit __baselines__/"
+        )
+        return Standard(expected, self.paths(), missing if frozen and not expected else "")
 
-    def adopt(self, run: Run, rulings: tuple[Signature, ...] = ()) -> None:
-        expected = expected_of(run, self._name, self._file.name)
-        self.remember_paths(run)  # first: paths without an expectation are harmless after a crash
-        _write(self.expected_file, expected.model_copy(update={"rulings": rulings}))
+    def adoption(self, run: Run, rulings: tuple[Signature, ...] = ()) -> dict[Path, str]:
+        """The files that make a run the baseline."""
+        expected = expected_of(run, self.name, self.file.name)
+        signed = expected.model_copy(update={"rulings": rulings})
+        return {**self.new_paths(run), self.expected_file: text_of(signed)}
 
-    def remember_paths(self, run: Run) -> None:
+    def new_paths(self, run: Run) -> dict[Path, str]:
         paths = paths_of(run)
-        if paths.paths or self.paths_file.exists():
-            _write(self.paths_file, paths)
+        return {self.paths_file: text_of(paths)} if paths.paths or self.paths_file.exists() else {}
+
+    def adopt(self, run: Run) -> None:
+        """Where there is no store to keep in step."""
+        for file, text in self.adoption(run).items():
+            write_atomically(file, text)
 
     def lineage(self) -> Lineage:
         return _read(self.lineage_file, Lineage) or Lineage()
-
-    def write_lineage(self, lineage: Lineage) -> None:
-        _write(self.lineage_file, lineage)
-
-    def _orphans(
-        self, intent: Intent, neighbours: Collection[str], root: Path
-    ) -> Iterator[tuple[Path, Expected]]:
-        related = []
-        for file in _all_expected(root, self._file.parent):
-            try:
-                other = _read(file, Expected)
-            except TestdriverError:
-                continue  # its own scenario will report it
-            assert other
-            home = file.parent.parent / other.file
-            if home == self._file:
-                lost = other.scenario not in neighbours
-            else:
-                lost = not home.is_file() or not _may_define(home, other.scenario)
-            same_steps = other.intent.parts.get("steps") == intent.parts.get("steps")
-            if lost and (same_steps or home == self._file or other.scenario == self._name):
-                related.append((file, other))
-        return iter(
-            sorted(related, key=lambda pair: pair[1].intent.fingerprint != intent.fingerprint)
-        )
 
 
 def committed_baselines(project: Project) -> dict[str, Baselines]:
     """By scenario id, from the files alone."""
     found = {}
-    for file in _all_expected(project.root, project.root):
+    for file in expected_files(project.root):
         if expected := _read(file, Expected):
-            home, name = file.parent.parent / expected.file, expected.scenario
-            scenario = name if expected.has_id else f"{project.relative(home)}::{name}"
-            found[scenario] = Baselines(home, name, scenario)
+            scenario = Baselines.id_of(file, expected, project.root)
+            home = file.parent.parent / expected.file
+            found[scenario] = Baselines(home, expected.scenario, scenario)
     return found
 
 
-def discard(expected_file: Path) -> None:
-    _paths_beside(expected_file).unlink(missing_ok=True)
-    expected_file.unlink(missing_ok=True)
+def expected_files(folder: Path) -> list[Path]:
+    """In a folder and below it, also where a scenario was put aside in a hidden folder."""
+    found = []
+    for here, _ in walk(folder):
+        for pattern in (f"{FOLDER}/*{_EXPECTED}", f".*/{FOLDER}/*{_EXPECTED}"):
+            found += sorted(here.glob(pattern))
+    return found
+
+
+def is_expected_file(file: Path) -> bool:
+    return file.parent.name == FOLDER and file.name.endswith(_EXPECTED)
+
+
+def is_baseline_file(file: Path) -> bool:
+    return file.parent.name == FOLDER and file.name.endswith((_EXPECTED, _PATHS, _LINEAGE))
+
+
+def companions(expected_file: Path) -> tuple[Path, Path, Path]:
+    """The expected baseline, the paths and the lineage."""
+    stem = expected_file.name.removesuffix(_EXPECTED)
+    paths, lineage = (expected_file.with_name(stem + ending) for ending in (_PATHS, _LINEAGE))
+    return expected_file, paths, lineage
+
+
+def home_of(expected_file: Path) -> Path | None:
+    """The scenario file that a baseline says it belongs to."""
+    try:
+        expected = read_expected(expected_file)
+    except TestdriverError:
+        return None
+    return expected_file.parent.parent / expected.file if expected else None
 
 
 def read_expected(file: Path) -> Expected | None:
     return _read(file, Expected)
 
 
-def _paths_beside(expected_file: Path) -> Path:
-    return expected_file.with_name(expected_file.name.removesuffix(_EXPECTED) + _PATHS)
+def paths_beside(expected_file: Path) -> Paths:
+    return _read(companions(expected_file)[1], Paths) or Paths()
 
 
-def _may_define(file: Path, name: str) -> bool:
-    text = file.read_bytes().decode(errors="replace")
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)|\bid\s*=\s*[^\s\"']", text))
-
-
-def _all_expected(root: Path, own: Path) -> list[Path]:
-    folders = dict.fromkeys([own, *(here for here, _ in walk(root))])
-    return [file for folder in folders for file in sorted((folder / FOLDER).glob(f"*{_EXPECTED}"))]
+def text_or_none(file: Path) -> str | None:
+    return read_text(file) if file.exists() else None
 
 
 def _read(file: Path, kind: type[R]) -> R | None:
-    if not file.exists():
-        return None
-    text = read_text(file)
+    return parse(read_text(file), kind, file) if file.exists() else None
+
+
+def parse(text: str, kind: type[R], file: Path) -> R:
     hint = "It is only a hint: you may also delete it." if kind is Paths else ""
     if conflict := _CONFLICT.search(text):
         line = text.count("\n", 0, conflict.start()) + 1
@@ -183,6 +185,6 @@ def _read(file: Path, kind: type[R]) -> R | None:
     )
 
 
-def _write(file: Path, record: Record) -> None:
+def text_of(record: Record) -> str:
     data = {"format": FORMAT, **record.model_dump(mode="json", exclude_defaults=True)}
-    write_atomically(file, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

@@ -7,8 +7,9 @@ the expected baseline, and the rest in `….lineage.json`, which only a person's
 from dataclasses import dataclass, field
 
 from testdriver.evidence.run import Lineage, LineageEntry
-from testdriver.review.baselines import Baselines
+from testdriver.review.baselines import Baselines, text_of
 from testdriver.review.queue import Queue
+from testdriver.review.undoing import changed_baseline
 from testdriver.store.database import Store
 from testdriver.store.history import History, Milestone
 
@@ -41,7 +42,9 @@ def commit_lineage(store: Store, scenario: str, baselines: Baselines) -> None:
         if mark.kind != "candidate":
             entry = LineageEntry(kind=mark.kind, at=mark.at, run=mark.run, detail=mark.detail)
             entries.setdefault((mark.kind, mark.at), entry)
-    baselines.write_lineage(Lineage(entries=tuple(sorted(entries.values(), key=lambda e: e.at))))
+    lineage = Lineage(entries=tuple(sorted(entries.values(), key=lambda entry: entry.at)))
+    with store.writing():
+        store.rewrite(baselines.lineage_file, text_of(lineage))
 
 
 def _events(store: Store, scenario: str, baselines: Baselines | None) -> list[Node]:
@@ -59,11 +62,19 @@ def _events(store: Store, scenario: str, baselines: Baselines | None) -> list[No
         node = Node(
             "escalation", f"#{item.id} {item.classification} {item.reason}", item.opened, item.run
         )
-        for ruling in queue.rulings(item.id):
+        for ruling, retraction in queue.all_rulings(item.id):
             text = f"{ruling.decision}, by {ruling.by}: {ruling.why}"
             node.children.append(Node("ruling", text, ruling.at, ruling.run))
-            if ruling.adopted:
+            if retraction:
+                undone = f"{ruling.decision}, by {retraction.by}"
+                node.children.append(Node("undone", undone, retraction.at, ruling.run))
+            elif ruling.adopted:
                 known["baseline", ruling.at] = Node("baseline", text, ruling.at, ruling.run)
+            elif changed_baseline(store, ruling):
+                text = f"the earlier one, back since #{item.id} was ruled {ruling.decision}"
+                known["baseline", ruling.at] = Node("baseline", text, ruling.at)
+        if item.closed_because:
+            node.children.append(Node("closed", item.closed_because, item.closed, item.run))
         known[f"#{item.id}", item.opened] = node
     stopped = [
         Node("interrupted", f"run {run} never ended", at)

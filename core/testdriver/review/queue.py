@@ -25,17 +25,25 @@ class Escalation(Record):
     times: int
     status: Literal["open", "ruled", "closed"]
     reproduced: bool  # false once a later run has passed
+    closed: str = ""  # when it left the queue without a ruling
+    closed_because: str = ""
 
 
 class Ruling(Record):
     id: int
     escalation: int
     run: str
-    decision: Decision
+    decision: Decision | Literal["dismissed"]
     why: str
     by: str
     at: str
     adopted: bool
+    batch: str = ""  # shared by rulings that were given in one go
+
+
+class Retraction(Record):
+    by: str
+    at: str
 
 
 def escalating(run: Run) -> list[Signal]:
@@ -91,16 +99,24 @@ class Queue:
     def findings(self) -> list[Escalation]:
         """What was last ruled a defect."""
         latest = (
-            "SELECT decision FROM rulings WHERE escalation = escalations.id ORDER BY id DESC "
+            "SELECT decision FROM standing WHERE escalation = escalations.id ORDER BY id DESC "
             "LIMIT 1"
         )
         return self._select(f"status = 'ruled' AND ({latest}) = 'defect'")
 
     def ruled(self, most: int) -> list[Escalation]:
-        return self._select(
-            "id IN (SELECT id FROM escalations WHERE status = 'ruled' ORDER BY id DESC LIMIT ?)",
-            most,
+        """The last to be ruled on first."""
+        last = "SELECT max(at) FROM standing WHERE escalation = escalations.id"
+        sql = f"SELECT * FROM escalations WHERE status = 'ruled' ORDER BY ({last}) DESC, id LIMIT ?"
+        return [Escalation(**row) for row in self._store.rows(sql, most)]
+
+    def closed(self, most: int, since: str = "") -> list[Escalation]:
+        """Those that left without a ruling, the last to leave first."""
+        sql = (
+            "SELECT * FROM escalations WHERE status = 'closed' AND closed >= ? "
+            "ORDER BY closed DESC, id LIMIT ?"
         )
+        return [Escalation(**row) for row in self._store.rows(sql, since, most)]
 
     def get(self, number: int | str) -> Escalation:
         digits = str(number).removeprefix("#")
@@ -114,14 +130,46 @@ class Queue:
         return found[0]
 
     def rulings(self, escalation: int) -> list[Ruling]:
-        """Oldest first: the last supersedes the others."""
-        rows = self._store.rows(
-            "SELECT * FROM rulings WHERE escalation = ? ORDER BY id", escalation
-        )
-        return [Ruling(**row) for row in rows]
+        """Those not taken back, oldest first: the last supersedes the others."""
+        sql = "SELECT * FROM standing WHERE escalation = ? ORDER BY at, id"
+        return [Ruling(**row) for row in self._store.rows(sql, escalation)]
 
-    def set_status(self, escalation: int, status: str) -> None:
-        self._store.execute("UPDATE escalations SET status = ? WHERE id = ?", status, escalation)
+    def all_rulings(self, escalation: int) -> list[tuple[Ruling, Retraction | None]]:
+        found = []
+        sql = "SELECT * FROM rulings WHERE escalation = ? ORDER BY at, id"
+        for row in self._store.rows(sql, escalation):
+            back = self._store.rows("SELECT by, at FROM retracted WHERE ruling = ?", row["id"])
+            found.append((Ruling(**row), Retraction(**back[0]) if back else None))
+        return found
+
+    def settle(self, escalation: int) -> None:
+        """It is ruled or open, as its rulings now stand."""
+        self._store.execute(
+            "UPDATE escalations SET status = ?, closed = '', closed_because = '' WHERE id = ?",
+            "ruled" if self.rulings(escalation) else "open",
+            escalation,
+        )
+
+    def close(self, escalation: int, because: str) -> None:
+        self._store.execute(
+            "UPDATE escalations SET status = 'closed', closed = ?, closed_because = ? WHERE id = ?",
+            now(),
+            because,
+            escalation,
+        )
+
+    def close_after(self, ruling: Ruling, scenario: str, fingerprint: str) -> None:
+        """An adoption leaves nothing to say about the intents that it replaced."""
+        for other in self.open(scenario):
+            if other.fingerprint != fingerprint:
+                self.close(other.id, _replaced_by(ruling))
+
+    def reopen_after(self, adoption: Ruling) -> None:
+        """It is taken back: the passes that followed it passed only because of it."""
+        sql = "UPDATE escalations SET reproduced = 1 WHERE id = ?"
+        self._store.execute(sql, adoption.escalation)
+        for other in self._select("closed_because = ?", _replaced_by(adoption)):
+            self.settle(other.id)
 
     def _select(self, condition: str, *values: object) -> list[Escalation]:
         sql = f"SELECT * FROM escalations WHERE {condition} ORDER BY id"
@@ -129,12 +177,10 @@ class Queue:
 
     def _escalate(self, run: Run) -> int:
         difference, fingerprint = difference_of(run), run.evidence.intent.fingerprint
-        self._store.execute(  # an edit that was edited again before anyone ruled on it
-            "UPDATE escalations SET status = 'closed' WHERE scenario = ? AND status = 'open' "
-            "AND classification = 'INTENT_CHANGED' AND fingerprint != ?",
-            run.scenario,
-            fingerprint,
-        )
+        for item in self.open(run.scenario):
+            edit = item.classification is Classification.INTENT_CHANGED
+            if edit and item.fingerprint != fingerprint:
+                self.close(item.id, "the scenario was edited again before anyone ruled on it")
         # What was ruled on and never went away is known, and is not queued again.
         same = (
             "scenario = ? AND difference = ? AND (status = 'open' OR status = 'ruled' AND "
@@ -174,10 +220,15 @@ class Queue:
         self._store.execute(
             "UPDATE escalations SET reproduced = 0 WHERE scenario = ? AND reproduced", run.scenario
         )
-        self._store.execute(
-            "UPDATE escalations SET status = 'closed' WHERE scenario = ? AND status = 'open' "
-            "AND (classification != 'BEHAVIOUR_CHANGED' OR fingerprint != ? OR app_version != ?)",
-            run.scenario,
-            run.evidence.intent.fingerprint,
-            run.evidence.app_version,
-        )
+        for item in self.open(run.scenario):
+            passed = f"run {run.id} passed"
+            if item.fingerprint != run.evidence.intent.fingerprint:
+                self.close(item.id, f"the scenario was edited, and {passed}")
+            elif item.app_version != run.evidence.app_version:
+                self.close(item.id, f"the app's version changed, and {passed}")
+            elif item.classification is not Classification.BEHAVIOUR_CHANGED:
+                self.close(item.id, f"{passed}, and it was no change of behaviour")
+
+
+def _replaced_by(adoption: Ruling) -> str:
+    return f"another intent was adopted, with run {adoption.run}"

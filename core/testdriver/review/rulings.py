@@ -1,18 +1,17 @@
 """A person's ruling on an escalation, under rule 10: review cannot launder."""
 
-import getpass
-import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run, Signature
-from testdriver.review.baselines import Baselines, discard, read_expected
-from testdriver.review.queue import Decision, Escalation, Queue
+from testdriver.review.baselines import Baselines, companions, text_or_none
+from testdriver.review.keeping import Keeper
+from testdriver.review.queue import Decision, Escalation, Queue, Ruling, escalating
+from testdriver.review.signing import who
+from testdriver.review.undoing import adoption_in_force, overrule, record_files
 from testdriver.store.database import Store, now
 from testdriver.store.history import History
 
@@ -37,60 +36,93 @@ class Result:
 
 def decide(
     store: Store,
-    root: Path,
     item: Escalation,
     decision: Decision,
     why: str,
     present: Callable[[Run], Present],
     *,
     confirm_state: bool = False,
+    batch: str = "",
 ) -> Result:
+    """The ruling and the baseline change together, or neither does."""
     if not why.strip():
         raise TestdriverError("A ruling needs its reason: say why with -m.")
-    history, queue = History(store), Queue(store)
-    run = history.get(item.run)
-    current = present(run) if decision == "intended" else None
-    signature = Signature(by=_who(root), at=now(), why=scrub(why.strip()), replaces=run.baseline)
+    if decision != "intended":
+        return _rule_against(store, item, decision, why, batch)
+    run = History(store).get(item.run)
+    current, obstacle = present(run), obstacle_to_adopting(run)
     with store.writing():
-        earlier = queue.rulings(item.id)
-        obstacle = obstacle_to_adopting(run)
-        if current:
-            _require_fresh(run, current, history, root)
-            if not obstacle and changes_both(run) and not confirm_state:
-                raise NeedsConfirmation(
-                    f"The intent of {run.scenario} changed, and so did the state. "
-                    "Look at both with "
-                    f"`testdriver show {item.id}`; to adopt both, add --confirm-state."
-                )
-        adopted = current is not None and not obstacle
-        row = {"escalation": item.id, "run": run.id, "decision": decision, "adopted": adopted}
-        store.insert(
-            "rulings", row | {"why": signature.why, "by": signature.by, "at": signature.at}
-        )
-        queue.set_status(item.id, "ruled")
-        if decision == "defect" and not any(ruling.decision == "defect" for ruling in earlier):
-            history.use(run.scenario, run.id, "caught a defect")
-        if current and adopted:
-            _adopt(run, current.baselines, signature, root)
-            for other in queue.open(run.scenario):
-                if other.fingerprint != current.fingerprint:
-                    queue.set_status(other.id, "closed")
-    if adopted:
-        return Result(
-            True, f"Run {run.id} is now the baseline of {run.scenario}. Commit __baselines__/."
-        )
-    if decision == "intended":
-        return Result(
-            False, f"Recorded, but the baseline stays and the scenario stays red: {obstacle}."
-        )
-    undone = (
-        " The baseline that was adopted earlier stays: restore it from git."
-        if any(r.adopted for r in earlier)
-        else ""
-    )
-    return Result(
-        False, f"Recorded as {'a defect' if decision == 'defect' else 'a test fault'}.{undone}"
-    )
+        if cause := staleness(store, run, current):
+            raise TestdriverError(
+                f"The evidence is stale: {cause}. Nothing was recorded. Run {run.scenario} again, "
+                "and rule on that."
+            )
+        if not obstacle and changes_both(run) and not confirm_state:
+            raise NeedsConfirmation(
+                f"The intent of {run.scenario} changed, and so did the state. Look at both with "
+                f"`testdriver show {item.id}`; to adopt both, add --confirm-state."
+            )
+        ruling = _record(store, item, decision, why, batch, adopted=not obstacle)
+        if obstacle:
+            message = f"Recorded, but the baseline stays and the scenario stays red: {obstacle}."
+            return Result(False, message)
+        _adopt(store, run, current.baselines, ruling)
+    message = f"Run {run.id} is now the baseline of {run.scenario}. Commit __baselines__/."
+    return Result(True, message)
+
+
+def dismiss(store: Store, number: int, batch: str = "") -> Result:
+    """For what no longer happens. It needs no reason, and is queued again if it comes back."""
+    with store.writing():
+        item = Queue(store).get(number)
+        if item.status != "open":
+            raise TestdriverError(f"#{item.id} is not open, so there is nothing to dismiss.")
+        if not is_dismissible(store, item):
+            raise TestdriverError(
+                f"#{item.id} was still there in the last run, so it needs a ruling. If it is "
+                f"mended, run {item.scenario} again first."
+            )
+        store.execute("UPDATE escalations SET reproduced = 0 WHERE id = ?", item.id)
+        _record(store, item, "dismissed", "it no longer happens", batch)
+    return Result(False, "Dismissed. It will be queued again if it comes back.")
+
+
+def is_dismissible(store: Store, item: Escalation) -> bool:
+    """A later run passed, or has its own item."""
+    later = History(store).recent(item.scenario, 1)[0].id != item.run
+    return item.status == "open" and (later or not item.reproduced)
+
+
+def _rule_against(
+    store: Store, item: Escalation, decision: Decision, why: str, batch: str
+) -> Result:
+    with store.writing():
+        earlier = Queue(store).rulings(item.id)
+        adoption = adoption_in_force(store, item.id)
+        ruling = _record(store, item, decision, why, batch)
+        if decision == "defect" and not any(each.decision == "defect" for each in earlier):
+            History(store).use(item.scenario, item.run, "caught a defect")
+        restored = overrule(store, adoption, ruling) if adoption else ""
+    what = "a defect" if decision == "defect" else "a test fault"
+    return Result(False, f"Recorded as {what}. {restored}".strip())
+
+
+def _record(
+    store: Store, item: Escalation, decision: str, why: str, batch: str, *, adopted: bool = False
+) -> Ruling:
+    row = {
+        "escalation": item.id,
+        "run": item.run,
+        "decision": decision,
+        "why": scrub(why.strip()),
+        "by": who(store.root),
+        "at": now(),
+        "adopted": adopted,
+        "batch": batch,
+    }
+    number = store.insert("rulings", row)
+    Queue(store).settle(item.id)
+    return Ruling.model_validate(row | {"id": number})
 
 
 def obstacle_to_adopting(run: Run) -> str:
@@ -109,44 +141,36 @@ def obstacle_to_adopting(run: Run) -> str:
 
 
 def changes_both(run: Run) -> bool:
-    kinds = {signal.kind for signal in run.judgement.signals}
-    return "intent" in kinds and bool(kinds & {"state", "surface"})
+    kinds = {signal.kind for signal in escalating(run)}
+    return "intent" in kinds and bool(kinds - {"intent", "baseline", "note"})
 
 
-def _require_fresh(run: Run, current: Present, history: History, root: Path) -> None:
-    expected = current.baselines.expected()
-    if expected is None and run.inherited_from and run.baseline:
-        expected = read_expected(root / run.inherited_from)
+def staleness(store: Store, run: Run, current: Present) -> str:
+    """Why `intended` would be refused on this run, or nothing."""
+    expected = Keeper(store).expected(_held_against(store, run, current.baselines))
     if current.fingerprint != run.evidence.intent.fingerprint:
-        cause = "the scenario was edited after that run"
-    elif (expected.key if expected else "") != run.baseline:
-        cause = "the baseline changed after that run"
-    elif history.recent(run.scenario, 1)[0].id != run.id:
-        cause = "a later run came out differently"
-    else:
-        return
-    raise TestdriverError(
-        f"The evidence is stale: {cause}. Nothing was recorded. Run {run.scenario} again, "
-        "and rule on that."
-    )
+        return "the scenario was edited after that run"
+    if (expected.key if expected else "") != run.baseline:
+        return "the baseline changed after that run"
+    if History(store).recent(run.scenario, 1)[0].id != run.id:
+        return "a later run came out differently"
+    return ""
 
 
-def _adopt(run: Run, baselines: Baselines, signature: Signature, root: Path) -> None:
-    inherited = root / run.inherited_from if run.inherited_from and run.baseline else None
-    old = baselines.expected() or (read_expected(inherited) if inherited else None)
-    baselines.adopt(run, (*(old.rulings if old else ()), signature))
-    if inherited and old and inherited != baselines.expected_file:
-        discard(inherited)  # it has moved to the new name
+def _held_against(store: Store, run: Run, baselines: Baselines) -> Path:
+    inherits = run.inherited_from and run.baseline and not baselines.expected_file.exists()
+    return store.root / run.inherited_from if inherits else baselines.expected_file
 
 
-@cache
-def _who(root: Path) -> str:
-    with suppress(OSError, subprocess.SubprocessError):
-        asked = subprocess.run(
-            ["git", "config", "user.name"], cwd=root, capture_output=True, timeout=5
-        )
-        if name := asked.stdout.decode(errors="replace").strip():
-            return name
-    with suppress(KeyError, OSError):
-        return getpass.getuser()
-    return "unknown"
+def _adopt(store: Store, run: Run, baselines: Baselines, ruling: Ruling) -> None:
+    queue, source = Queue(store), _held_against(store, run, baselines)
+    old = Keeper(store).expected(source)
+    signature = Signature(by=ruling.by, at=ruling.at, why=ruling.why, replaces=run.baseline)
+    texts: dict[Path, str | None] = {
+        **baselines.adoption(run, (*(old.rulings if old else ()), signature))
+    }
+    if old and source != baselines.expected_file:  # it moves to the new name
+        texts[baselines.lineage_file] = text_or_none(companions(source)[2])
+        texts |= dict.fromkeys(companions(source))
+    record_files(store, ruling.id, texts)
+    queue.close_after(ruling, run.scenario, run.evidence.intent.fingerprint)

@@ -10,10 +10,11 @@ from testdriver.evidence.redaction import scrub
 from testdriver.intent.fingerprint import digest_of, intent_of
 from testdriver.project import Project
 from testdriver.review.baselines import stem_of
-from testdriver.run.events import Listed
+from testdriver.run.events import Listed, Problem
 from testdriver.run.finding import default_paths, scenario_files, sources_of
 from testdriver.run.keywords import matcher
-from testdriver.run.loading import Found, load
+from testdriver.run.loading import Found, load, unkept
+from testdriver.run.strays import strays
 
 
 class ScenarioGone(TestdriverError):
@@ -24,6 +25,11 @@ class ScenarioGone(TestdriverError):
 class Collection:
     scenarios: list[Found] = field(default_factory=list)
     errors: list[LoadError] = field(default_factory=list)
+    strays: list[Problem] = field(default_factory=list)  # baselines that have no scenario
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [Problem(message=str(e), file=e.file, line=e.line) for e in self.errors]
 
 
 def collect(project: Project, targets: Sequence[str] = (), keywords: str = "") -> Collection:
@@ -33,16 +39,21 @@ def collect(project: Project, targets: Sequence[str] = (), keywords: str = "") -
         path, _, name = target.partition("::")
         here = Path(path)
         from_root = name and not here.exists() and (project.root / path).exists()
-        for file in scenario_files([project.root / path if from_root else here]):
+        for file in scenario_files([project.root / path if from_root else here], project.root):
             wanted.setdefault(file, set()).add(name)
-    collection = Collection()
+    collection, broken = Collection(), set()
     for file, names in wanted.items():
         try:
-            collection.scenarios += _named(load(file, project), names, project.relative(file))
+            loaded = load(file, project)
+            collection.scenarios += _named(loaded, names, project.relative(file))
+            collection.errors += unkept(file, loaded, project) if "" in names else ()
         except LoadError as error:
+            broken.add(file)
             if str(error) not in map(str, collection.errors):  # a broken helper, met again
                 collection.errors.append(error)
-    _require_distinct(collection.scenarios, project)
+    require_distinct(collection.scenarios, project)
+    if not keywords:
+        collection.strays += strays(project, targets, collection.scenarios, broken)
     matches = matcher(keywords)
     all_ids = [found.id for found in collection.scenarios]
     collection.scenarios = [found for found in collection.scenarios if matches(found.id)]
@@ -55,6 +66,7 @@ def collect(project: Project, targets: Sequence[str] = (), keywords: str = "") -
         raise TestdriverError(
             f"No scenarios were found in {places}. Assign a Scenario(...) to a variable in a file "
             "there, or run `testdriver init` for a first one."
+            + "".join(f"\n{problem.message}" for problem in collection.strays)
         )
     return collection
 
@@ -92,7 +104,7 @@ def _named(scenarios: list[Found], names: set[str], place: str) -> list[Found]:
     return [found for found in scenarios if "" in names or found.name in names]
 
 
-def _require_distinct(scenarios: list[Found], project: Project) -> None:
+def require_distinct(scenarios: list[Found], project: Project) -> None:
     seen: dict[object, Found] = {}
     for found in scenarios:
         baseline = (found.file.parent, stem_of(found.file, found.name, found.id).casefold())

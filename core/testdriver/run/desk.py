@@ -11,14 +11,17 @@ from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Intent, Run
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project
-from testdriver.review.baselines import Baselines, committed_baselines
+from testdriver.review.baselines import committed_baselines, is_expected_file
 from testdriver.review.explain import Line, bug_report, explain
+from testdriver.review.keeping import Keeper
 from testdriver.review.lineage import Node, lineage_of
-from testdriver.review.queue import Decision, Escalation, Queue
-from testdriver.review.rulings import Present, Result, decide
+from testdriver.review.queue import Decision, Escalation, Queue, Ruling
+from testdriver.review.retiring import retire
+from testdriver.review.rulings import Present, Result, decide, dismiss
+from testdriver.review.undoing import latest_rulings, undo
 from testdriver.review.volatility import masks_to_propose
 from testdriver.run.collecting import find_again
-from testdriver.run.loading import Found
+from testdriver.run.strays import has_scenario
 from testdriver.store.database import Store
 from testdriver.store.history import History
 
@@ -34,18 +37,57 @@ class Desk:
         self.candidates = Candidates(self.store, self.project)
 
     def decide(
-        self, number: int | str, decision: Decision, why: str, *, confirm_state: bool = False
+        self,
+        number: int | str,
+        decision: Decision,
+        why: str,
+        *,
+        confirm_state: bool = False,
+        batch: str = "",
     ) -> Result:
+        """Rulings with one `batch` are undone together."""
+
         def present(run: Run) -> Present:
             found = find_again(self.project, run.scenario, run.file)
             return Present(
-                intent_of(found.scenario, self.project.root).fingerprint, _baselines(found)
+                intent_of(found.scenario, self.project.root).fingerprint, found.baselines
             )
 
         item = self.queue.get(number)
         return decide(
-            self.store, self.project.root, item, decision, why, present, confirm_state=confirm_state
+            self.store, item, decision, why, present, confirm_state=confirm_state, batch=batch
         )
+
+    def dismiss(self, number: int | str, batch: str = "") -> Result:
+        return dismiss(self.store, self.queue.get(number).id, batch)
+
+    def undo(self, number: int | str | None = None) -> Iterator[tuple[Ruling, str]]:
+        """Takes back an item's last ruling, or else the last that were given."""
+        escalation = None if number is None else self.queue.get(number).id
+        for ruling in latest_rulings(self.store, escalation):
+            yield ruling, undo(self.store, ruling)
+
+    def retire(self, name: str, why: str = "") -> str:
+        """`name` is a baseline's file, or the id that its scenario had."""
+        keeper = Keeper(self.store)
+        files = [Path(name).resolve(), self.project.root / name]
+        file = next((f for f in files if is_expected_file(f) and keeper.recall(f)), None)
+        if file is None:
+            known = committed_baselines(self.project)
+            if name not in known:
+                raise TestdriverError(
+                    f"{name!r} names no baseline.{did_you_mean(name, known)} Give its "
+                    ".expected.json file, or its scenario's id."
+                )
+            file = known[name].expected_file
+        place = self.project.relative(file)
+        if has_scenario(file, self.project):
+            raise TestdriverError(
+                f"The scenario of {place} is still there, or its file does not load, so nothing "
+                "was retired. Remove the scenario first. To change a baseline, rule a run intended."
+            )
+        retire(self.store, file, why)
+        return f"Retired {place}. Commit __baselines__/."
 
     def group_of(self, item: Escalation) -> list[Escalation]:
         """The open items, of any scenario, that show the identical difference."""
@@ -123,17 +165,18 @@ class Desk:
 
     def _ancestor(self, scenario: str, file: str) -> Ancestor:
         found = find_again(self.project, scenario, file)
-        return Ancestor(found.scenario, found.name, _baselines(found))
+        return Ancestor(found.scenario, found.name, found.baselines)
 
     def _baseline_intent(self, run: Run) -> Intent | None:
         """Baselines hold only digests; the source is in a run that had that intent."""
         if run.baseline_intent in ("", run.evidence.intent.fingerprint):
             return None
         sql = (
-            "SELECT id FROM runs JOIN evidence ON run = id WHERE scenario = ? AND fingerprint = "
-            "? LIMIT 1"
+            "SELECT id FROM runs JOIN evidence ON run = id WHERE scenario = coalesce(?, scenario) "
+            "AND fingerprint = ? LIMIT 1"
         )
-        found = self.store.rows(sql, run.scenario, run.baseline_intent)
+        scenario = None if run.inherited_from else run.scenario  # it had another name
+        found = self.store.rows(sql, scenario, run.baseline_intent)
         return self.history.get(found[0]["id"]).evidence.intent if found else None
 
     def _earlier(self, run: Run) -> Iterator[Run]:
@@ -141,7 +184,3 @@ class Desk:
             if summary.id != run.id:
                 with suppress(TestdriverError):  # pruned
                     yield self.history.get(summary.id)
-
-
-def _baselines(found: Found) -> Baselines:
-    return Baselines(found.file, found.name, found.id)

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from testdriver.errors import TestdriverError
@@ -10,6 +11,7 @@ from testdriver.files import IMPORTS_US, walk
 from testdriver.intent.sources import source_of, tree_of
 from testdriver.intent.tracing import module_file
 from testdriver.project import Project
+from testdriver.review.baselines import FOLDER, home_of
 
 
 def default_paths(project: Project) -> list[Path]:
@@ -19,11 +21,15 @@ def default_paths(project: Project) -> list[Path]:
     return [usual if usual.is_dir() else project.root]
 
 
-def scenario_files(paths: Sequence[Path]) -> list[Path]:
+def scenario_files(paths: Sequence[Path], root: Path) -> list[Path]:
     found: list[Path] = []
     for path in paths:
         if path.is_dir():
-            found += _in_folder(path.resolve())
+            found += [
+                file.resolve()
+                for here, _ in walk(path.resolve())
+                for file in scenario_files_of(here, root)
+            ]
         elif path.is_file() and path.suffix == ".py":
             found.append(path.resolve())
         else:
@@ -44,21 +50,31 @@ def sources_of(file: Path, root: Path) -> set[Path]:
     return seen
 
 
-def _in_folder(folder: Path) -> Iterator[Path]:
-    """Only files that use testdriver, or a neighbour that does: `setup.py` must not be run."""
-    for here, names in walk(folder):
-        names = [n for n in names if n.endswith(".py") and n != "conftest.py" and n[0] != "."]
-        texts = {name: _bytes_of(here / name) for name in names}
-        ours = {name for name, text in texts.items() if IMPORTS_US.search(text)}
-        stems = b"|".join(re.escape(name[:-3].encode()) for name in ours)
-        neighbourly = re.compile(rb"^(from|import)\s.*\b(%s)\b" % (stems or b"(?!)"), re.MULTILINE)
-        for name, text in texts.items():
-            if (
-                name in ours
-                or neighbourly.search(text)
-                or (b"Scenario(" in text and b"testdriver" in text)
-            ):
-                yield here / name
+def scenario_files_of(folder: Path, root: Path) -> list[Path]:
+    """Only files that use testdriver, however indirectly: `setup.py` must not be run."""
+    files = sorted(f for f in folder.glob("[!.]*.py") if f.name != "conftest.py" and not f.is_dir())
+    texts = {file: _bytes_of(file) for file in files}
+    ours = {file for file, text in texts.items() if IMPORTS_US.search(text)}
+    stems = b"|".join(re.escape(file.stem.encode()) for file in ours)
+    neighbourly = re.compile(rb"^(from|import)\s.*\b(%s)\b" % (stems or b"(?!)"), re.MULTILINE)
+    set_apart = folder.is_relative_to(root / "scenarios")
+
+    def holds_scenarios(file: Path, text: bytes) -> bool:
+        if file in ours or neighbourly.search(text):
+            return True
+        if b"Scenario(" in text and b"testdriver" in text:
+            return True
+        if (set_apart or b"cenario" in text) and any(
+            IMPORTS_US.search(_bytes_of(source)) for source in sources_of(file, root)
+        ):
+            return True
+        return file in homes()
+
+    @cache
+    def homes() -> set[Path | None]:
+        return set(map(home_of, folder.glob(f"{FOLDER}/*.expected.json")))
+
+    return [file for file, text in texts.items() if holds_scenarios(file, text)]
 
 
 def _bytes_of(file: Path) -> bytes:

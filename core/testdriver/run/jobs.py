@@ -4,12 +4,14 @@ import asyncio
 import subprocess
 import sys
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from testdriver.ending import CLOSING_SECONDS
 from testdriver.evidence.record import Record
 from testdriver.processes import end_group, end_tree
 from testdriver.run.events import Event, Problem, Replied
@@ -73,10 +75,11 @@ class Worker:
         )
 
     def stop(self, patience: float = 0) -> None:
-        """Give it `patience` seconds to close what it started, then end all of that."""
-        try:
+        """Give it `patience` seconds to close what it started, then tell it to end."""
+        with suppress(subprocess.TimeoutExpired):
             self._process.wait(patience)
-        except subprocess.TimeoutExpired:
-            end_tree(self._process.pid, grace=0.3)
+        if self.alive:
+            # It closes the browser itself: one that is killed leaves its profile behind.
+            end_tree(self._process.pid, grace=CLOSING_SECONDS + 2, root_first=True)
         end_group(self._process.pid)
         self._process.wait()

@@ -1,5 +1,6 @@
 """Loads scenario files from their source. Python's bytecode cache can serve a stale edit."""
 
+import ast
 import importlib
 import importlib.util
 import sys
@@ -16,8 +17,9 @@ from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Intent
 from testdriver.intent.fingerprint import intent_of
 from testdriver.intent.scenario import Scenario
-from testdriver.intent.sources import load_source, source_of
+from testdriver.intent.sources import load_source, source_of, tree_of
 from testdriver.project import Project
+from testdriver.review.baselines import Baselines
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Found:
     file: Path
     scenario: Scenario
     neighbours: frozenset[str]  # the names of all the scenarios in its file
+
+    @property
+    def baselines(self) -> Baselines:
+        return Baselines(self.file, self.name, self.id)
 
     def only_claims_differ_from(self, old: Intent, project: Project) -> bool:
         new = intent_of(self.scenario, project.root).parts
@@ -49,6 +55,7 @@ class _Neighbours:
 
     def __init__(self) -> None:
         self.folders: list[str] = []
+        self.spared: set[str] = set()
         self._loaded: dict[str, str] = {}
 
     def find_spec(
@@ -64,6 +71,7 @@ class _Neighbours:
             or not spec.origin
             or not spec.origin.endswith(".py")
             or not is_users_file(spec.origin)
+            or spec.origin in self.spared
         ):
             return None
         installed = path is None and PathFinder.find_spec(name)
@@ -102,12 +110,27 @@ def enter_folder(file: Path, project: Project) -> str:
     return ".".join(parts).removesuffix(".__init__")
 
 
+def leave_to_pytest(file: Path, project: Project) -> None:
+    """Its neighbours are ours to import. The file is pytest's, which rewrites its asserts."""
+    _neighbours.spared.add(str(file))
+    enter_folder(file, project)
+
+
 def load(file: Path, project: Project) -> list[Found]:
+    return scenarios_in(load_module(file, project), file, project)
+
+
+def load_module(file: Path, project: Project) -> ModuleType:
     try:
         with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
-            module = _import(file, enter_folder(file, project))
-    except (Exception, SystemExit) as error:
+            return _import(file, enter_folder(file, project))
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # such as SystemExit, or pytest's skip
         raise _explained(error, file, project) from None
+
+
+def scenarios_in(module: ModuleType, file: Path, project: Project) -> list[Found]:
     named = dict(_scenarios(module, file))
     names = [scenario.id or variable for scenario, variable in named.items()]
     place = project.relative(file)
@@ -120,6 +143,20 @@ def load(file: Path, project: Project) -> list[Found]:
         )
         for name, (scenario, variable) in zip(names, named.items(), strict=True)
     ]
+
+
+def unkept(file: Path, kept: Sequence[Found], project: Project) -> Iterator[LoadError]:
+    """Scenarios that the file makes and then loses, so that they would never be run."""
+    for statement in tree_of(str(file)).body:
+        made = getattr(statement, "value", None)
+        if isinstance(made, ast.Call) and ast.unparse(made.func).split(".")[-1] == "Scenario":
+            lines = range(statement.lineno, (statement.end_lineno or 0) + 1)
+            if not any(found.scenario.line in lines for found in kept):
+                problem = (
+                    "this scenario is not run: it has no variable, or a later line reuses its "
+                    "name. Give it one of its own."
+                )
+                yield LoadError(problem, project.relative(file), statement.lineno)
 
 
 def _import(file: Path, name: str) -> ModuleType:
@@ -154,7 +191,9 @@ def _scenarios(module: ModuleType, file: Path) -> Iterator[tuple[Scenario, str]]
             pairs = value.items() if isinstance(value, dict) else enumerate(value)
             held += [(item, f"{variable}[{key!r}]") for key, item in pairs]
     held += [(value, variable) for variable, value in reversed(vars(module).items())]
-    own = [(s, name) for s, name in held if isinstance(s, Scenario) and Path(s.file) == file]
+    own = [
+        (s, name) for s, name in held if isinstance(s, Scenario) and Path(s.file).resolve() == file
+    ]
     return iter(sorted(own, key=lambda pair: pair[0].line))
 
 

@@ -7,6 +7,7 @@ standard output.
 
 import gc
 import os
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -14,10 +15,10 @@ from pathlib import Path
 
 import httpx
 
+from testdriver.ending import end_on_signals, status_if_ended
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
-from testdriver.processes import end_tree
 from testdriver.project import Project
 from testdriver.realize import lexicon
 from testdriver.realize.session import shared_tls
@@ -45,6 +46,7 @@ from testdriver.store.database import Store
 
 def main() -> None:
     gc.set_threshold(50_000)
+    end_on_signals()
     events = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # whatever the user's code prints must stay out of the events
 
@@ -70,6 +72,8 @@ def main() -> None:
     except TestdriverError as error:
         emit(Problem(message=scrub(str(error))))
         emit(Replied())
+    except KeyboardInterrupt:
+        sys.exit(status_if_ended())
 
 
 def _warm_up() -> None:
@@ -82,8 +86,10 @@ def _warm_up() -> None:
 def _end_with_parent() -> None:
     while os.read(0, 1024):
         pass
-    end_tree(os.getpid(), grace=0.5, spare_root=True)
-    os._exit(1)
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGTERM)
+    else:
+        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _do(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
@@ -107,8 +113,8 @@ def _run(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
     collection = collect(project, job.targets)
     entries = {found.id: listed(found, project) for found in collection.scenarios}
     emit(Loaded(scenarios=tuple(entries.values())))
-    for error in collection.errors:
-        emit(Problem(message=str(error), file=error.file, line=error.line))
+    for problem in (*collection.problems, *collection.strays):
+        emit(problem)
     due = _due(job, entries)
     chosen = [found for found in collection.scenarios if found.id in due]
     emit(Planned(scenarios=tuple(found.id for found in chosen)))

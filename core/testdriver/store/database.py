@@ -1,5 +1,6 @@
 """Opens the store, and turns SQLite's failures into messages that a person can act on."""
 
+import hashlib
 import os
 import sqlite3
 import time
@@ -12,6 +13,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from testdriver.errors import TestdriverError
+from testdriver.files import drafting, explaining_writes, real
 from testdriver.store.migrations import migrations
 
 _BUSY_SECONDS = 60
@@ -24,7 +26,8 @@ def now() -> str:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.file = folder / "store.db"
-        self._depth = 0
+        self.root = folder.parent
+        self._drafts: list[Path] = []
         with self._explaining():
             _create_privately(self.file)
             connection = sqlite3.connect(self.file, timeout=_BUSY_SECONDS, isolation_level=None)
@@ -47,19 +50,94 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing. It takes the write lock at once, so reading and then writing is safe."""
-        outermost = not self._depth
-        self._depth += 1
+        if self._db.conn.in_transaction:
+            with self._explaining():
+                yield
+            return
+        with self._transaction():
+            self._finish_rewrites()
+            yield
+        if self._drafts:
+            self._drafts.clear()
+            self._finish_soon()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """The store as it is now, whatever others write meanwhile."""
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.execute("ROLLBACK")
+
+    def rewrite(self, file: Path, text: str | None) -> None:
+        """Change a file, or remove it, together with the transaction that is open.
+
+        The text goes into a draft now, while a full disk can still undo everything. The draft takes
+        the file's place after the commit, or, after a crash, when the store is next opened.
+        """
+        assert self._db.conn.in_transaction
+        target = real(file)
+        # A removal is drafted too: it shows that the folder can be written, and goes with the file.
+        draft = _draft_of(target)
+        with explaining_writes(file), drafting(draft, target) as stream:
+            self._drafts.append(draft)
+            stream.write((text or "").encode())
+        self.execute(
+            "REPLACE INTO unfinished_files VALUES (?, ?, ?)",
+            self.place_of(file),
+            _digest_of(target),
+            text is None,
+        )
+
+    def place_of(self, file: Path) -> str:
+        """From the project's root, so that it holds when the project is moved."""
+        try:
+            return Path(os.path.relpath(file, self.root)).as_posix()
+        except ValueError:  # another drive
+            return file.as_posix()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        connection = self._db.conn
         try:
             with self._explaining():
-                if outermost:
-                    self._db.conn.execute("BEGIN IMMEDIATE")
+                connection.execute("BEGIN IMMEDIATE")
                 yield
-                if outermost:
-                    self._db.conn.execute("COMMIT")
-        finally:
-            self._depth -= 1
-            if outermost and self._db.conn.in_transaction:
-                self._db.conn.execute("ROLLBACK")
+                connection.execute("COMMIT")
+        except BaseException as error:
+            # An interruption may come just after the commit, and then the drafts are needed.
+            if connection.in_transaction or isinstance(error, Exception):
+                for draft in self._drafts:
+                    draft.unlink(missing_ok=True)
+            self._drafts.clear()
+            if connection.in_transaction:
+                connection.execute("ROLLBACK")
+            raise
+
+    def _finish_soon(self) -> None:
+        finished = False
+        try:
+            with self._transaction():
+                self._finish_rewrites()
+                finished = True
+        except TestdriverError:
+            if not finished:  # else only the note of them stays, on a full disk, and is harmless
+                raise
+
+    def _finish_rewrites(self) -> None:
+        for row in self.rows("DELETE FROM unfinished_files RETURNING *"):
+            target = real(self.root / row["path"])
+            draft = _draft_of(target)
+            try:
+                if draft.exists() and _digest_of(target) == row["before"]:
+                    target.unlink(missing_ok=True) if row["removed"] else draft.replace(target)
+                draft.unlink(missing_ok=True)
+            except OSError as error:
+                raise TestdriverError(
+                    f"A change to {target} is recorded, but cannot be made: {error.strerror}. "
+                    "Mend that, and the next command will make it."
+                ) from None
 
     def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         with self._explaining():
@@ -99,9 +177,11 @@ class Store:
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = FULL")  # an acknowledged ruling survives a power cut
         if applied != _known():
-            with self.writing():
+            with self._transaction():
                 self._applied()
                 migrations.apply(db)
+        if self.rows("SELECT 1 FROM unfinished_files"):
+            self._finish_soon()
 
     def _applied(self) -> set[str]:
         if not self._db[migrations.migrations_table].exists():
@@ -126,6 +206,14 @@ class Store:
             raise TestdriverError(f"The store {self.file} {_advice(error)}") from None
 
 
+def _draft_of(file: Path) -> Path:
+    return file.with_name(f".{file.name}.draft")
+
+
+def _digest_of(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else ""
+
+
 def _known() -> set[str]:
     return {step.name for step in migrations._migrations}
 
@@ -145,8 +233,8 @@ def _advice(error: Exception) -> str:
         )
     if "malformed" in text or "not a database" in text:
         return (
-            f"is damaged ({error}), and was left as it is. Move it away to begin a new history; "
-            "baselines are not kept in it."
+            f"is damaged ({error}), and was left as it is. Move it away to begin a new history, "
+            "and import an export if you have one. Baselines are not lost with it."
         )
     if "locked" in text:
         return "is locked by another process. Try again when that has finished."

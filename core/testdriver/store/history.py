@@ -14,7 +14,9 @@ from testdriver.evidence.run import Classification, Run
 from testdriver.store.database import Store, now
 
 Usage = Literal["ran", "failed", "caught a defect", "adapted"]
-MilestoneKind = Literal["baseline", "adaptation", "candidate", "crystallized", "rejected", "thaw"]
+MilestoneKind = Literal[
+    "baseline", "adaptation", "candidate", "crystallized", "rejected", "thaw", "retired"
+]
 
 
 class Summary(Record):
@@ -86,19 +88,29 @@ class History:
                     or all(c.rung == "call" for c in choices),
                 },
             )
-            store.insert(
-                "evidence",
-                {"run": run.id, "body": zlib.compress(run.model_dump_json().encode(), 1)},
-            )
-            for name, body in blobs.items():
-                store.insert("blobs", {"digest": name, "body": body}, if_new=True)
-                store.insert("run_blobs", {"run": run.id, "digest": name}, if_new=True)
+            self.add_evidence(run, blobs)
             store.execute("DELETE FROM starts WHERE run = ?", run.id)
             self.use(run.scenario, run.id, "ran")
             if not run.accepted:
                 self.use(run.scenario, run.id, "failed")
             if judgement.classification is Classification.MECHANICAL_ADAPTATION:
                 self.use(run.scenario, run.id, "adapted")
+
+    def add_evidence(self, run: Run, blobs: Mapping[str, bytes]) -> None:
+        store = self._store
+        body = zlib.compress(run.model_dump_json().encode(), 1)
+        store.insert("evidence", {"run": run.id, "body": body})
+        for name, body in blobs.items():
+            store.insert("blobs", {"digest": name, "body": body}, if_new=True)
+            store.insert("run_blobs", {"run": run.id, "digest": name}, if_new=True)
+
+    def add_app_output(self, run: str, by_step: Mapping[int, str]) -> None:
+        for step, text in by_step.items():
+            self._store.insert("app_output", {"run": run, "step": step, "text": text})
+
+    def app_output(self, run: str) -> dict[int, str]:
+        rows = self._store.rows("SELECT step, text FROM app_output WHERE run = ?", run)
+        return {row["step"]: row["text"] for row in rows}
 
     def use(self, scenario: str, run: str, event: Usage) -> None:
         self._store.insert("usage", {"scenario": scenario, "run": run, "event": event, "at": now()})
@@ -109,6 +121,9 @@ class History:
 
     def has(self, run: str) -> bool:
         return bool(self._store.rows("SELECT 1 FROM runs WHERE id = ?", run))
+
+    def has_evidence(self, run: str) -> bool:
+        return bool(self._store.rows("SELECT 1 FROM evidence WHERE run = ?", run))
 
     def get(self, run: str) -> Run:
         """By its id, or by a beginning that only one id has."""
@@ -123,7 +138,8 @@ class History:
             raise TestdriverError(f"{what} {run!r}. `testdriver lineage` lists runs.")
         if found[0]["body"] is None:
             raise TestdriverError(
-                f"The evidence of run {run} was pruned; only its summary is kept."
+                f"The evidence of run {run} was pruned; only its summary is kept. "
+                "Importing an export that holds it brings it back."
             )
         try:
             return Run.model_validate_json(zlib.decompress(found[0]["body"]))
@@ -168,6 +184,10 @@ class History:
     def blob(self, name: str) -> bytes | None:
         found = self._store.rows("SELECT body FROM blobs WHERE digest = ?", name)
         return found[0]["body"] if found else None
+
+    def blob_names(self, run: str) -> list[str]:
+        sql = "SELECT digest FROM run_blobs WHERE run = ? ORDER BY digest"
+        return [row["digest"] for row in self._store.rows(sql, run)]
 
     def blobs_of(self, run: str) -> dict[str, bytes]:
         sql = "SELECT digest, body FROM run_blobs JOIN blobs USING (digest) WHERE run = ?"

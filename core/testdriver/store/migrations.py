@@ -84,3 +84,38 @@ def candidates(db: Database) -> None:
             ancestor_seconds REAL NOT NULL, status TEXT NOT NULL)""",
         "CREATE INDEX candidates_by_scenario ON candidates (scenario, path_key)",
     )
+
+
+@migrations(name="0004_undo")
+def undo(db: Database) -> None:
+    _create(
+        db,
+        "CREATE INDEX run_blobs_by_run ON run_blobs (run)",
+        "CREATE INDEX usage_by_run ON usage (run)",
+        "CREATE INDEX milestones_by_time ON milestones (scenario, at)",
+        "ALTER TABLE rulings ADD COLUMN batch TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE escalations ADD COLUMN closed TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE escalations ADD COLUMN closed_because TEXT NOT NULL DEFAULT ''",
+        """CREATE TABLE ruled_files (
+            ruling INTEGER NOT NULL REFERENCES rulings (id), path TEXT NOT NULL,
+            before TEXT, after TEXT, PRIMARY KEY (ruling, path))""",
+        "CREATE INDEX ruled_files_by_path ON ruled_files (path)",
+        """CREATE TABLE retractions (
+            ruling INTEGER NOT NULL REFERENCES rulings (id), by TEXT NOT NULL, at TEXT NOT NULL,
+            cause INTEGER REFERENCES rulings (id), UNIQUE (ruling, at))""",
+        # A retraction that another ruling caused lasts for as long as that ruling stands.
+        """CREATE VIEW retracted AS SELECT * FROM retractions WHERE cause IS NULL
+            OR cause NOT IN (SELECT ruling FROM retractions WHERE cause IS NULL)""",
+        "CREATE VIEW standing AS SELECT * FROM rulings "
+        "WHERE id NOT IN (SELECT ruling FROM retracted)",
+        "CREATE TABLE unfinished_files (path TEXT PRIMARY KEY, before TEXT, removed INTEGER)",
+        """CREATE TABLE known_baselines (
+            path TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, body TEXT NOT NULL)""",
+        """CREATE TABLE app_output (
+            run TEXT NOT NULL REFERENCES runs (id), step INTEGER NOT NULL, text TEXT NOT NULL,
+            PRIMARY KEY (run, step))""",
+        """CREATE TABLE test_results (
+            scenario TEXT PRIMARY KEY, code TEXT NOT NULL, passed INTEGER NOT NULL,
+            output TEXT NOT NULL, at TEXT NOT NULL)""",
+    )
+    _append_only(db, "ruled_files", "retractions")

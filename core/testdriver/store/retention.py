@@ -1,8 +1,10 @@
 """Pruning: a run keeps its summary for good, and may lose its evidence."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
+from testdriver.errors import TestdriverError
 from testdriver.store.database import Store
 from testdriver.store.history import History, is_alive
 
@@ -50,7 +52,8 @@ def prune(
                 result.freed += _reduce(store, run)
                 result.reduced.append(run)
     if result.reduced:
-        store.execute("VACUUM")
+        with suppress(TestdriverError):  # it needs room for a copy; the pages are reused anyway
+            store.execute("VACUUM")
         store.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return result
 
@@ -66,13 +69,17 @@ def _protected(store: Store) -> dict[str, str]:
 
 
 def _size(store: Store) -> int:
-    total = "SELECT coalesce(sum(length(body)), 0) FROM {}"
-    return sum(store.execute(total.format(table)).fetchone()[0] for table in ("evidence", "blobs"))
+    total = "SELECT coalesce(sum(length({})), 0) FROM {}"
+    bulk = (("body", "evidence"), ("body", "blobs"), ("text", "app_output"))
+    return sum(store.execute(total.format(*place)).fetchone()[0] for place in bulk)
 
 
 def _reduce(store: Store, run: str) -> int:
     deleted = store.execute(
         "DELETE FROM evidence WHERE run = ? RETURNING length(body)", run
+    ).fetchall()
+    deleted += store.execute(
+        "DELETE FROM app_output WHERE run = ? RETURNING length(text)", run
     ).fetchall()
     for (name,) in store.execute(
         "DELETE FROM run_blobs WHERE run = ? RETURNING digest", run

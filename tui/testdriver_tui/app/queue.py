@@ -69,7 +69,7 @@ class QueueView(View):
                 Row(seq, partial(_adaptation_row, mark)) for seq, mark in self._adaptations.items()
             ]
         else:
-            items = desk.queue.open() if section == "Open" else desk.queue.ruled(_MOST_PAST)[::-1]
+            items = desk.queue.open() if section == "Open" else desk.queue.ruled(_MOST_PAST)
             items = [i for i in items if self.matches(i.scenario, i.classification, i.reason)]
             self._items = {item.id: item for item in items if item.id not in self._deciding}
         for _, same in groupby(self._items.values(), key=lambda item: item.cause):

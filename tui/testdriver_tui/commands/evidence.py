@@ -123,32 +123,41 @@ def _print_matrix(result: "Matrix") -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
 @click.argument("runs", nargs=-1, metavar="[RUN]...")
 def export(file: Path, runs: tuple[str, ...]) -> None:
-    """Write stored runs, by default all, to a zip file."""
-    from testdriver.review.bundles import export_bundle
-    from testdriver_tui.looks import count
-    from testdriver_tui.output import open_desk, say
+    """Write the whole history, or those runs, to a zip file. Rulings go with them."""
+    from testdriver.review.bundles import bundle_at, export_bundle
+    from testdriver_tui.looks import count, text
+    from testdriver_tui.output import err, open_desk, out
 
+    output = bundle_at(file)
     with open_desk() as desk:
-        say(f"Exported {count(export_bundle(desk.store, file, runs), 'run')} to {file}.")
+        done = export_bundle(desk.store, output, runs)
+    for run in done.damaged:
+        err.print(f"The evidence of run {run} is damaged, so only its summary was exported.")
+    rulings = f" and {count(done.rulings, 'ruling')}" if done.rulings else ""
+    (err if output.standard_stream else out).print(
+        text(f"Exported {count(done.runs, 'run')}{rulings} to {file}.")
+    )
 
 
 @click.command("import")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 def import_(files: tuple[Path, ...]) -> None:
-    """Add exported runs to this store, to rule on them here."""
+    """Add exports to this store. Each may be zipped once more, or in a folder, as CI serves it."""
     from testdriver.review.bundles import import_bundles
     from testdriver_tui.looks import count
     from testdriver_tui.output import open_desk, say
 
     with open_desk() as desk:
-        new, known = import_bundles(desk.store, files)
-        waiting = len(desk.queue.open())
+        done = import_bundles(desk.store, files)
+        waiting = desk.queue.size()
     say(
-        f"Imported {count(new, 'run')}; {known} already here. "
-        f"The queue has {count(waiting, 'open item')}."
+        f"Imported {count(done.new, 'run')}; {done.known} already here. "
+        + (f"{count(done.restored, 'pruned run')} got the evidence back. " if done.restored else "")
+        + (f"Added {count(done.rulings, 'ruling')}. " if done.rulings else "")
+        + f"The queue has {count(waiting, 'open item')}."
     )
 
 

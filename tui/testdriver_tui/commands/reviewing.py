@@ -1,6 +1,9 @@
 """`queue`, `show`, `decide` and `lineage`."""
 
+import secrets
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -10,7 +13,8 @@ from testdriver.errors import TestdriverError
 from testdriver_tui.commands import options
 
 if TYPE_CHECKING:
-    from testdriver.review.queue import Decision
+    from testdriver.review.queue import Decision, Escalation
+    from testdriver.review.rulings import Result
 
 
 @click.command()
@@ -92,7 +96,9 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
             say("", *looks.lines(desk.account(run)))
             for ruling in rulings[:-1]:
                 say(f"  superseded: {ruling.decision} by {ruling.by}: {ruling.why}", style="dim")
-            if item:
+            if item and item.status == "closed":
+                say(f"  left the queue: {item.closed_because or 'no reason was kept'}", style="dim")
+            elif item:
                 say(*next_commands(desk, item.id)[-1:])
 
 
@@ -111,29 +117,96 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
 @options.as_json
 def decide(
     number: str, decision: "Decision", why: str, group: bool, confirm_state: bool, as_json: bool
-) -> None:
+) -> int:
     """Record a person's ruling on an escalation.
 
     `intended` adopts the reviewed run as the baseline, if every step was realized and every verdict
-    passed. `defect` and `test-fault` write no baseline.
+    passed. `defect` and `test-fault` adopt nothing; in place of an `intended`, they bring the
+    earlier baseline back.
+    """
+    from testdriver_tui.output import open_desk
+
+    with open_desk() as desk:
+        named, batch = desk.queue.get(number), secrets.token_hex(4)
+        rule = partial(
+            desk.decide, decision=decision, why=why, confirm_state=confirm_state, batch=batch
+        )
+        return _rule_on(desk.group_of(named) if group else [named], decision, rule, as_json)
+
+
+@click.command()
+@click.argument("numbers", nargs=-1, metavar="[ID]...")
+@options.as_json
+def dismiss(numbers: tuple[str, ...], as_json: bool) -> int:
+    """Clear escalations that no longer happen. With no ID: all that a later pass did not show."""
+    from testdriver_tui.output import open_desk
+
+    with open_desk() as desk:
+        gone = [item for item in desk.queue.open() if not item.reproduced]
+        items = [desk.queue.get(number) for number in numbers] or gone
+        if not items:
+            raise TestdriverError(
+                "No open escalation has stopped happening. Nothing was dismissed."
+            )
+        rule = partial(desk.dismiss, batch=secrets.token_hex(4))
+        return _rule_on(items, "dismissed", rule, as_json)
+
+
+def _rule_on(
+    items: list["Escalation"], decision: str, rule: Callable[[int], "Result"], as_json: bool
+) -> int:
+    """One that is refused does not hold the others up."""
+    from testdriver_tui.output import complain, say, say_json
+
+    status = 0
+    for item in items:
+        try:
+            result = rule(item.id)
+        except TestdriverError as error:
+            complain(f"#{item.id}: {error}" if len(items) > 1 else str(error))
+            status = 2
+            continue
+        if as_json:
+            names = {"id": item.id, "scenario": item.scenario, "decision": decision}
+            say_json(names | asdict(result))
+        else:
+            say(f"#{item.id}: {result.message}")
+    return status
+
+
+@click.command()
+@click.argument("number", metavar="[ID]", required=False)
+@options.as_json
+def undo(number: str | None, as_json: bool) -> None:
+    """Take back an escalation's last ruling, and the baseline with it.
+
+    With no ID: the last ruling that was given, or all of a group that was ruled on together.
     """
     from testdriver_tui.output import open_desk, say, say_json
 
     with open_desk() as desk:
-        named = desk.queue.get(number)
-        for item in desk.group_of(named) if group else [named]:
-            result = desk.decide(item.id, decision, why, confirm_state=confirm_state)
+        for ruling, message in desk.undo(number):
+            item = desk.queue.get(ruling.escalation)
             if as_json:
-                say_json(
-                    {
-                        "id": item.id,
-                        "scenario": item.scenario,
-                        "decision": decision,
-                        **asdict(result),
-                    }
-                )
+                names = {"id": item.id, "scenario": item.scenario, "undone": ruling.decision}
+                say_json(names | {"status": item.status, "message": message})
             else:
-                say(f"#{item.id}: {result.message}")
+                say(f"#{item.id}: {message}")
+
+
+@click.command()
+@click.argument("baselines", nargs=-1, required=True, metavar="BASELINE...")
+@click.option("-m", "why", default="", metavar="WHY", help="The reason, for the lineage.")
+def retire(baselines: tuple[str, ...], why: str) -> None:
+    """Remove the baseline of a scenario that you removed on purpose.
+
+    BASELINE is its .expected.json file, or the id that the scenario had.
+    """
+    from testdriver_tui.output import open_desk, say
+
+    with open_desk() as desk:
+        for name in baselines:
+            say(desk.retire(name, why))
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 from testdriver.errors import TestdriverError
 from testdriver_tui.commands import options
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]:
@@ -21,7 +21,11 @@ def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]
 @click.command()
 @options.paths
 @options.keywords
-@click.option("--frozen", is_flag=True, help="Write no baseline of either kind. For CI.")
+@click.option(
+    "--frozen/--no-frozen",
+    default=None,
+    help="Write no baseline of either kind. The default when CI is set.",
+)
 @click.option("--no-adapt", is_flag=True, help="Replay remembered paths only: repair nothing.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
 @click.option("--trace", is_flag=True, help="Keep raw Playwright traces. They hold secrets.")
@@ -34,7 +38,7 @@ def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]
 def run(
     paths: tuple[str, ...],
     keywords: str,
-    frozen: bool,
+    frozen: bool | None,
     no_adapt: bool,
     headed: bool,
     trace: bool,
@@ -44,11 +48,10 @@ def run(
     as_json: bool,
 ) -> int:
     """Run scenarios once. A PATH is a folder, a file or file.py::name."""
-    from testdriver.files import write_atomically
     from testdriver.run.collecting import collect
-    from testdriver.run.engine import run_all
+    from testdriver.run.engine import in_ci, run_all
     from testdriver.run.equipment import Equipment, set_imports_aside
-    from testdriver.run.events import Event, Problem
+    from testdriver.run.events import Event
     from testdriver.run.runner import Options, Runner
     from testdriver_tui.output import err, open_desk, say
     from testdriver_tui.reports import Progress, Recorder, json_lines
@@ -56,25 +59,37 @@ def run(
     set_imports_aside()
     if trace:
         err.print("warning: the traces in .testdriver/traces hold passwords and cookies in clear")
-    with open_desk() as desk, Equipment(desk.project, headed=headed, trace=trace) as equipment:
+    how = Options(frozen=in_ci() if frozen is None else frozen, adapt=not no_adapt)
+    with (
+        Recorder().reporting(junit, summary) as recorder,
+        open_desk() as desk,
+        Equipment(desk.project, headed=headed, trace=trace) as equipment,
+    ):
         collection = collect(desk.project, paths, keywords)
         scenarios = collection.scenarios[shard[0] - 1 :: shard[1]]
-        recorder, progress = Recorder(), Progress(desk)
+        if not scenarios and not collection.errors:
+            raise TestdriverError(
+                f"Shard {shard[0]}/{shard[1]} has nothing to run: there are only "
+                f"{len(collection.scenarios)} to share out. Use fewer shards."
+            )
+        progress = Progress(desk)
 
         def emit(event: Event) -> None:
             (json_lines if as_json else progress)(event)
             recorder(event)
 
-        for error in collection.errors:
-            emit(Problem(message=str(error), file=error.file, line=error.line))
+        for problem in collection.problems:
+            emit(problem)
         try:
-            status = run_all(
-                Runner(equipment), desk.store, scenarios, Options(frozen, not no_adapt), emit
-            )
+            status = run_all(Runner(equipment), desk.store, scenarios, how, emit)
         finally:
             progress.close()
+        inherited = {run.inherited_from for run in recorder.runs}  # and so escalated already
+        for problem in collection.strays:
+            if problem.file not in inherited:
+                emit(problem)
         if not as_json:
-            say(recorder.tally() or "This shard has no scenarios.", style="bold")
+            say(recorder.tally(), style="bold")
             if any(
                 latest.id in {run.id for run in recorder.runs} for latest in desk.candidates.due()
             ):
@@ -82,11 +97,7 @@ def run(
                     "A path is stable: `testdriver candidates` offers it as a plain test.",
                     style="dim",
                 )
-    if junit:
-        write_atomically(junit, recorder.junit())
-    if summary:
-        write_atomically(summary, recorder.markdown())
-    return 2 if collection.errors else status
+    return 2 if recorder.problems else status
 
 
 @click.command()
