@@ -1,18 +1,24 @@
 """The root error, and the wording of other people's exceptions."""
 
 import difflib
+import re
 import sysconfig
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
 _NOT_THE_USERS = (str(Path(__file__).parent), sysconfig.get_path("stdlib"), "<")
+# Also where the address is malformed, which is when it is most likely to be quoted.
+_PASSWORD = re.compile(r"""((?://|(?<=['"]))[^\s/:@'"]*:)(?!//|\d+/)[^\s'"]+@""")
 
 
 class TestdriverError(Exception):
     """The tool could not run. The message names the cause and the next step."""
 
     __test__ = False  # pytest would collect the class for its name
+
+    def __str__(self) -> str:
+        return without_passwords(super().__str__())
 
 
 class LoadError(TestdriverError):
@@ -24,6 +30,11 @@ class LoadError(TestdriverError):
         super().__init__(f"{place}: {problem}{quoted}")
         self.file = file
         self.line = line
+
+
+def without_passwords(text: str) -> str:
+    """Those in addresses, as in `https://name:password@host`."""
+    return _PASSWORD.sub(r"\1<secret>@", text)
 
 
 def is_users_file(filename: str) -> bool:
@@ -39,7 +50,7 @@ def users_frame(error: BaseException) -> traceback.FrameSummary | None:
 
 def describe(error: BaseException) -> str:
     """One line for an exception, with the user's own file and line where there is one."""
-    message = str(error).strip().partition("\n")[0]
+    message = without_passwords(str(error).strip().partition("\n")[0])
     text = f"{type(error).__name__}: {message}" if message else type(error).__name__
     frame = users_frame(error)
     return f"{text} ({Path(frame.filename).name}:{frame.lineno})" if frame else text

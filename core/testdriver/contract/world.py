@@ -1,7 +1,6 @@
 """The ready-made world and actions for a subject that speaks the contract."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from typing import Any
 
 import httpx
@@ -16,10 +15,6 @@ class ContractWorld(World):
     def __init__(self, base_url: str, seed: Mapping[str, Any] | None = None) -> None:
         self.base_url = base_url
         self.seed = seed
-
-    @cached_property
-    def client(self) -> httpx.Client:
-        return httpx.Client(base_url=self.base_url, timeout=30)
 
     def reset(self) -> None:
         self._version = self._ask("POST", "reset", json=self.seed or {}).get("version")

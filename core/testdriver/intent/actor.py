@@ -7,6 +7,7 @@ from typing import Any
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import HIDDEN, declare_public, keep_secret
 from testdriver.intent.action import Action, Step
+from testdriver.intent.browser_options import checked_options, keep_header_secret
 from testdriver.intent.callsite import caller
 
 
@@ -74,10 +75,8 @@ class Actor:
             raise TestdriverError(f"login= of {self.name} must be a Login(...).")
         declare_public(self.name)
         for header, value in self.headers.items():
-            words = ("auth", "cookie", "token", "key", "secret")
-            if isinstance(value, Secret) or any(word in header.lower() for word in words):
-                keep_secret(revealed(value))
-                keep_secret(revealed(value).rpartition(" ")[2])  # the token without "Bearer"
+            keep_header_secret(header, revealed(value), always=isinstance(value, Secret))
+        checked_options(self.browser_options, self.name)
 
     @property
     def signs_in(self) -> bool:

@@ -6,7 +6,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Self
 from urllib.parse import urlsplit
 
+from testdriver.addresses import credentials_in
 from testdriver.errors import TestdriverError
+from testdriver.evidence.redaction import keep_secret
+from testdriver.intent.browser_options import checked_options
 from testdriver.intent.callsite import CallSite, caller
 
 if TYPE_CHECKING:
@@ -24,6 +27,21 @@ class Mutant:
     caught_by: str | None = None
 
 
+class _OwnClient:
+    """Not a property, so that a world may still set a `client` of its own."""
+
+    def __get__(self, world: "World | None", kind: object = None) -> "httpx.Client":
+        from testdriver.access import Access  # httpx is slow to import, and verifiers need none
+
+        if world is None:
+            return self  # type: ignore[return-value]
+        clients: dict[str, httpx.Client] = vars(world).setdefault("_clients", {})
+        if world.base_url not in clients:  # launch() may change the address
+            options = checked_options(world.browser_options, type(world).__name__)
+            clients[world.base_url] = Access(world.base_url, world.origins, options).client()
+        return clients[world.base_url]
+
+
 class World:
     """Subclass it with `base_url`, `reset` and `record`. All else is optional."""
 
@@ -34,6 +52,7 @@ class World:
     mutants: Sequence[Mutant] = ()
     disposable: bool = False
     browser_options: Mapping[str, Any] = {}
+    client = _OwnClient()  # on base_url, past its basic auth and certificates, as nobody
 
     _made_with: tuple[tuple[Any, ...], dict[str, Any], CallSite]
 
@@ -100,6 +119,16 @@ def check_world(world: object) -> None:
         check_base_url(world)
     if isinstance(world.ignore, str) or isinstance(world.origins, str):
         raise TestdriverError(f"{name}.ignore and .origins are lists: put the text in [...].")
+    for origin in world.origins:
+        if not _is_address(origin):
+            raise TestdriverError(
+                f'{name}.origins: write each like "https://id.example.com", not {origin!r}.'
+            )
+    if "storage_state" in checked_options(world.browser_options, name):
+        raise TestdriverError(
+            f"browser_options of {name}: with one storage_state, all actors would share a "
+            "session. Give it to an Actor."
+        )
     for mask in world.ignore:
         if mask.partition(".")[0] not in ("record", "enforcement", "identities", "*", "**"):
             raise TestdriverError(
@@ -109,12 +138,21 @@ def check_world(world: object) -> None:
 
 def check_base_url(world: World) -> None:
     url = getattr(world, "base_url", None)
-    try:
-        parts = urlsplit(url if isinstance(url, str) else "")
-        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        sound = False
-    if not sound:
+    if not _is_address(url):
         raise TestdriverError(
             f'{type(world).__name__}.base_url must be like "http://localhost:8000", not {url!r}.'
         )
+
+
+def _is_address(url: object) -> bool:
+    """A password in it becomes a secret on the way."""
+    if not isinstance(url, str):
+        return False
+    try:
+        parts = urlsplit(url)
+        if parts.password and (login := credentials_in(url)):
+            keep_secret(parts.password)
+            keep_secret(login[1])
+        return bool(parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
+    except ValueError:
+        return False

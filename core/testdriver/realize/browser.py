@@ -5,13 +5,16 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, Error, Playwright, sync_playwright
 
 from testdriver.errors import TestdriverError
+from testdriver.realize.checkpoint import Checkpoint
 from testdriver.realize.overlap import in_background
 from testdriver.realize.script import page_script
 
@@ -24,6 +27,12 @@ _USUAL_PLACES = (
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 _DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
+_LOCALITY = """() => ({
+  timezone_id: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  locale: navigator.language.split("@")[0],
+})"""
+
+VIEWPORT = {"width": 1280, "height": 900}
 
 
 class NoBrowser(TestdriverError):
@@ -33,6 +42,8 @@ class NoBrowser(TestdriverError):
 class Chromium:
     """One browser for many runs. It starts when first needed, and again after a crash."""
 
+    checkpoint: Checkpoint
+
     def __init__(
         self, setting: str = "", *, headed: bool = False, traces: Path | None = None
     ) -> None:
@@ -41,32 +52,43 @@ class Chromium:
         self._headed = headed
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
-        self._ready: list[BrowserContext] = []
+        self._ready: list[tuple[dict[str, Any], BrowserContext]] = []  # each with its options
+        self._usual: dict[str, Any] = {}  # the options that were last asked for
+        self._locality: dict[str, str] = {}
         self._is_reused = False
         self.origin = ""
 
     def get(self) -> Browser:
         if self._browser is None or not self._browser.is_connected():
             self._playwright = self._playwright or sync_playwright().start()
-            self._browser, self._ready = self._start(self._playwright), []
+            browser = self._start(self._playwright)
+            self._browser, self.checkpoint, self._ready = browser, Checkpoint(browser), []
         return self._browser
 
-    def warm_up(self, contexts: int) -> None:
+    def locality(self) -> dict[str, str]:
+        """The timezone and locale of a context that is given none."""
+        if not self._locality:
+            self.warm_up(1, {})
+        return self._locality
+
+    def warm_up(self, contexts: int, options: Mapping[str, Any] = {}) -> None:
         """Make contexts ahead of time. Each is still new to the one actor that gets it."""
         for _ in range(contexts):
-            context = self._new_context(None)
-            context.new_page()
-            self._ready.append(context)
+            self._ready.append((dict(options), self._new_context(options)))
 
     def restock(self, contexts: int) -> None:
         """As `warm_up`, while a run waits for its app. Only where one run has followed another."""
         if self._browser and self._is_reused and not (self._headed or self._traces):
-            in_background(self._browser, partial(self.warm_up, contexts - len(self._ready)))
+            in_background(self._browser, partial(self._restock, contexts))
 
-    def context(self, base_url: str | None) -> BrowserContext:
-        """`base_url` is for users' own Playwright code; the realizer has no need of it."""
+    def context(self, options: Mapping[str, Any] = {}) -> BrowserContext:
+        """`options` are Playwright's own."""
         self.get()
-        return self._ready.pop() if self._ready and not base_url else self._new_context(base_url)
+        self._usual = self._unusual(options)
+        for index, (made_with, _) in enumerate(self._ready):
+            if self._unusual(made_with) == self._usual:
+                return self._ready.pop(index)[1]
+        return self._new_context(options)
 
     def release(self, context: BrowserContext) -> None:
         self._is_reused = True
@@ -75,17 +97,37 @@ class Chromium:
                 context.tracing.stop(path=self._traces / f"{time.time_ns()}.zip")
             context.close()
 
-    def _new_context(self, base_url: str | None) -> BrowserContext:
-        context = self.get().new_context(
-            base_url=base_url,
-            viewport={"width": 1280, "height": 900},
-            service_workers="block",  # they would send requests that we cannot hold
-            reduced_motion="reduce",
-        )
-        context.set_default_timeout(10_000)
-        context.add_init_script(page_script())
-        if self._traces:
-            context.tracing.start(snapshots=True, screenshots=True)
+    def _unusual(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        defaults = {"viewport": VIEWPORT, **self._locality}
+        return {name: value for name, value in options.items() if value != defaults.get(name)}
+
+    def _restock(self, contexts: int) -> None:
+        options, ready, self._ready = self._usual, self._ready, []
+        self._ready += [each for each in ready if self._unusual(each[0]) == options]
+        for _, unwanted in [each for each in ready if each not in self._ready]:
+            unwanted.close()
+        self.warm_up(contexts - len(self._ready), options)
+
+    def _new_context(self, options: Mapping[str, Any]) -> BrowserContext:
+        browser = self.get()
+        usual: dict[str, Any] = {"viewport": VIEWPORT, "reduced_motion": "reduce"}
+        try:
+            # Service workers would send requests that we cannot hold.
+            context = browser.new_context(**usual | dict(options), service_workers="block")
+            context.set_default_timeout(10_000)
+            context.add_init_script(page_script())
+            if self._traces:
+                context.tracing.start(snapshots=True, screenshots=True)
+            page = context.new_page()
+        except Error as error:
+            if not (browser.is_connected() and self._unusual(options).keys() - {"base_url"}):
+                raise
+            raise NoBrowser(
+                f"The browser did not take its options: {error.message.splitlines()[0]}. "
+                "Correct `browser_options` on the world or the actor."
+            ) from None
+        if not (self._locality or options.keys() & {"timezone_id", "locale"}):
+            self._locality = page.evaluate(_LOCALITY)
         return context
 
     @property
@@ -137,7 +179,10 @@ class Chromium:
         self.origin = executable or "Playwright's own"
         try:
             return playwright.chromium.launch(
-                executable_path=executable, headless=not self._headed, timeout=60_000
+                executable_path=executable,
+                headless=not self._headed,
+                args=["--allow-insecure-localhost"],
+                timeout=60_000,
             )
         except Error as error:
             advice = " A headed run needs a display and a full Chromium." if self._headed else ""

@@ -1,55 +1,52 @@
 """One actor's connection to the app: a browser context, cookies, or both."""
 
 import secrets
-import ssl
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
-from http.cookiejar import Cookie, CookieJar
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx
 from playwright.sync_api import Error
 
+from testdriver.access import Access
+from testdriver.access import shared_tls as shared_tls
+from testdriver.addresses import host_of, is_local
 from testdriver.evidence.redaction import keep_token
 from testdriver.realize.browser import Chromium, NoBrowser
-from testdriver.realize.site import Site, is_local
+from testdriver.realize.client import Client
+from testdriver.realize.cookies import cookies_in, jar_of
+from testdriver.realize.site import Site
 from testdriver.realize.tab import Tab
 
 _MARKER_DOMAIN = "testdriver.invalid"  # so that no marker is ever sent to the app
 _TOKEN_SIZED = 16
 
 
-class _LocalJar(CookieJar):
-    """A browser sends Secure cookies to localhost over plain HTTP, and httpx does not."""
-
-    def set_cookie(self, cookie: Cookie) -> None:
-        cookie.secure = False
-        super().set_cookie(cookie)
-
-
 class Session:
-    def __init__(self, chromium: Chromium, site: Site, headers: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        chromium: Chromium,
+        site: Site,
+        headers: Mapping[str, str],
+        access: Access | None = None,
+    ) -> None:
         self.site = site
         self.marker = f"marker-{secrets.token_hex(8)}"
         self.password = ""
         self._chromium = chromium
+        self._access = access or Access(site.base_url, site.origins)
         self._headers = httpx.Headers(dict(headers))
-        self._cookies: list[Any] = [
-            {"name": self.marker, "value": "1", "domain": _MARKER_DOMAIN, "path": "/"}
-        ]
+        self._cookies: list[Any] = []
         self._tab: Tab | None = None
+        self.mark()
 
     @property
     def tab(self) -> Tab:
         """Opened on first use, so that a scenario over HTTP needs no browser."""
         if self._tab is None:
             try:
-                context = self._chromium.context(self.site.base_url if self.site.scripted else None)
-                context.add_cookies(self._cookies)
-                self._tab = Tab(context, self.site, dict(self._headers))
+                self._tab = self._open()
             except Error as error:
                 raise NoBrowser(
                     f"The browser failed: {error.message.splitlines()[0]}. Run again."
@@ -60,47 +57,40 @@ class Session:
     def open_tab(self) -> Tab | None:
         return self._tab
 
+    def mark(self) -> None:
+        """Put the private marker among the cookies."""
+        cookie: Any = {"name": self.marker, "value": "1", "domain": _MARKER_DOMAIN, "path": "/"}
+        if self._tab:
+            self._tab.context.add_cookies([cookie])
+        else:
+            self._cookies = [*(c for c in self._cookies if c["name"] != self.marker), cookie]
+
     def cookies(self) -> list[Any]:
-        cookies = self._tab.context.cookies() if self._tab else self._cookies
+        in_browser = self._tab or "storage_state" in self._access.context_options
+        cookies = self.tab.context.cookies() if in_browser else self._cookies
         for cookie in cookies:
             if len(cookie["value"]) >= _TOKEN_SIZED:
                 keep_token(cookie["value"])
         return cookies
 
-    def client(self, cookies: list[Any] | None = None) -> httpx.Client:
+    def client(self, cookies: list[Any] | None = None) -> Client:
         """A client with a copy of the live credentials. What it receives stays with it."""
-        local = is_local(self.site.base_url)
-        jar = _LocalJar() if local else CookieJar()
-        for cookie in self.cookies() if cookies is None else cookies:
-            jar.set_cookie(_to_jar(cookie))
+        cookies = self.cookies() if cookies is None else cookies
         headers = httpx.Headers(self._headers)
         if self._tab and self._tab.traffic.authorization:
             headers["Authorization"] = self._tab.traffic.authorization
-
-        def keep_home(request: httpx.Request) -> None:
-            if not self.site.allows(str(request.url)):
-                for name in (*headers, "Authorization", "Cookie"):
-                    request.headers.pop(name, None)
-
-        return httpx.Client(
-            base_url=self.site.base_url,
-            cookies=jar,
-            headers=headers,
-            verify=shared_tls(),
-            timeout=30,
-            trust_env=not local,
-            event_hooks={"request": [keep_home]},
-        )
+        return Client(self._access, jar_of(cookies, local=is_local(self.site.base_url)), headers)
 
     @contextmanager
-    def acting(self) -> Iterator[httpx.Client]:
+    def acting(self) -> Iterator[Client]:
         """A client whose new cookies and headers become the actor's."""
         with self.client() as client:
-            headers, cookies = dict(client.headers), [_from_jar(c) for c in client.cookies.jar]
+            headers, cookies = dict(client.headers), self._cookies_of(client)
             try:
                 yield client
             finally:
-                self._adopt(client, headers, cookies)
+                self._adopt_headers(client, headers)
+                self._adopt_cookies(client, cookies)
 
     def pause(self, seconds: float) -> None:
         if self._tab:
@@ -116,11 +106,26 @@ class Session:
 
     def close(self) -> None:
         if self._tab:
+            self._tab.traffic.close()
             self._chromium.release(self._tab.context)
+            self._checkpoint.forget(self._tab.traffic)
 
-    def _adopt(self, client: httpx.Client, headers: dict[str, str], cookies: list[Any]) -> None:
-        host = urlsplit(self.site.base_url).hostname or ""
-        changed = {k: v for k, v in client.headers.items() if headers.get(k) != v}
+    def _open(self) -> Tab:
+        base_url = {"base_url": self.site.base_url} if self.site.scripted else {}
+        context = self._chromium.context(self._access.context_options | base_url)
+        context.add_cookies(self._cookies)
+        tab = Tab(context, self.site, dict(self._headers))
+        logins = {origin: self._access.basic_auth(origin) for origin in self.site.allowed[1:]}
+        tab.traffic.basic_auth = {origin: header for origin, header in logins.items() if header}
+        self._checkpoint = self._chromium.checkpoint
+        self._checkpoint.watch(tab.traffic)
+        return tab
+
+    def _cookies_of(self, client: Client) -> list[dict[str, Any]]:
+        return cookies_in(client.cookies.jar, [host_of(origin) for origin in self.site.allowed])
+
+    def _adopt_headers(self, client: Client, before: dict[str, str]) -> None:
+        changed = {k: v for k, v in client.headers.items() if before.get(k) != v}
         if client.auth:
             sample = next(client.auth.sync_auth_flow(client.build_request("GET", "/")))
             changed |= {k: v for k, v in sample.headers.items() if k == "authorization"}
@@ -128,51 +133,14 @@ class Session:
             if len(token := value.rpartition(" ")[2]) >= _TOKEN_SIZED or "authorization" in changed:
                 keep_token(token)
         self._headers.update(changed)
-        now = [_from_jar(cookie) for cookie in client.cookies.jar]
-        self._cookies = [{**cookie, "domain": cookie["domain"] or host} for cookie in now]
-        if self._tab:
+        if self._tab and changed:
             self._tab.traffic.add_headers(changed)
-            for gone in (cookie for cookie in cookies if cookie not in now):
-                self._tab.context.clear_cookies(name=gone["name"], path=gone["path"])
-            self._tab.context.add_cookies(
-                [own for own, raw in zip(self._cookies, now, strict=True) if raw not in cookies]
-            )
+            self._checkpoint.watch(self._tab.traffic)
 
-
-@cache
-def shared_tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()  # 30 ms, so every client shares one
-
-
-def _to_jar(cookie: Mapping[str, Any]) -> Cookie:
-    domain = cookie["domain"]
-    return Cookie(
-        version=0,
-        name=cookie["name"],
-        value=cookie["value"],
-        port=None,
-        port_specified=False,
-        domain=domain if "." in domain else f"{domain}.local",  # the jar's name for such a host
-        domain_specified=domain.startswith("."),
-        domain_initial_dot=domain.startswith("."),
-        path=cookie["path"],
-        path_specified=True,
-        secure=cookie.get("secure", False),
-        expires=None,
-        discard=True,
-        comment=None,
-        comment_url=None,
-        rest={"HttpOnly": ""} if cookie.get("httpOnly") else {},
-    )
-
-
-def _from_jar(cookie: Cookie) -> dict[str, Any]:
-    bare = cookie.domain.removesuffix(".local")
-    return {
-        "name": cookie.name,
-        "value": cookie.value or "",
-        "domain": bare if bare == "localhost" or "." not in bare else cookie.domain,
-        "path": cookie.path,
-        "secure": cookie.secure or cookie.name.startswith(("__Secure-", "__Host-")),
-        "httpOnly": cookie.has_nonstandard_attr("HttpOnly"),
-    }
+    def _adopt_cookies(self, client: Client, before: list[dict[str, Any]]) -> None:
+        self._cookies = self._cookies_of(client)
+        if self._tab:
+            for gone in (cookie for cookie in before if cookie not in self._cookies):
+                self._tab.context.clear_cookies(**{k: gone[k] for k in ("name", "domain", "path")})
+            new: list[Any] = [cookie for cookie in self._cookies if cookie not in before]
+            self._tab.context.add_cookies(new)

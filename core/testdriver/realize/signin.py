@@ -136,6 +136,8 @@ def _open_form(walk: Walk, given: dict[str, Control]) -> bool:
 
 
 def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
+    if not given and (status := _status_of_page(walk)) >= 400:
+        raise Stuck(f"the sign-in page {walk.view.path} answered {status}")
     if not given:
         raise Stuck(
             f"no sign-in form was found at {walk.view.path}. Check the path, or use Login(demo=)"
@@ -154,3 +156,7 @@ def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
         raise Stuck(f"the app refused the credentials{f': {said!r}' if said else ''}")
     if not totp and len(fields) == 1 and fields[0].autocomplete == "one-time-code":
         raise Stuck("the app asks for a one-time code; give Login(totp=) its seed")
+
+
+def _status_of_page(walk: Walk) -> int:
+    return next((sent.status for sent in reversed(walk.tab.traffic.sent) if sent.is_page), 0) or 0

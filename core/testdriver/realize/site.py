@@ -2,22 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
+from testdriver.addresses import is_local as is_local
+from testdriver.addresses import origin_of
+
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
-
-
-def origin_of(url: str) -> str:
-    parts = urlsplit(url)
-    usual = {"http": 80, "https": 443}.get(parts.scheme)
-    port = f":{parts.port}" if parts.port not in (None, usual) else ""
-    return f"{parts.scheme}://{parts.hostname}{port}"
-
-
-def is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    return host in ("localhost", "127.0.0.1", "::1") or host.endswith(".localhost")
 
 
 @dataclass(frozen=True)
@@ -27,8 +19,12 @@ class Site:
     is_read: Callable[[Any], bool]
     scripted: bool = False  # users' own Playwright code runs on it
 
+    @cached_property
+    def allowed(self) -> tuple[str, ...]:
+        return tuple(map(origin_of, (self.base_url, *self.origins)))
+
     def allows(self, url: str) -> bool:
-        return origin_of(url) in map(origin_of, (self.base_url, *self.origins))
+        return origin_of(url) in self.allowed
 
     def url(self, path: str) -> str:
         """As httpx joins them: a path is below `base_url`, also when that has a path itself."""

@@ -1,28 +1,43 @@
-"""Every request of one actor's browser passes through here: to be noted, held back or kept home."""
+"""Every request of one actor's browser passes through here: to be noted, held back or kept home.
+
+None is ever sent anew from Python. The browser sends each one itself, with at most the actor's
+headers added, at the checkpoint.
+"""
 
 import json
 import re
+import secrets
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.resources import files
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Request, Response, Route, WebError
 
+from testdriver.addresses import origin_of
 from testdriver.evidence.redaction import keep_token, scrub
 from testdriver.evidence.surface import Exchange
+from testdriver.realize.outgoing import Outgoing
+from testdriver.realize.overlap import listen
 from testdriver.realize.payloads import OPERATION, Payload, payload_of
-from testdriver.realize.site import SAFE_METHODS, Site, origin_of
+from testdriver.realize.site import SAFE_METHODS, Site
 from testdriver.realize.text import route
 
+TAG = "x-testdriver-actor"  # says whose a request is, and is taken off at the checkpoint
+
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
+_BEACONS = ("ping", "cspreport", "cspviolationreport")
 _LONG_POLL = 4  # seconds after which a read is taken for one that is meant to stay open
+_SLOWEST = 30  # seconds for which a write or a page is waited for
+_MOST_READS = 60  # in the evidence of one action
 _TELEMETRY = re.compile(r"\b(analytics|telemetry|metrics|beacon|heartbeat|ping|csp-report|rum)\b")
+_BASIC_AUTH = "give the right name and password in base_url, or as http_credentials"
 _endless: set[str] = set()  # long polls and workers' scripts, which are waited for only once
 
 
-@dataclass
+@dataclass(eq=False)
 class Sent:
     method: str
     path: str
@@ -31,6 +46,7 @@ class Sent:
     held: bool = False
     status: int | None = None
     payload: Payload = field(default=(), repr=False)
+    at: float = field(default_factory=time.monotonic, repr=False)
 
     @property
     def ending(self) -> str:
@@ -55,22 +71,41 @@ def nothing(_: Sent) -> bool:
     return False
 
 
+def carrier(sent: Sequence[Sent]) -> Sent | None:
+    """The request that carried an action: its last write, unless that only reports on another."""
+    writes = [each for each in sent if each.is_write and not each.held]
+    meant = [each for each in writes if not _TELEMETRY.search(each.path)]
+    return next(reversed(meant or writes or sent), None)
+
+
 class Traffic:
     def __init__(self, context: BrowserContext, site: Site, headers: dict[str, str]) -> None:
         self.permit: Permit = everything
         self.sent: list[Sent] = []
+        self.beacons: list[Sent] = []  # apart, since a dead button may still send one
         self.errors: list[str] = []
-        self.refused_origins: list[str] = []
+        self.refused_origins: dict[str, float] = {}  # each with when it last was
         self.authorization = ""
+        self.basic_auth: dict[str, str] = {}  # by origin, where the browser does not answer itself
+        self.tag = secrets.token_hex(8)
         self.events = 0  # grows whenever a request starts or ends
         self.spoiled = False  # something was held back, so the page's errors are our doing
         self.leaving = False  # we are opening another page, which cuts this one's requests off
         self.stayed = False  # a navigation was held back, and the page still waits for it
+        self._context = context
         self._site = site
-        self._headers = headers
+        self._headers: dict[str, str] = {}
         self._open: dict[Request, float] = {}
         self._noted: dict[Request, Sent] = {}
+        self._expected: list[Request] = []  # on their way to the checkpoint
+        self._turned_back: set[Request] = set()
+        self._authorizations: dict[str, set[str]] = {}  # what the page itself sent, by origin
+        self._frames_guarded = False
+        self._challenged = -1.0  # when a page last asked for basic auth
+        self._typed_abroad: dict[str, float] = {}
+        self._take_headers(headers)
         context.route("**/*", self._decide)
+        context.on("request", self._redirected)
         context.on("response", self._answered)
         context.on("requestfinished", self._ended)
         context.on("requestfailed", self._ended)
@@ -85,12 +120,86 @@ class Traffic:
                 _endless.add(_without_query(request))
         return bool(self._open)
 
+    @property
+    def has_headers(self) -> bool:
+        return bool(self._headers or self.basic_auth)
+
     def add_headers(self, headers: Mapping[str, str]) -> None:
-        self._headers.update(headers)
+        self._take_headers(headers)
         self.authorization = headers.get("authorization", self.authorization)
 
     def forget_open_requests(self) -> None:
         self._open.clear()
+
+    def close(self) -> None:
+        """Nothing is recorded from here on, so what a page sends as it closes is held."""
+        self.permit = nothing
+
+    def answer_to(self, sent: Sequence[Sent]) -> int | None:
+        """The status of the request that carried an action. A slow one is waited for."""
+        last = carrier(sent)
+        while last and last.is_write and last.status in (None, 307, 308) and self._awaits(last):
+            listen(self._context.pages[-1], 0.02)
+        return last.status if last else None
+
+    def exchanges_since(self, began: float) -> tuple[Exchange, ...]:
+        """For the evidence: every request that could change something, and the last reads."""
+        sent = sorted((s for s in self.sent + self.beacons if s.at >= began), key=lambda s: s.at)
+        early = set([s for s in sent if s.method in SAFE_METHODS and not s.is_write][:-_MOST_READS])
+        return tuple(each.as_evidence() for each in sent if each not in early)
+
+    def with_refusals(self, problem: str, began: float) -> str:
+        """An action's problem, with the origins that were closed to it. Typing there is one."""
+        typed = [origin for origin, at in self._typed_abroad.items() if at >= began]
+        refused = [origin for origin, at in self.refused_origins.items() if at >= began]
+        if typed:
+            return f"nothing is typed into a frame of {typed[0]}, which is not in World.origins"
+        if problem and self._challenged >= began:
+            return f"the site answered 401 and asks for basic auth ({_BASIC_AUTH}); {problem}"
+        unnamed = ", ".join(origin for origin in refused if origin not in problem)
+        return f"{unnamed} is not in World.origins; {problem}" if problem and unnamed else problem
+
+    def expects(self, outgoing: Outgoing) -> bool:
+        return self._announced(outgoing) is not None
+
+    def clears(self, outgoing: Outgoing) -> bool:
+        """Whether a request that has reached the checkpoint may go on."""
+        request = self._announced(outgoing)
+        if request:
+            self._expected.remove(request)
+        if self._site.allows(outgoing.url):
+            unseen = not (request or outgoing.is_redirect) and outgoing.method not in SAFE_METHODS
+            return self._note(outgoing, not self._only_reads(outgoing)) if unseen else True
+        if self._may_go_abroad(request or outgoing):
+            if outgoing.is_navigation_request():
+                self._guard_frames()
+            return True
+        self.stayed |= outgoing.is_navigation_request()
+        self._turned_back |= {request} if request else set()
+        return False
+
+    def headers_for(self, outgoing: Outgoing) -> dict[str, str]:
+        """Playwright repeats a tagged request's headers after a redirect, where a browser would
+        drop some. The actor's own are added to each hop anew, and only at home."""
+        own = outgoing.own_headers(TAG)
+        request = self._announced(outgoing)
+        if request and _first(request).method != request.method:
+            own = {name: value for name, value in own.items() if not name.startswith("content-")}
+        if own.get("authorization") not in self._authorizations.get(origin_of(outgoing.url), ()):
+            own.pop("authorization", None)
+        if not self._site.allows(outgoing.url):
+            return own
+        login = self.basic_auth.get(origin_of(outgoing.url))
+        return {**({"authorization": login} if login else {}), **self._headers, **own}
+
+    def _take_headers(self, headers: Mapping[str, str]) -> None:
+        """A browser would put its own cookies in the place of a Cookie header."""
+        self._headers.update(headers)
+        pairs = [pair.strip().partition("=") for pair in self._headers.pop("cookie", "").split(";")]
+        for origin in self._site.allowed if pairs[0][0] else ():
+            self._context.add_cookies(
+                [{"name": name, "value": value, "url": origin} for name, _, value in pairs if name]
+            )
 
     def _decide(self, intercepted: Route) -> None:
         request = intercepted.request
@@ -102,64 +211,83 @@ class Traffic:
                     self.stayed = True
                 else:
                     intercepted.abort()
-            elif self._headers and self._site.allows(request.url):
-                self._send_with_headers(intercepted)
+                return
+            self._expected.append(request)
+            if self.has_headers and self._site.allows(request.url):
+                intercepted.continue_(headers={**request.headers, TAG: self.tag})
             else:
                 intercepted.continue_()
 
-    def _send_with_headers(self, intercepted: Route) -> None:
-        """Headers that are added to a request follow its redirects, so those are taken singly."""
-        headers = {**self._headers, **intercepted.request.headers}
-        if intercepted.request.resource_type == "eventsource":
-            intercepted.continue_(headers=headers)
-            return
-        answer = intercepted.fetch(headers=headers, max_redirects=0)
-        for _ in range(10):
-            target = self._site.join(answer.url, answer.headers.get("location", ""))
-            if answer.status not in (301, 302, 303) or not self._site.allows(target):
-                break
-            if intercepted.request.is_navigation_request():
-                onward = (
-                    f"<script>location.replace({json.dumps(target).replace('<', '%3C')})</script>"
-                )
-                intercepted.fulfill(status=200, content_type="text/html", body=onward)
-                return
-            answer = intercepted.fetch(url=target, method="GET", headers=headers, max_redirects=0)
-        intercepted.fulfill(response=answer)
+    def _redirected(self, request: Request) -> None:
+        if request.redirected_from:
+            self._expected.append(request)
+            self._await(request)
+
+    def _announced(self, outgoing: Outgoing) -> Request | None:
+        wanted = outgoing.method, outgoing.url
+        return next((each for each in self._expected if (each.method, each.url) == wanted), None)
 
     def _may_leave(self, request: Request) -> bool:
         unsafe = request.method not in SAFE_METHODS
         if not self._site.allows(request.url):
-            leaving = request.is_navigation_request() and _is_top_level(request)
-            if unsafe or leaving:
-                self.refused_origins.append(origin_of(request.url))
+            if not self._may_go_abroad(request):
                 return False
         elif request.resource_type in ("document", "xhr", "fetch") or unsafe:
             if not self._note(request, unsafe and not self._only_reads(request)):
                 return False
-        if request.resource_type in _AWAITED and _without_query(request) not in _endless:
-            patience = 30 if unsafe or request.is_navigation_request() else _LONG_POLL
-            self._open[request] = time.monotonic() + patience
-            self.events += 1
+        self._await(request)
         return True
 
-    def _note(self, request: Request, changes: bool) -> bool:
-        path = scrub(unquote(urlsplit(request.url).path))
+    def _may_go_abroad(self, request: Request | Outgoing) -> bool:
+        """A page may load its parts from anywhere. It may not write there, or move there."""
+        leaves = request.is_navigation_request() and _is_top_level(request)
+        if leaves or request.method not in SAFE_METHODS:
+            self.refused_origins[origin_of(request.url)] = time.monotonic()
+            return False
+        return True
+
+    def _guard_frames(self) -> None:
+        """Only once a page has a foreign frame, since most have none."""
+
+        def note(origin: str) -> None:
+            self._typed_abroad[origin] = time.monotonic()
+
+        if not self._frames_guarded:
+            self._frames_guarded = True
+            script = (files("testdriver.realize") / "js" / "abroad.js").read_text(encoding="utf-8")
+            self._context.add_init_script(f"({script})({json.dumps(self._site.allowed)})")
+            self._context.expose_function("__testdriverTypedAbroad", note)
+
+    def _await(self, request: Request) -> None:
+        if request.resource_type in _AWAITED and _without_query(request) not in _endless:
+            counts = request.method not in SAFE_METHODS or request.is_navigation_request()
+            self._open[request] = time.monotonic() + (_SLOWEST if counts else _LONG_POLL)
+            self.events += 1
+
+    def _awaits(self, sent: Sent) -> bool:
+        is_open = any(self._noted.get(_first(request)) is sent for request in self._open)
+        return is_open and self.busy and bool(self._context.pages)
+
+    def _note(self, request: Request | Outgoing, changes: bool) -> bool:
         if authorization := request.headers.get("authorization"):
             self.authorization = authorization
+            self._authorizations.setdefault(origin_of(request.url), set()).add(authorization)
             keep_token(authorization.rpartition(" ")[2])
-        chatter = request.resource_type == "ping" or bool(_TELEMETRY.search(path))
-        if changes and chatter:
-            return self.permit is everything
+        path = scrub(unquote(urlsplit(request.url).path))
         sent = Sent(request.method, path, changes, request.is_navigation_request())
+        if isinstance(request, Request):
+            self._noted[request] = sent
+        if request.resource_type in _BEACONS:
+            sent.held = changes and self.permit is not everything
+            self.beacons.append(sent)
+            return not sent.held
         sent.payload = payload_of(request.url, request.post_data_buffer) if changes else ()
         sent.held = changes and not self.permit(sent)
         self.spoiled = self.spoiled or sent.held
         self.sent.append(sent)
-        self._noted[request] = sent
         return not sent.held
 
-    def _only_reads(self, request: Request) -> bool:
+    def _only_reads(self, request: Request | Outgoing) -> bool:
         try:
             return _is_graphql_query(request) or bool(self._site.is_read(request))
         except Exception:  # when in doubt, it writes
@@ -167,12 +295,14 @@ class Traffic:
 
     def _answered(self, response: Response) -> None:
         request = response.request
-        origin = request
-        while origin.redirected_from:
-            origin = origin.redirected_from
-        sent = self._noted.get(origin)
-        if sent and not sent.held and (sent.status is None or not sent.is_write):
-            sent.status = response.status
+        sent = self._noted.get(_first(request))
+        if sent and not sent.held and request not in self._turned_back:
+            # Only a 307 or a 308 takes a write along. After the others, the app has answered it.
+            if not sent.is_write or sent.status in (None, 307, 308):
+                sent.status = response.status
+        asks = response.status == 401 and response.headers.get("www-authenticate", "").lower()
+        if asks and asks.startswith("basic") and request.is_navigation_request():
+            self._challenged = time.monotonic()
         if response.status >= 500 and self._site.allows(response.url):
             path = route(scrub(urlsplit(response.url).path))
             self.errors.append(f"server error: {request.method} {path} answered {response.status}")
@@ -180,11 +310,11 @@ class Traffic:
             "content-type", ""
         ):
             self._open.pop(request, None)
-        if request.redirected_from and request.resource_type in _AWAITED:
-            self._open[request] = time.monotonic() + _LONG_POLL
 
     def _ended(self, request: Request) -> None:
         self.events += self._open.pop(request, None) is not None
+        if request in self._expected:
+            self._expected.remove(request)
         if request.resource_type == "script" and not request.failure:
             _endless.discard(_without_query(request))  # it was only slow
 
@@ -200,14 +330,20 @@ def _without_query(request: Request) -> str:
     return request.url.partition("?")[0]
 
 
-def _is_top_level(request: Request) -> bool:
+def _first(request: Request) -> Request:
+    while request.redirected_from:
+        request = request.redirected_from
+    return request
+
+
+def _is_top_level(request: Request | Outgoing) -> bool:
     try:
-        return request.frame.parent_frame is None
+        return isinstance(request, Outgoing) or request.frame.parent_frame is None
     except Error:  # a new tab, which has no frame yet
         return True
 
 
-def _is_graphql_query(request: Request) -> bool:
+def _is_graphql_query(request: Request | Outgoing) -> bool:
     body = request.post_data or ""
     try:
         parsed = json.loads(body)

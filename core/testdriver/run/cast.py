@@ -1,42 +1,71 @@
 """The actors of one trial: a session each, and the proof that they are apart (rule 11)."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import httpx
 from playwright.sync_api import Error
 
+from testdriver.access import Access
+from testdriver.addresses import keep_off_proxies
+from testdriver.errors import describe
 from testdriver.evidence.record import canonical
-from testdriver.evidence.redaction import forget_old_tokens
-from testdriver.intent.actor import revealed
+from testdriver.evidence.redaction import forget_old_tokens, scrub
+from testdriver.intent.actor import Actor, revealed
+from testdriver.intent.browser_options import checked_options
 from testdriver.intent.scenario import Scenario
 from testdriver.observe.observer import ProbeFault
-from testdriver.realize.browser import Chromium
+from testdriver.realize.browser import VIEWPORT, Chromium, NoBrowser
 from testdriver.realize.overlap import side_by_side
 from testdriver.realize.session import Session
 from testdriver.realize.site import Site
+from testdriver.timelimit import time_limit
 
 _Answer = TypeVar("_Answer")
 _SECONDS = 10
+_KEPT = ("timezone_id", "locale", "viewport")
 
 
 class Cast:
-    def __init__(self, scenario: Scenario, chromium: Chromium) -> None:
+    def __init__(
+        self, scenario: Scenario, chromium: Chromium, kept: Mapping[str, Any] = {}
+    ) -> None:
+        """`kept` is the `environment()` of the baseline's run."""
         forget_old_tokens()
         world = scenario.world
+        keep_off_proxies(world.base_url, *world.origins)
         ways = [*(a.login for a in scenario.actors), *(step.action for step in scenario.steps)]
         scripted = any(way and way.demo for way in ways)
-        site = Site(world.base_url, tuple(world.origins), world.is_read, scripted)
+        self._chromium = chromium
+        self._shared = {name: kept[name] for name in _KEPT if kept.get(name)}
+        self._shared |= checked_options(world.browser_options, type(world).__name__)
         self._signed_in = [actor.name for actor in scenario.actors if actor.signs_in]
-        self.sessions = {
-            actor.name: Session(chromium, site, {k: revealed(v) for k, v in actor.headers.items()})
-            for actor in scenario.actors
-        }
+
+        def session_of(actor: Actor) -> Session:
+            options = self._shared | checked_options(actor.browser_options, actor.name)
+            access = Access(world.base_url, world.origins, options)
+            site = Site(access.base_url, access.origins[1:], world.is_read, scripted)
+            headers = httpx.Headers(options.get("extra_http_headers"))
+            headers.update({name: revealed(value) for name, value in actor.headers.items()})
+            return Session(chromium, site, headers, access)
+
+        self.sessions = {actor.name: session_of(actor) for actor in scenario.actors}
+
+    def environment(self) -> dict[str, Any]:
+        """What the actors' browsers had, short of an actor's own options. Empty without one."""
+        if not any(session.open_tab for session in self.sessions.values()):
+            return {}
+        given = {name: self._shared[name] for name in _KEPT if self._shared.get(name)}
+        machine: dict[str, str] = {}
+        if not given.keys() >= {"timezone_id", "locale"}:
+            with suppress(Error, NoBrowser):  # it has crashed, and the run says so
+                machine = self._chromium.locality()
+        return {**machine, "viewport": dict(VIEWPORT), **given}
 
     @contextmanager
-    def clients(self) -> Iterator[dict[str, httpx.Client]]:
+    def clients(self) -> Iterator[Mapping[str, httpx.Client]]:
         with ExitStack() as stack:
             try:
                 clients = {
@@ -47,8 +76,22 @@ class Cast:
                 raise ProbeFault("the browser crashed or was closed") from None
             yield clients
 
+    def isolation(self) -> tuple[dict[str, tuple[str, ...]], tuple[str, ...]]:
+        """For each actor, whose private markers they hold; and the breaches. It never raises."""
+        try:
+            with time_limit(2 * _SECONDS):
+                markers = self.markers()
+                # A demo or a call may clear its cookies. A new marker proves as much.
+                if cleared := [name for name, seen in markers.items() if not seen]:
+                    for name in cleared:
+                        self.sessions[name].mark()
+                    markers = self.markers()
+        except Exception as error:
+            cause = scrub(describe(error))
+            return {}, (f"the actors' private markers could not be read: {cause}",)
+        return markers, tuple(marker_breaches(markers))
+
     def markers(self) -> dict[str, tuple[str, ...]]:
-        """For each actor, whose private markers their cookies hold. It should be only their own."""
         owners = {session.marker: name for name, session in self.sessions.items()}
         return {
             name: tuple(sorted(owners[c["name"]] for c in cookies if c["name"] in owners))
@@ -87,6 +130,8 @@ class Cast:
 
 def marker_breaches(markers: Mapping[str, tuple[str, ...]]) -> Iterator[str]:
     for name, seen in markers.items():
+        if name not in seen:
+            yield f"the private marker of {name} was not found, so nothing shows them to be apart"
         for owner in seen:
             if owner != name:
                 yield f"{name} can see the private marker of {owner}"

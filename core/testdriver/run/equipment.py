@@ -8,16 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from testdriver.access import shared_tls
+from testdriver.addresses import keep_off_proxies
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
-from testdriver.realize.session import shared_tls
 from testdriver.run.hosting import Host
 
 
 class Equipment:
     def __init__(self, project: Project, *, headed: bool = False, trace: bool = False) -> None:
         traces = project.private_folder / "traces" if trace else None
+        keep_off_proxies()
         self.project = project
         self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
