@@ -12,7 +12,7 @@ from werkzeug.wrappers import Response
 from tests.kit.notes import CALL, CLAIM, FILE, FORM, RECORD
 
 STEP = 'ann.does(write, text="héllo").then(has_one_note)'
-SEED = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP"
+SEED = "otpauth://totp/ann?secret=JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP&period=2"
 WHOAMI = """
     def whoami(self, session):
         return session.get("/me").text
@@ -110,7 +110,7 @@ def guarded(notes, pages):
     def code(request):
         if request.method == "GET":
             return form("/code", "<label>Code <input name=otp></label>")
-        if not pyotp.TOTP(SEED).verify(request.form["otp"], valid_window=1):
+        if not pyotp.parse_uri(SEED).verify(request.form["otp"], valid_window=10):
             return Response("Wrong", 401)
         response = redirect("/")
         response.set_cookie("session", "ann", secure=True, httponly=True)
@@ -139,7 +139,7 @@ LOGINS = {
 
 @pytest.mark.parametrize("kind", LOGINS)
 def test_each_kind_of_login_reaches_the_browser_and_the_probes(guarded, kind):
-    otp = f"import pyotp\ndef otp(): return pyotp.TOTP({SEED!r}).now()\n"
+    otp = f"import pyotp\ndef otp(): return pyotp.parse_uri({SEED!r}).now()\n"
     guarded.edit(FILE, 'ann = Actor("ann")', f'{otp}ann = Actor("ann", {LOGINS[kind]})')
     result = guarded.run()
     assert result["classification"] == "BASELINED", result["reason"]

@@ -175,7 +175,7 @@ def test_nothing_is_typed_into_a_foreign_frame(stage, abroad, address):
         field.press_sequentially("s3cret")
         session.tab.page.fill("input", "home")
         typed = field.input_value(), session.tab.page.input_value("input")
-        return typed, session.tab.traffic.with_refusals("", 0)
+        return typed, session.tab.traffic.explained("", 0)
 
     page = f"<input><iframe src={address.format(abroad=abroad.url)}></iframe>"
     typed, problem = stage.act(page, type_in)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import httpx
 
 from testdriver.errors import describe
+from testdriver.eventloop import no_running_loop
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Choice, Cost, Exchange, Surface
 from testdriver.realize.session import Session
@@ -41,7 +42,7 @@ def call(
             )
 
     try:
-        with session.acting() as client, time_limit(seconds):
+        with session.acting() as client, no_running_loop(), time_limit(seconds):
             client.event_hooks["response"].append(note)
             client.also_follows = lambda response: attempt and _has_only_moved(response)
             function(client)

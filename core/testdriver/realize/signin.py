@@ -1,17 +1,25 @@
 """Signing in through a form: one page or several, with a one-time code where it is asked for."""
 
+import re
+
 from testdriver.realize import lexicon
+from testdriver.realize.code_boxes import boxes_among
 from testdriver.realize.control import Control
 from testdriver.realize.fields import is_search
+from testdriver.realize.hands import act
 from testdriver.realize.tab import GLANCE, STARE, Stuck
 from testdriver.realize.text import fit
-from testdriver.realize.totp import one_time_code
+from testdriver.realize.totp import digits_of, one_time_code
 from testdriver.realize.traffic import everything
 from testdriver.realize.trail import Binding, Step
 from testdriver.realize.view import View
 from testdriver.realize.walk import Walk
 
-_MOST_PAGES = 5
+_MOST_PAGES = 7
+_PROVIDER = re.compile(
+    r"(?i)\b(sso|single[ -]sign[ -]on|saml|openid|oidc|google|github|microsoft|apple|facebook)\b"
+)
+_THROUGH = re.compile(r"(?i)\b(with|via|using|mit|avec|con|com|met)\b")
 
 
 def fill_ahead(walk: Walk, username: str, password: str) -> None:
@@ -41,19 +49,35 @@ def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
             if _open_form(walk, given):
                 continue
             break  # if it let us in with no password, that is a lost safeguard
+        code = one_time_code(totp, walk.tab.pause) if "@code" in fields else ""
         for name, control in fields.items():
-            if name not in ahead:
-                _enter(
-                    walk, name, control, one_time_code(totp) if name == "@code" else wanted[name]
-                )
+            if name == "@code":
+                _enter_code(walk, control, code)
+            elif name not in ahead:
+                _enter(walk, name, control, wanted[name])
         given |= fields
-        _submit(walk, list(fields.values())[-1])
+        if not (code and _went_by_itself(walk, fields["@code"], code)):
+            _submit(walk, list(fields.values())[-1])
     _require_success(walk, given, totp)
 
 
-def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> dict[str, Control]:
+def _shown_fields(view: View) -> list[Control]:
     fields = [c for c in view.controls if c.shown and c.family in ("field", "select")]
-    fields = [c for c in fields if not is_search(c) and not lexicon.steers(c.section, "elsewhere")]
+    return [c for c in fields if not is_search(c) and not _is_for_others(c.section)]
+
+
+def _is_for_others(words: str) -> bool:
+    """Such as signing up. A provider's own form may well bear the provider's name."""
+    return lexicon.steers(_PROVIDER.sub("", words), "elsewhere")
+
+
+def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> dict[str, Control]:
+    fields = _shown_fields(view)
+    # The last box stands for them all.
+    boxes = boxes_among(fields, digits_of(wanted["@code"]) if wanted["@code"] else 6)
+    fields = [c for c in fields if c not in boxes]
+    ours = [c for c in fields if not _PROVIDER.search(c.section)]
+    fields = ours or fields
     masked = [c for c in fields if c.type == "password" and c.autocomplete != "one-time-code"]
     # A password may go by "Access code", where nothing else asks for one.
     masked = [c for c in masked if not _asks_for_code(c)] or masked * ("password" not in given)
@@ -68,12 +92,13 @@ def _fields(view: View, wanted: dict[str, str], given: dict[str, Control]) -> di
     ]
     plain.sort(key=lambda c: not _asks_for_name(c))
     lone = len(fields) == 1 and "password" in given and fields[0].key != given["password"].key
+    codes = [c for c in fields if (_asks_for_code(c) and c is not secret) or lone]
     found = {
         "username": next(
             (c for c in plain if secret or len(plain) == 1 or _asks_for_name(c)), None
         ),
         "password": secret,
-        "@code": next((c for c in fields if (_asks_for_code(c) and c is not secret) or lone), None),
+        "@code": next(iter(boxes[-1:] or codes), None),
     }
     return {name: c for name, c in found.items() if c and wanted[name] and name not in given}
 
@@ -98,9 +123,25 @@ def _enter(walk: Walk, name: str, control: Control, value: str) -> None:
     walk.take(Step(op, control, value, {name: Binding("input")}), everything, GLANCE)  # type: ignore[arg-type]
 
 
+def _enter_code(walk: Walk, field: Control, code: str) -> None:
+    """Boxes make one move, as a single field does: the step is the same, however it is drawn."""
+    boxes = boxes_among(_shown_fields(walk.look()), len(code))
+    for box, digit in zip(boxes[:-1], code, strict=False):
+        act("press", box, digit)
+    if boxes:
+        walk.look()
+    _enter(walk, "@code", boxes[-1] if boxes else field, code[-1] if boxes else code)
+
+
+def _went_by_itself(walk: Walk, field: Control, code: str) -> bool:
+    """Many a page sends a code as soon as it is whole, and it must not go a second time."""
+    taken = walk.linger(STARE) if walk.view.again(field) else walk.trail[-1]
+    return any(code in "".join(value for _, value in sent.payload) for sent in taken.writes)
+
+
 def _submit(walk: Walk, field: Control) -> None:
     if walk.trail[-1].writes and walk.view.again(field) is None:
-        return  # a code that is sent as soon as it is whole
+        return  # a list of people may sign in on change
     buttons = [
         c
         for c in walk.view.controls
@@ -129,15 +170,36 @@ def _open_form(walk: Walk, given: dict[str, Control]) -> bool:
     for control in walk.view.usable:
         opens = fit(control.name, "password") if given else lexicon.steers(control.name, "sign-in")
         astray = lexicon.steers(control.name, "elsewhere") or control.key in used
-        if control.family == "press" and opens and not astray:
+        if control.family == "press" and opens and not (astray or _PROVIDER.search(control.name)):
             walk.take(Step("click", control), everything)
             return True
+    providers = [] if given else [c for c in _providers(walk.view) if c.key not in used]
+    if len(providers) == 1:
+        walk.take(Step("click", providers[0]), everything)
+        return True
     return walk.clear_interruption()
+
+
+def _providers(view: View) -> list[Control]:
+    """Such as "Sign in with SSO". One is taken only where the page has no other way in."""
+    return [
+        control
+        for control in view.usable
+        if control.family == "press" and control.role != "text" and not _is_for_others(control.name)
+        if _PROVIDER.fullmatch(control.name)
+        or (
+            lexicon.steers(control.name, "sign-in", "next")
+            and (_PROVIDER.search(control.name) or _THROUGH.search(control.name))
+        )
+    ]
 
 
 def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
     if not given and (status := _status_of_page(walk)) >= 400:
         raise Stuck(f"the sign-in page {walk.view.path} answered {status}")
+    if not given and len(providers := _providers(walk.view)) > 1:
+        names = ", ".join(f'"{control.name}"' for control in providers)
+        raise Stuck(f"there are several ways to sign in ({names}). Show yours with Login(demo=)")
     if not given:
         raise Stuck(
             f"no sign-in form was found at {walk.view.path}. Check the path, or use Login(demo=)"
@@ -154,7 +216,8 @@ def _require_success(walk: Walk, given: dict[str, Control], totp: str) -> None:
     if answer >= 400 or (came_back and view.path == last.before.path):
         said = view.texts_since(last.before)[:160]
         raise Stuck(f"the app refused the credentials{f': {said!r}' if said else ''}")
-    if not totp and len(fields) == 1 and fields[0].autocomplete == "one-time-code":
+    lone = len(fields) == 1 and fields[0].autocomplete == "one-time-code"
+    if not totp and (lone or (any(map(_asks_for_code, fields)) and boxes_among(fields, 6))):
         raise Stuck("the app asks for a one-time code; give Login(totp=) its seed")
 
 

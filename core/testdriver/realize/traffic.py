@@ -33,7 +33,14 @@ _LONG_POLL = 4  # seconds after which a read is taken for one that is meant to s
 _SLOWEST = 30  # seconds for which a write or a page is waited for
 _MOST_READS = 60  # in the evidence of one action
 _TELEMETRY = re.compile(r"\b(analytics|telemetry|metrics|beacon|heartbeat|ping|csp-report|rum)\b")
-_BASIC_AUTH = "give the right name and password in base_url, or as http_credentials"
+_BASIC_AUTH = (
+    "the site answered 401 and asks for basic auth: give its name and password in base_url, "
+    "or as http_credentials in browser_options"
+)
+_CERTIFICATE = (
+    "the site's certificate is not trusted: install its authority, "
+    "or set ignore_https_errors in browser_options"
+)
 _endless: set[str] = set()  # long polls and workers' scripts, which are waited for only once
 
 
@@ -102,6 +109,7 @@ class Traffic:
         self._authorizations: dict[str, set[str]] = {}  # what the page itself sent, by origin
         self._frames_guarded = False
         self._challenged = -1.0  # when a page last asked for basic auth
+        self._distrusted = -1.0  # when a page's certificate was last refused
         self._typed_abroad: dict[str, float] = {}
         self._take_headers(headers)
         context.route("**/*", self._decide)
@@ -148,16 +156,22 @@ class Traffic:
         early = set([s for s in sent if s.method in SAFE_METHODS and not s.is_write][:-_MOST_READS])
         return tuple(each.as_evidence() for each in sent if each not in early)
 
-    def with_refusals(self, problem: str, began: float) -> str:
-        """An action's problem, with the origins that were closed to it. Typing there is one."""
-        typed = [origin for origin, at in self._typed_abroad.items() if at >= began]
-        refused = [origin for origin, at in self.refused_origins.items() if at >= began]
-        if typed:
+    def asked_for_basic_auth(self, since: float) -> bool:
+        return self._challenged >= since
+
+    def explained(self, problem: str, began: float) -> str:
+        """An action's problem, with what stood in its way. Typing abroad is a problem in itself."""
+        if typed := [origin for origin, at in self._typed_abroad.items() if at >= began]:
             return f"nothing is typed into a frame of {typed[0]}, which is not in World.origins"
-        if problem and self._challenged >= began:
-            return f"the site answered 401 and asks for basic auth ({_BASIC_AUTH}); {problem}"
+        if not problem:
+            return ""
+        if self.asked_for_basic_auth(began):
+            return f"{_BASIC_AUTH}; {problem}"
+        if self._distrusted >= began:
+            return f"{_CERTIFICATE}; {problem}"
+        refused = (origin for origin, at in self.refused_origins.items() if at >= began)
         unnamed = ", ".join(origin for origin in refused if origin not in problem)
-        return f"{unnamed} is not in World.origins; {problem}" if problem and unnamed else problem
+        return f"{unnamed} is not in World.origins; {problem}" if unnamed else problem
 
     def expects(self, outgoing: Outgoing) -> bool:
         return self._announced(outgoing) is not None
@@ -315,6 +329,11 @@ class Traffic:
         self.events += self._open.pop(request, None) is not None
         if request in self._expected:
             self._expected.remove(request)
+        failure = request.failure if request.is_navigation_request() else None
+        if failure == "net::ERR_INVALID_AUTH_CREDENTIALS":  # a 401 that nobody could answer
+            self._challenged = time.monotonic()
+        elif failure and failure.startswith("net::ERR_CERT_"):
+            self._distrusted = time.monotonic()
         if request.resource_type == "script" and not request.failure:
             _endless.discard(_without_query(request))  # it was only slow
 
