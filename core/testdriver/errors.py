@@ -52,6 +52,8 @@ def describe(error: BaseException) -> str:
     """One line for an exception, with the user's own file and line where there is one."""
     message = without_passwords(str(error).strip().partition("\n")[0])
     text = f"{type(error).__name__}: {message}" if message else type(error).__name__
+    if "CERTIFICATE_VERIFY_FAILED" in message:
+        text += "; a world's self.client takes this machine's certificates, and its browser_options"
     frame = users_frame(error)
     return f"{text} ({Path(frame.filename).name}:{frame.lineno})" if frame else text
 

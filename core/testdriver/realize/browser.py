@@ -27,6 +27,7 @@ _USUAL_PLACES = (
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 _DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
+_ARGUMENTS = ["--allow-insecure-localhost"]  # also where the other origins' certificates count
 _LOCALITY = """() => ({
   timezone_id: Intl.DateTimeFormat().resolvedOptions().timeZone,
   locale: navigator.language.split("@")[0],
@@ -181,7 +182,7 @@ class Chromium:
             return playwright.chromium.launch(
                 executable_path=executable,
                 headless=not self._headed,
-                args=["--allow-insecure-localhost"],
+                args=_ARGUMENTS,
                 timeout=60_000,
             )
         except Error as error:

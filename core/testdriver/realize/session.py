@@ -57,6 +57,14 @@ class Session:
     def open_tab(self) -> Tab | None:
         return self._tab
 
+    @property
+    def size(self) -> tuple[int, int] | None:
+        size = self.tab.page.viewport_size
+        return (size["width"], size["height"]) if size else None
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self.tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+
     def mark(self) -> None:
         """Put the private marker among the cookies."""
         cookie: Any = {"name": self.marker, "value": "1", "domain": _MARKER_DOMAIN, "path": "/"}

@@ -64,12 +64,12 @@ def doctor(paths: tuple[str, ...]) -> int:
     with Equipment(project) as equipment:
         check("project", lambda: f"{project.root}, Python {sys.version.split()[0]}")
         check("store", store)
+        check("scenarios", scenarios)
         check(
             "browser",
             lambda: f"Chromium {equipment.chromium.get().version} ({equipment.chromium.origin})",
         )
         check("model", lambda: _ask_model(project))
-        check("scenarios", scenarios)
         by_world: dict[int, list[Scenario]] = {}
         for found in collection.scenarios:
             by_world.setdefault(id(found.scenario.world), []).append(found.scenario)
