@@ -101,6 +101,10 @@ class World:
         """Keep the app running for the length of the block. See `testdriver.serve`."""
         return nullcontext()
 
+    def _in_use(self) -> AbstractContextManager[object]:
+        """Around all the runs of one scenario, once the app is up and it is this one's turn."""
+        return nullcontext()
+
 
 def overrides(world: World, method: str) -> bool:
     return method in vars(world) or getattr(type(world), method) is not getattr(World, method)

@@ -27,6 +27,7 @@ _USUAL_PLACES = (
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
 _DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
+_ONLY_A_SHELL = "Only a headless shell is installed. Showing the browser needs a full Chromium"
 _ARGUMENTS = ["--allow-insecure-localhost"]  # also where the other origins' certificates count
 _LOCALITY = """() => ({
   timezone_id: Intl.DateTimeFormat().resolvedOptions().timeZone,
@@ -151,12 +152,14 @@ class Chromium:
             return self._launch(playwright, self._named())
         if browser := self._first_found(playwright):
             return browser
-        if _install() and (browser := self._first_found(playwright)):
+        if _install(headed=self._headed) and (browser := self._first_found(playwright)):
             return browser
+        has_a_shell = any(map(shutil.which, _SHELLS)) or _has_its_own(playwright, headed=False)
+        lack = _ONLY_A_SHELL if has_a_shell and self._headed else "No Chromium was found"
         raise NoBrowser(
-            "No Chromium was found, and none could be installed. Install one with\n"
+            f"{lack}, and none could be installed. Install one with\n"
             f"    {subprocess.list2cmdline(_DOWNLOAD)}\n"
-            "or, on Debian,\n    sudo apt-get install chromium-headless-shell\n"
+            f"or, on Debian,\n    sudo apt-get install {_package(headed=self._headed)}\n"
             'or name yours with browser = "..." under [tool.testdriver].'
         )
 
@@ -169,12 +172,13 @@ class Chromium:
         )
 
     def _first_found(self, playwright: Playwright) -> Browser | None:
-        try:
-            return self._launch(playwright, None)
-        except NoBrowser:
-            names = (*(() if self._headed else _SHELLS), *_BROWSERS, *_USUAL_PLACES)
-            found = next(filter(None, map(shutil.which, names)), None)
-            return self._launch(playwright, found) if found else None
+        # A launch that finds no browser would leave its profile's folder behind.
+        if _has_its_own(playwright, headed=self._headed):
+            with suppress(NoBrowser):
+                return self._launch(playwright, None)
+        names = (*(() if self._headed else _SHELLS), *_BROWSERS, *_USUAL_PLACES)
+        found = next(filter(None, map(shutil.which, names)), None)
+        return self._launch(playwright, found) if found else None
 
     def _launch(self, playwright: Playwright, executable: str | None) -> Browser:
         self.origin = executable or "Playwright's own"
@@ -204,7 +208,19 @@ class Chromium:
             ) from None
 
 
-def _install() -> bool:
+def _has_its_own(playwright: Playwright, *, headed: bool) -> bool:
+    """Playwright names only its full Chromium. Its headless shell is in the folder beside that."""
+    full = Path(playwright.chromium.executable_path)
+    beside = (p for p in full.parents if p.name.startswith("chromium-"))
+    shells = (p.with_name(p.name.replace("-", "_headless_shell-", 1)) for p in beside)
+    return full.exists() or (not headed and any(shell.is_dir() for shell in shells))
+
+
+def _package(*, headed: bool) -> str:
+    return "chromium" if headed else "chromium-headless-shell"
+
+
+def _install(*, headed: bool) -> bool:
     def succeeds(*command: str) -> bool:
         try:
             quiet = subprocess.DEVNULL
@@ -215,11 +231,11 @@ def _install() -> bool:
 
     if os.environ.get("TESTDRIVER_NO_INSTALL"):
         return False
-    print("No Chromium was found. Installing one; this happens once.", file=sys.stderr)
+    print(f"Installing {'a full ' * headed}Chromium; this happens once.", file=sys.stderr)
     if succeeds(*_DOWNLOAD):
         return True
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    packages = ("--no-install-recommends", "chromium-headless-shell", "fonts-dejavu-core")
+    packages = ("--no-install-recommends", _package(headed=headed), "fonts-dejavu-core")
     return (
         is_root
         and succeeds("apt-get", "update")
