@@ -14,6 +14,7 @@ from testdriver.ending import end_on_signals, status_if_ended
 from testdriver.errors import TestdriverError, describe, did_you_mean
 from testdriver_tui.commands import (
     crystallizing,
+    doctor,
     evidence,
     reviewing,
     running,
@@ -61,7 +62,7 @@ def cli(ctx: click.Context) -> None:
 for command in (
     watching.demo,
     setting_up.init,
-    setting_up.doctor,
+    doctor.doctor,
     running.run,
     running.record,
     reviewing.queue,

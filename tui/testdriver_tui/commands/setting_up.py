@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-from testdriver_tui.commands.doctor import doctor as doctor
-
 _FIRST_SCENARIO = Path(__file__).parents[1] / "first_scenario.py.txt"
 
 
