@@ -7,8 +7,10 @@ may swallow that, so the engine also asks before it files a run, and a watchdog 
 import os
 import signal
 import socket
+import sys
 import threading
 import time
+from collections.abc import Callable
 
 from testdriver.blocking import allow_nudges, unblock
 from testdriver.processes import end_tree
@@ -55,6 +57,19 @@ def end_on_signals() -> None:
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False)
     threading.Thread(target=_watch, args=(reader, writer, wanted, handled), daemon=True).start()
+
+
+def end_when(wait: Callable[[], object]) -> None:
+    """End as by SIGTERM once `wait` returns. That is how a worker follows its parent."""
+
+    def follow() -> None:
+        wait()
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGTERM)
+        else:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+
+    threading.Thread(target=follow, daemon=True).start()
 
 
 def _watch(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from xml.etree import ElementTree
 
 from rich.status import Status
@@ -33,7 +33,10 @@ from testdriver.run.events import (
     StageStarted,
 )
 from testdriver_tui import looks
-from testdriver_tui.output import complain, out, say, say_json
+from testdriver_tui.output import complain, err, out, say, say_json
+
+if TYPE_CHECKING:
+    from testdriver.run.sharing import Turns
 
 
 def run_as_json(run: Run, escalation: int | None = None) -> dict[str, Any]:
@@ -188,6 +191,15 @@ def _is_junit(file: Path) -> bool:
 def _is_summary(file: Path) -> bool:
     with file.open("rb") as stream:
         return stream.read(64).startswith(b"## testdriver: ")
+
+
+def announce_turns(turns: "Turns") -> None:
+    count, shared = len(turns.scenarios), ", ".join(turns.shared)
+    message = (
+        f"{count} scenarios take turns, since they share {shared}. They can run at once when their "
+        "world launches its app on a free_port(), with its data in a temporary folder."
+    )
+    err.print(looks.text(scrub(message), "dim"))
 
 
 def json_lines(event: Event) -> None:

@@ -51,7 +51,13 @@ def escalating(run: Run) -> list[Signal]:
 
 
 def difference_of(run: Run) -> str:
-    signals = [signal.model_dump(mode="json") for signal in escalating(run)]
+    """A field that a later format adds must not make a known difference look new."""
+    always = {"kind", "means", "text", "step", "missing", "unexpected"}
+    signals = [
+        signal.model_dump(mode="json", exclude_defaults=True)
+        | signal.model_dump(mode="json", include=always)
+        for signal in escalating(run)
+    ]
     return digest([run.evidence.intent.fingerprint, run.baseline, signals])
 
 

@@ -4,7 +4,7 @@ import getpass
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import getproxies
@@ -30,23 +30,26 @@ class Host:
     def turn(self, world: World) -> Iterator[None]:
         """Scenarios that share an app take turns, across processes too: each one resets it."""
         # An app on a fixed port can be launched by one process at a time, so the turn comes first.
-        known = getattr(world, "base_url", None)
         with ExitStack() as stack:
-            first = _lock_of(known) if isinstance(known, str) else None
-            if first:
-                stack.enter_context(FileLock(first))
+            if first := address_of(world):
+                stack.enter_context(_lock_of(first))
             self.launch(world)
-            if (lock := _lock_of(world.base_url)) and lock != first:
-                stack.enter_context(FileLock(lock))
-            if self._on_fixed_port and os.environ.get("PYTEST_XDIST_WORKER"):
-                stack.callback(self.close)  # the next to need the port may be another worker
+            if (address := address_of(world)) != first:
+                stack.enter_context(_lock_of(address))
+            if os.environ.get("PYTEST_XDIST_WORKER"):
+                stack.callback(self.give_way)
+            stack.enter_context(getattr(world, "_in_use", nullcontext)())
             yield
+
+    def give_way(self) -> None:
+        """Close an app on a fixed port, since the next to need that may be another process."""
+        if self._on_fixed_port:
+            self.close()
 
     def launch(self, world: World) -> None:
         if world is not self._world or not is_listening(world.base_url):
             self.close()
-            self._on_fixed_port = has_fixed_port(world)
-            before = getattr(world, "base_url", None)
+            before = address_of(world)
             try:
                 self._running.enter_context(world.launch())
             except TestdriverError:
@@ -58,7 +61,8 @@ class Host:
                     "such as testdriver.serve(...)."
                 ) from None
             self._world = world
-            self._on_fixed_port &= before == getattr(world, "base_url", None)
+            unmoved = bool(before) and before == address_of(world)
+            self._on_fixed_port = unmoved and not is_on_free_port(world.base_url)
         check_base_url(world)
         if (is_local(world.base_url) or not getproxies()) and not is_listening(world.base_url):
             raise TestdriverError(
@@ -74,20 +78,18 @@ class Host:
             raise TestdriverError(f"The end of launch() failed: {describe(error)}.") from None
 
 
-def has_fixed_port(world: World) -> bool:
-    """Before it is launched: whether another process would find the app at the same address."""
-    url = getattr(world, "base_url", None)
-    return isinstance(url, str) and _lock_of(url) is not None and not is_on_free_port(url)
-
-
-def _lock_of(url: str) -> Path | None:
+def address_of(world: World) -> str:
+    """As host:port, the same however this machine is named. Empty until the world has one."""
     try:
-        address = urlsplit(url)
-        host = "this machine" if is_local(url) else address.hostname
-        port = address.port or (443 if address.scheme == "https" else 80)
-    except ValueError:
-        return None
-    return Path(tempfile.gettempdir(), f"testdriver-{digest([_user(), host, port])}.lock")
+        parts = urlsplit(url := world.base_url)
+        host = "localhost" if is_local(url) else parts.hostname
+        return f"{host}:{parts.port or (443 if parts.scheme == 'https' else 80)}"
+    except (AttributeError, TypeError, ValueError):
+        return ""
+
+
+def _lock_of(address: str) -> FileLock:
+    return FileLock(Path(tempfile.gettempdir(), f"testdriver-{digest([_user(), address])}.lock"))
 
 
 def _user() -> str:

@@ -7,15 +7,13 @@ standard output.
 
 import gc
 import os
-import signal
 import sys
-import threading
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
 
-from testdriver.ending import end_on_signals, status_if_ended
+from testdriver.ending import end_on_signals, end_when, status_if_ended
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
@@ -64,7 +62,7 @@ def main() -> None:
                 equipment.chromium.warm_up(int(sys.argv[2]))
             _warm_up()
             if line := sys.stdin.readline():
-                threading.Thread(target=_end_with_parent, daemon=True).start()
+                end_when(_until_input_closes)
                 _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
                 emit(Replied())
     except NeedsConfirmation as question:
@@ -83,13 +81,9 @@ def _warm_up() -> None:
     lexicon.means("acts", "")
 
 
-def _end_with_parent() -> None:
+def _until_input_closes() -> None:
     while os.read(0, 1024):
         pass
-    if sys.platform == "win32":
-        signal.raise_signal(signal.SIGTERM)
-    else:
-        os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _do(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:

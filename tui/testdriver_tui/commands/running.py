@@ -26,6 +26,14 @@ def _shard(_: click.Context, __: click.Parameter, value: str) -> tuple[int, int]
     default=None,
     help="Write no baseline of either kind. The default when CI is set.",
 )
+@click.option(
+    "-j",
+    "--jobs",
+    default=1,
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Run N scenarios at a time, where their worlds allow it.",
+)
 @click.option("--no-adapt", is_flag=True, help="Replay remembered paths only: repair nothing.")
 @click.option("--headed", is_flag=True, help="Show the browser.")
 @click.option("--trace", is_flag=True, help="Keep raw Playwright traces. They hold secrets.")
@@ -39,6 +47,7 @@ def run(
     paths: tuple[str, ...],
     keywords: str,
     frozen: bool | None,
+    jobs: int,
     no_adapt: bool,
     headed: bool,
     trace: bool,
@@ -54,7 +63,7 @@ def run(
     from testdriver.run.events import Event
     from testdriver.run.runner import Options, Runner
     from testdriver_tui.output import err, open_desk, say
-    from testdriver_tui.reports import Progress, Recorder, json_lines
+    from testdriver_tui.reports import Progress, Recorder, announce_turns, json_lines
 
     set_imports_aside()
     if trace:
@@ -81,7 +90,14 @@ def run(
         for problem in collection.problems:
             emit(problem)
         try:
-            status = run_all(Runner(equipment), desk.store, scenarios, how, emit)
+            if min(jobs, len(scenarios)) > 1:
+                from testdriver.run.parallel import Assignment, run_in_parallel
+
+                files = {found.id: desk.project.relative(found.file) for found in scenarios}
+                work = Assignment(desk.project.root, files, how, headed, trace)
+                status = run_in_parallel(work, jobs, emit, announce_turns)
+            else:
+                status = run_all(Runner(equipment), desk.store, scenarios, how, emit)
         finally:
             progress.close()
         inherited = {run.inherited_from for run in recorder.runs}  # and so escalated already
