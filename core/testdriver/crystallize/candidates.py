@@ -10,13 +10,14 @@ from testdriver.crystallize.header import crystallized, read_header, target_for
 from testdriver.crystallize.stability import run_with_recipes, stable_runs
 from testdriver.errors import TestdriverError
 from testdriver.evidence.record import Record
-from testdriver.files import read_text, write_atomically
+from testdriver.files import read_text
 from testdriver.intent.fingerprint import intent_of
 from testdriver.intent.scenario import Scenario
 from testdriver.project import Project
 from testdriver.review.baselines import Baselines
 from testdriver.review.lineage import commit_lineage
 from testdriver.review.queue import Queue
+from testdriver.review.signing import signed
 from testdriver.store.database import Store
 from testdriver.store.history import History, Summary
 
@@ -128,11 +129,10 @@ class Candidates:
         target = target_for(root, candidate.scenario)
         _require_unedited(target, overwrite, self._project)
         with self._store.writing():
-            write_atomically(target, candidate.code)
+            self._store.rewrite(target, candidate.code)
             self._set(candidate, "approved")
-            self._history.mark(
-                candidate.scenario, "crystallized", candidate.run, self._project.relative(target)
-            )
+            detail = f"{self._project.relative(target)}, approved {signed(root)}"
+            self._history.mark(candidate.scenario, "crystallized", candidate.run, detail)
             commit_lineage(self._store, candidate.scenario, ancestor.baselines)
         return target
 
@@ -140,7 +140,7 @@ class Candidates:
         self._require_offered(candidate)
         with self._store.writing():
             self._set(candidate, "rejected")
-            detail = f"path {candidate.path_key}" + (f": {why}" if why else "")
+            detail = f"path {candidate.path_key}, {signed(self._project.root)}: {why}".rstrip(": ")
             self._history.mark(candidate.scenario, "rejected", candidate.run, detail)
             commit_lineage(self._store, candidate.scenario, baselines)
 
@@ -154,10 +154,11 @@ class Candidates:
                 "'approved'",
                 scenario,
             )
-            self._history.mark(scenario, "thaw", "", f"{self._project.relative(test)} was removed")
+            detail = f"{self._project.relative(test)} was removed {signed(self._project.root)}"
+            self._history.mark(scenario, "thaw", "", detail)
             if baselines:
                 commit_lineage(self._store, scenario, baselines)
-            test.unlink()
+            self._store.rewrite(test, None)
 
     def predecessor(self, candidate: Candidate) -> str:
         """The code of the test that it would replace, or that was thawed before it."""

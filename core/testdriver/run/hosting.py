@@ -4,18 +4,19 @@ import getpass
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from filelock import FileLock
 
+from testdriver.addresses import is_local
 from testdriver.errors import TestdriverError, describe
+from testdriver.eventloop import no_running_loop
 from testdriver.evidence.record import digest
 from testdriver.intent.world import World, check_base_url
 from testdriver.processes import is_listening, is_on_free_port
-from testdriver.realize.site import is_local
 
 
 class Host:
@@ -38,7 +39,7 @@ class Host:
                 stack.enter_context(_lock_of(address))
             if os.environ.get("PYTEST_XDIST_WORKER"):
                 stack.callback(self.give_way)
-            stack.enter_context(getattr(world, "_in_use", nullcontext)())
+            stack.enter_context(world._in_use())
             yield
 
     def give_way(self) -> None:
@@ -51,7 +52,8 @@ class Host:
             self.close()
             before = address_of(world)
             try:
-                self._running.enter_context(world.launch())
+                with no_running_loop():
+                    self._running.enter_context(world.launch())
             except TestdriverError:
                 raise
             except (Exception, SystemExit) as error:
@@ -73,7 +75,8 @@ class Host:
     def close(self) -> None:
         self._world = None
         try:
-            self._running.close()
+            with no_running_loop():
+                self._running.close()
         except (Exception, SystemExit) as error:
             raise TestdriverError(f"The end of launch() failed: {describe(error)}.") from None
 

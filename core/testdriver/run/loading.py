@@ -11,7 +11,9 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 
+from testdriver.addresses import keep_off_proxies
 from testdriver.errors import LoadError, TestdriverError, is_users_file, users_frame
+from testdriver.eventloop import no_running_loop
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Intent
@@ -112,6 +114,7 @@ def enter_folder(file: Path, project: Project) -> str:
 
 def leave_to_pytest(file: Path, project: Project) -> None:
     """Its neighbours are ours to import. The file is pytest's, which rewrites its asserts."""
+    keep_off_proxies()
     _neighbours.spared.add(str(file))
     enter_folder(file, project)
 
@@ -121,8 +124,9 @@ def load(file: Path, project: Project) -> list[Found]:
 
 
 def load_module(file: Path, project: Project) -> ModuleType:
+    keep_off_proxies()  # users make their HTTP clients at import
     try:
-        with redirect_stdout(sys.stderr):  # standard output may be carrying JSON
+        with redirect_stdout(sys.stderr), no_running_loop():  # stdout may be carrying JSON
             return _import(file, enter_folder(file, project))
     except KeyboardInterrupt:
         raise

@@ -13,13 +13,13 @@ from pathlib import Path
 
 import httpx
 
+from testdriver.access import shared_tls
 from testdriver.ending import end_on_signals, end_when, status_if_ended
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
 from testdriver.project import Project
 from testdriver.realize import lexicon
-from testdriver.realize.session import shared_tls
 from testdriver.review.rulings import NeedsConfirmation
 from testdriver.run.collecting import collect, listed
 from testdriver.run.desk import Desk
