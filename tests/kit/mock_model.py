@@ -10,6 +10,7 @@ class MockModel:
     def __init__(self, pages):
         self.prompts = []
         self.policy = picking()
+        self.reasoning = 0  # tokens that it spends before it answers
         self.env = {"TESTDRIVER_MODEL": "ollama:mock", "OLLAMA_BASE_URL": f"{pages.url}/v1"}
         pages["/v1/chat/completions"] = self
 
@@ -17,18 +18,24 @@ class MockModel:
         self.prompts.append(request.get_data(as_text=True))
         question = request.get_json()["messages"][-1]["content"]
         answer = self.policy(question)
+        if isinstance(answer, Response):
+            return answer
         if isinstance(answer, int):
             return Response("{}", answer, content_type="application/json")
         message = {
             "role": "assistant",
             "content": answer if isinstance(answer, str) else json.dumps(answer),
         }
+        limit = request.json.get("max_completion_tokens") or request.json["max_tokens"]
+        ending = "stop" if limit > self.reasoning else "length"
+        if ending == "length":
+            message["content"] = message["content"][:9]
         body = {
             "id": "1",
             "object": "chat.completion",
             "created": 1,
             "model": "mock",
-            "choices": [{"index": 0, "finish_reason": "stop", "message": message}],
+            "choices": [{"index": 0, "finish_reason": ending, "message": message}],
             "usage": {"prompt_tokens": 90, "completion_tokens": 10, "total_tokens": 100},
         }
         return Response(json.dumps(body), content_type="application/json")

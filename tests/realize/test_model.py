@@ -1,13 +1,17 @@
 """The model's rung, against a mock: the protocol, its faults, and the guards that come after it."""
 
+import json
+import socket
 import time
 
 import pytest
+from werkzeug.wrappers import Response
 
 from research.harness import FIRST_RUN
 from research.lab import lab_bench
 from testdriver.realize.model import Model
 from testdriver.realize.realizer import Realizer
+from testdriver.realize.tab import Stuck
 from testdriver.realize.walk import Budget
 from tests.kit.mock_model import MockModel, picking
 from tests.kit.notes import CALL, FILE
@@ -57,8 +61,8 @@ def test_it_is_asked_only_where_the_other_rungs_cannot_act(stage, model):
 @pytest.mark.parametrize(
     ("policy", "cause", "requests"),
     [
-        (lambda _: 429, "answered HTTP 429", 2),
-        (lambda _: 503, "answered HTTP 503", 2),
+        (lambda _: 429, "answered HTTP 429", 3),
+        (lambda _: 503, "answered HTTP 503", 3),
         (lambda _: 401, "answered HTTP 401", 1),
         (lambda _: "Sure! Click it.", "malformed answer", 1),
         (lambda _: {"operation": "click", "control": 99, "argument": ""}, "invented a control", 1),
@@ -135,3 +139,66 @@ def test_the_commands_show_its_cost_and_doctor_checks_it(notes, pages, model):
     assert "ollama:mock answers" in notes("doctor").out
     notes.env["TESTDRIVER_MODEL"] = "nobody:nothing"
     assert "✗ model" in notes("doctor", status=2).out
+
+
+def ask(name="ollama:mock", log=None, tokens=20_000, seconds=60):
+    log = [] if log is None else log
+    Model(name, 6, tokens, seconds).ask("1. button", log)
+    return log[-1]
+
+
+def in_turn(*answers):
+    waiting = list(answers)
+    return lambda question: waiting.pop(0) if waiting else picking()(question)
+
+
+def test_a_model_that_thinks_first_is_heard_out_or_said_to_be_cut_off(model):
+    model.reasoning = 2000
+    assert ask().answer == "none 0"
+    with pytest.raises(Stuck, match="cut off after 1001 tokens; raise model_tokens"):
+        ask(tokens=3000)
+
+
+def test_retry_after_is_kept_to(model):
+    model.policy = in_turn(Response("{}", 429, {"Retry-After": "0.01"}))
+    assert ask().retries == 1
+    model.policy = in_turn(Response("{}", 429, {"Retry-After": "50"}))
+    with pytest.raises(Stuck, match="timed out after 3 s, after HTTP 429"):
+        ask(seconds=3)
+    assert len(model.prompts) == 3
+
+
+def test_a_dropped_connection_is_tried_again(model, pages):
+    def drop_once(request):
+        pages["/v1/chat/completions"] = model
+        request.environ["werkzeug.socket"].shutdown(socket.SHUT_RDWR)
+        return ""
+
+    pages["/v1/chat/completions"] = drop_once
+    assert ask().retries == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "takes_temperature"),
+    [
+        ("ollama:mock", "/v1/chat/completions", True),
+        ("openai:gpt-4.1", "/v1/responses", True),
+        ("openai:gpt-6.1-sol", "/v1/responses", False),
+        ("anthropic:claude-haiku-4-5", "/v1/messages", False),
+    ],
+)
+def test_the_providers_words_and_the_settings_that_were_sent_are_kept(
+    model, pages, monkeypatch, name, path, takes_temperature
+):
+    bodies, log = [], []
+    refusal = json.dumps({"error": {"message": "Your credit is used up."}})
+    pages[path] = lambda r: (
+        bodies.append(r.json) or Response(refusal, 400, mimetype="application/json")
+    )
+    for provider, address in (("OPENAI", f"{pages.url}/v1"), ("ANTHROPIC", pages.url)):
+        monkeypatch.setenv(f"{provider}_BASE_URL", address)
+        monkeypatch.setenv(f"{provider}_API_KEY", "made-up")
+    with pytest.raises(Stuck, match=r"answered HTTP 400: Your credit is used up\.$"):
+        ask(name, log)
+    assert ("temperature" in bodies[0]) is ("temperature" in log[0].settings) is takes_temperature
+    assert log[0].settings["max_tokens"] == 6667
