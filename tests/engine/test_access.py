@@ -52,6 +52,14 @@ def test_a_value_that_only_the_browser_can_judge_is_named(chromium):
         chromium.context({"timezone_id": "Mars/Olympus"})
 
 
+def test_a_header_that_could_not_be_sent_is_named_without_its_value():
+    with pytest.raises(
+        TestdriverError, match=r"^The header X-Key of ann must be one line"
+    ) as raised:
+        Actor("ann", headers={"X-Key": "hush-hush\n"})
+    assert "hush" not in str(raised.value)
+
+
 def test_actors_cannot_be_given_one_session():
     with pytest.raises(TestdriverError, match="all actors would share"):
         check_world(world_with(browser_options={"storage_state": {"cookies": []}}))

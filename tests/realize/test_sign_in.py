@@ -75,9 +75,10 @@ def test_several_providers_are_not_chosen_among(stage, provider):
     assert provider.seen == []
 
 
-def test_a_provider_that_is_not_allowed_is_never_opened(stage, provider):
+def test_a_provider_that_is_not_allowed_is_never_shown(stage, provider):
+    provider["/"] += "<img src=/shown>"
     assert sign_in(stage, "<a href=/sso>Sign in with SSO</a>").outcome == "unable"
-    assert provider.seen == []
+    assert [(request.method, request.path) for request in provider.seen] == [("GET", "/")]
 
 
 def test_a_sign_in_page_that_is_refused_is_named_with_its_status(stage):

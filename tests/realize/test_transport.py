@@ -158,9 +158,41 @@ def test_a_body_is_redirected_to_an_allowed_origin(stage, abroad):
 
 def test_a_redirect_does_not_move_the_actor_abroad(stage, abroad):
     abroad["/"] = form()
-    surface = stage.do(lambda _: redirect(abroad.url), SHARE)
-    assert surface.outcome == "unable"
-    assert abroad.seen == []
+    stage.pages["/away"] = lambda _: redirect(abroad.url)
+
+    def leave(session):
+        session.tab.open(stage.pages.url)
+        session.tab.page.click("a")
+        session.tab.settle()
+        return session.tab.page.url, list(session.tab.traffic.refused_origins)
+
+    assert stage.act("<a href=/away>Away</a>", leave) == (f"{stage.pages.url}/", [abroad.url])
+
+
+def test_a_redirect_may_pass_through_a_foreign_origin(stage, abroad):
+    stage.pages["/back"], abroad["/"] = form(), lambda _: redirect(f"{stage.pages.url}/back")
+
+    def arrive(session):
+        return session.tab.open(stage.pages.url), session.tab.page.url
+
+    assert stage.act(lambda _: redirect(abroad.url), arrive, KEY) == (
+        200,
+        f"{stage.pages.url}/back",
+    )
+    assert ["X-Api-Key" in r.headers for r in (*abroad.seen, stage.pages.seen[1])] == [False, True]
+
+
+def test_a_redirect_may_fetch_a_file_from_a_foreign_origin(stage, abroad):
+    stage.pages["/report"] = lambda _: redirect(abroad.url)
+    abroad["/"] = lambda _: Response("1,2", headers={"Content-Disposition": "attachment"})
+
+    def download(session):
+        session.tab.open(stage.pages.url)
+        with session.tab.page.expect_download() as started:
+            session.tab.page.click("a")
+        return started.value.path().read_text()
+
+    assert stage.act("<a href=/report>Report</a>", download) == "1,2"
 
 
 @pytest.mark.parametrize("address", ["{abroad}/", "/away"])

@@ -75,7 +75,13 @@ class Actor:
             raise TestdriverError(f"login= of {self.name} must be a Login(...).")
         declare_public(self.name)
         for header, value in self.headers.items():
-            keep_header_secret(header, revealed(value), always=isinstance(value, Secret))
+            text = revealed(value)
+            if not isinstance(text, str) or not (text.isascii() and text.isprintable()):
+                raise TestdriverError(
+                    f"The header {header} of {self.name} must be one line of ASCII text. "
+                    "If it was read from a file, strip() it."
+                )
+            keep_header_secret(header, text, always=isinstance(value, Secret))
         checked_options(self.browser_options, self.name)
 
     @property

@@ -5,6 +5,7 @@ worker's requests, or what a page sends as it is left. Chromium pauses all of th
 listens on the whole browser, and sends them on itself, so bodies and streams stay untouched.
 """
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -16,6 +17,8 @@ from testdriver.realize.traffic import TAG, Traffic
 
 _MAY_CARRY_DATA = [{"resourceType": kind} for kind in ("Document", "XHR", "Fetch", "Ping", "Other")]
 _ALL = [{"urlPattern": "*"}]
+_REDIRECTS = (301, 302, 303, 307, 308)
+_FILES = re.compile(r"text/csv|application/(octet-stream|pdf|zip|gzip|vnd\.)")
 
 
 class Checkpoint:
@@ -23,6 +26,7 @@ class Checkpoint:
         self._devtools = browser.new_browser_cdp_session()
         self._traffics: list[Traffic] = []  # the one that was last heard from comes first
         self._frames: dict[str, Traffic] = {}
+        self._outings: dict[str, Traffic] = {}  # navigations abroad, whose answer will decide
         self._patterns: list[dict[str, str]] = []
         self._devtools.on("Fetch.requestPaused", self._paused)
         self._listen()
@@ -45,20 +49,41 @@ class Checkpoint:
             self._devtools.send("Fetch.enable", {"patterns": patterns})
 
     def _paused(self, event: Mapping[str, Any]) -> None:
-        request, ticket = Outgoing.paused(event), {"requestId": event["requestId"]}
-        traffic = self._sender(request, event["frameId"])
-        changes = {}
-        if TAG in request.headers:
-            headers = traffic.headers_for(request) if traffic else request.own_headers(TAG)
-            changes["headers"] = [{"name": k, "value": v} for k, v in headers.items()]
+        request, ticket = Outgoing.paused(event), event["requestId"]
         with suppress(Error):  # the page may have gone meanwhile
-            if traffic is None or traffic.clears(request):
-                self._devtools.send("Fetch.continueRequest", ticket | changes)
-            elif request.is_navigation_request():
-                # An empty answer leaves the page where it is; a failure would show an error page.
-                self._devtools.send("Fetch.fulfillRequest", ticket | {"responseCode": 204})
+            if ticket in self._outings:
+                self._landing(self._outings.pop(ticket), request, event)
+                return
+            traffic = self._sender(request, event["frameId"])
+            changes: dict[str, Any] = {}
+            if TAG in request.headers:
+                headers = traffic.headers_for(request) if traffic else request.own_headers(TAG)
+                changes["headers"] = [{"name": k, "value": v} for k, v in headers.items()]
+            passage = traffic.passage_of(request) if traffic else "free"
+            if traffic and passage == "through":
+                self._outings[ticket], changes["interceptResponse"] = traffic, True
+            if passage == "closed":
+                self._stop(request, ticket)
             else:
-                self._devtools.send("Fetch.failRequest", ticket | {"errorReason": "Failed"})
+                self._devtools.send("Fetch.continueRequest", {"requestId": ticket, **changes})
+
+    def _landing(self, traffic: Traffic, request: Outgoing, event: Mapping[str, Any]) -> None:
+        """A redirect may pass through a foreign origin or fetch a file there. It may not stay."""
+        headers = {h["name"].lower(): h["value"].lower() for h in event.get("responseHeaders", ())}
+        goes_on = event.get("responseStatusCode") in _REDIRECTS and "location" in headers
+        is_a_file = headers.get("content-disposition", "").startswith("attachment")
+        if goes_on or is_a_file or _FILES.match(headers.get("content-type", "")):
+            self._devtools.send("Fetch.continueRequest", {"requestId": event["requestId"]})
+        else:
+            traffic.turn_back(request)
+            self._stop(request, event["requestId"])
+
+    def _stop(self, request: Outgoing, ticket: str) -> None:
+        """An empty answer leaves the page where it is; a failure would show an error page."""
+        if request.is_navigation_request():
+            self._devtools.send("Fetch.fulfillRequest", {"requestId": ticket, "responseCode": 204})
+        else:
+            self._devtools.send("Fetch.failRequest", {"requestId": ticket, "errorReason": "Failed"})
 
     def _sender(self, request: Outgoing, frame: str) -> Traffic | None:
         """Chromium does not say whose it is. Headers go by the tag alone, which cannot mislead."""

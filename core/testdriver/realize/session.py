@@ -10,7 +10,6 @@ import httpx
 from playwright.sync_api import Error
 
 from testdriver.access import Access
-from testdriver.access import shared_tls as shared_tls
 from testdriver.addresses import host_of, is_local
 from testdriver.evidence.redaction import keep_token
 from testdriver.realize.browser import Chromium, NoBrowser

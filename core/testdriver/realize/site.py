@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from testdriver.addresses import is_local as is_local
 from testdriver.addresses import origin_of
 
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})

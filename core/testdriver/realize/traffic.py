@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
+from typing import Literal
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Request, Response, Route, WebError
@@ -105,7 +106,6 @@ class Traffic:
         self._open: dict[Request, float] = {}
         self._noted: dict[Request, Sent] = {}
         self._expected: list[Request] = []  # on their way to the checkpoint
-        self._turned_back: set[Request] = set()
         self._authorizations: dict[str, set[str]] = {}  # what the page itself sent, by origin
         self._frames_guarded = False
         self._challenged = -1.0  # when a page last asked for basic auth
@@ -176,21 +176,28 @@ class Traffic:
     def expects(self, outgoing: Outgoing) -> bool:
         return self._announced(outgoing) is not None
 
-    def clears(self, outgoing: Outgoing) -> bool:
-        """Whether a request that has reached the checkpoint may go on."""
+    def passage_of(self, outgoing: Outgoing) -> Literal["free", "through", "closed"]:
+        """For a request at the checkpoint. It may pass "through" a place where it may not stay."""
         request = self._announced(outgoing)
         if request:
             self._expected.remove(request)
+        unsafe = outgoing.method not in SAFE_METHODS
         if self._site.allows(outgoing.url):
-            unseen = not (request or outgoing.is_redirect) and outgoing.method not in SAFE_METHODS
-            return self._note(outgoing, not self._only_reads(outgoing)) if unseen else True
-        if self._may_go_abroad(request or outgoing):
-            if outgoing.is_navigation_request():
-                self._guard_frames()
-            return True
+            unseen = unsafe and not (request or outgoing.is_redirect)
+            is_held = unseen and not self._note(outgoing, not self._only_reads(outgoing))
+            return "closed" if is_held else "free"
+        if unsafe:
+            self.turn_back(outgoing)
+            return "closed"
+        if outgoing.is_navigation_request() and _is_top_level(request or outgoing):
+            return "through"
+        if outgoing.is_navigation_request():
+            self._guard_frames()
+        return "free"
+
+    def turn_back(self, outgoing: Outgoing) -> None:
+        self.refused_origins[origin_of(outgoing.url)] = time.monotonic()
         self.stayed |= outgoing.is_navigation_request()
-        self._turned_back |= {request} if request else set()
-        return False
 
     def headers_for(self, outgoing: Outgoing) -> dict[str, str]:
         """Playwright repeats a tagged request's headers after a redirect, where a browser would
@@ -244,20 +251,14 @@ class Traffic:
     def _may_leave(self, request: Request) -> bool:
         unsafe = request.method not in SAFE_METHODS
         if not self._site.allows(request.url):
-            if not self._may_go_abroad(request):
+            # A page may load its parts from anywhere. It may not write there, or move there.
+            if unsafe or (request.is_navigation_request() and _is_top_level(request)):
+                self.refused_origins[origin_of(request.url)] = time.monotonic()
                 return False
         elif request.resource_type in ("document", "xhr", "fetch") or unsafe:
             if not self._note(request, unsafe and not self._only_reads(request)):
                 return False
         self._await(request)
-        return True
-
-    def _may_go_abroad(self, request: Request | Outgoing) -> bool:
-        """A page may load its parts from anywhere. It may not write there, or move there."""
-        leaves = request.is_navigation_request() and _is_top_level(request)
-        if leaves or request.method not in SAFE_METHODS:
-            self.refused_origins[origin_of(request.url)] = time.monotonic()
-            return False
         return True
 
     def _guard_frames(self) -> None:
@@ -310,7 +311,7 @@ class Traffic:
     def _answered(self, response: Response) -> None:
         request = response.request
         sent = self._noted.get(_first(request))
-        if sent and not sent.held and request not in self._turned_back:
+        if sent and not sent.held and self._site.allows(response.url):
             # Only a 307 or a 308 takes a write along. After the others, the app has answered it.
             if not sent.is_write or sent.status in (None, 307, 308):
                 sent.status = response.status
