@@ -74,6 +74,7 @@ def test_the_probe_recipes(serve_app, tmp_path):
     world = SimpleNamespace(
         base_url=serve_app(app), database=tmp_path / "db", admin_token=testdriver.Secret("admin")
     )
+    world.client = httpx.Client(base_url=world.base_url)
     with closing(sqlite3.connect(world.database)) as db:
         db.executescript("CREATE TABLE members (name); INSERT INTO members VALUES ('ann')")
     recipes = []

@@ -5,6 +5,7 @@ headers added, at the checkpoint.
 """
 
 import json
+import math
 import re
 import secrets
 import time
@@ -105,7 +106,7 @@ class Traffic:
         self._headers: dict[str, str] = {}
         self._open: dict[Request, float] = {}
         self._noted: dict[Request, Sent] = {}
-        self._expected: list[Request] = []  # on their way to the checkpoint
+        self._expected: dict[Request, float] = {}  # on their way to the checkpoint, until when
         self._authorizations: dict[str, set[str]] = {}  # what the page itself sent, by origin
         self._frames_guarded = False
         self._challenged = -1.0  # when a page last asked for basic auth
@@ -180,7 +181,7 @@ class Traffic:
         """For a request at the checkpoint. It may pass "through" a place where it may not stay."""
         request = self._announced(outgoing)
         if request:
-            self._expected.remove(request)
+            del self._expected[request]
         unsafe = outgoing.method not in SAFE_METHODS
         if self._site.allows(outgoing.url):
             unseen = unsafe and not (request or outgoing.is_redirect)
@@ -233,7 +234,7 @@ class Traffic:
                 else:
                     intercepted.abort()
                 return
-            self._expected.append(request)
+            self._expected[request] = math.inf
             if self.has_headers and self._site.allows(request.url):
                 intercepted.continue_(headers={**request.headers, TAG: self.tag})
             else:
@@ -241,12 +242,13 @@ class Traffic:
 
     def _redirected(self, request: Request) -> None:
         if request.redirected_from:
-            self._expected.append(request)
+            self._expected[request] = math.inf
             self._await(request)
 
     def _announced(self, outgoing: Outgoing) -> Request | None:
-        wanted = outgoing.method, outgoing.url
-        return next((each for each in self._expected if (each.method, each.url) == wanted), None)
+        wanted, now = (outgoing.method, outgoing.url), time.monotonic()
+        waiting = (each for each, until in self._expected.items() if until > now)
+        return next((each for each in waiting if (each.method, each.url) == wanted), None)
 
     def _may_leave(self, request: Request) -> bool:
         unsafe = request.method not in SAFE_METHODS
@@ -328,8 +330,8 @@ class Traffic:
 
     def _ended(self, request: Request) -> None:
         self.events += self._open.pop(request, None) is not None
-        if request in self._expected:
-            self._expected.remove(request)
+        if self._expected.pop(request, None) and request.method not in SAFE_METHODS:
+            self._expected[request] = time.monotonic() + 1  # it may outlive the page that has gone
         failure = request.failure if request.is_navigation_request() else None
         if failure == "net::ERR_INVALID_AUTH_CREDENTIALS":  # a 401 that nobody could answer
             self._challenged = time.monotonic()
