@@ -174,3 +174,15 @@ def test_a_call_changes_only_the_browsers_cookies_that_it_was_sent(stage):
         (".id.test", "other", "Strict", False),
         ("127.0.0.1", "new", "None", True),
     ]
+
+
+@pytest.mark.parametrize("attribute", ["SameSite=None", "SameSite=", "Max-Age=999999999999"])
+def test_an_odd_cookie_from_a_call_still_reaches_the_browser(stage, attribute):
+    stage.pages["/enter"] = lambda _: Response(headers={"Set-Cookie": f"sid=1; {attribute}"})
+
+    def act(session):
+        with session.acting() as client:
+            client.get("/enter")
+        return [cookie["name"] for cookie in session.tab.context.cookies(stage.pages.url)]
+
+    assert stage.act("", act) == ["sid"]

@@ -248,6 +248,19 @@ def test_a_page_that_reports_every_click_can_still_be_used(stage):
     assert (again.rung, again.path.key) == ("replay", first.path.key)
 
 
+def test_a_slow_answer_is_waited_for(stage):
+    stage.pages["/share"] = lambda _: time.sleep(1) or Response("No", 403)
+
+    def send(session):
+        session.tab.open(stage.pages.url)
+        with session.tab.page.expect_request("**/share"):
+            session.tab.page.evaluate("() => { send('/share', {}) }")
+        session.tab.pause(0.1)
+        return session.tab.traffic.answer_to(session.tab.traffic.sent)
+
+    assert stage.act(SCRIPT, send, KEY) == 403
+
+
 def test_a_report_on_a_write_is_not_its_answer(stage):
     stage.pages["/share"] = lambda _: Response("No", 403)
     script = "send('/share', {}).then(() => send('/analytics', {})).then(() => 0)"

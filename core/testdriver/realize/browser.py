@@ -29,10 +29,11 @@ _USUAL_PLACES = (
 _DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
 _ONLY_A_SHELL = "Only a headless shell is installed. Showing the browser needs a full Chromium"
 _ARGUMENTS = ["--allow-insecure-localhost"]  # also where the other origins' certificates count
-_LOCALITY = """() => ({
-  timezone_id: Intl.DateTimeFormat().resolvedOptions().timeZone,
-  locale: navigator.language.split("@")[0],
-})"""
+_LOCALITY = """() => {
+  const { timeZone = "Etc/Unknown" } = Intl.DateTimeFormat().resolvedOptions();
+  const locale = navigator.language.split("@")[0];
+  return { timezone_id: timeZone === "Etc/Unknown" ? "UTC" : timeZone, locale };
+}"""
 
 VIEWPORT = {"width": 1280, "height": 900}
 
@@ -176,8 +177,7 @@ class Chromium:
         if _has_its_own(playwright, headed=self._headed):
             with suppress(NoBrowser):
                 return self._launch(playwright, None)
-        names = (*(() if self._headed else _SHELLS), *_BROWSERS, *_USUAL_PLACES)
-        found = next(filter(None, map(shutil.which, names)), None)
+        found = installed_chromium(headed=self._headed)
         return self._launch(playwright, found) if found else None
 
     def _launch(self, playwright: Playwright, executable: str | None) -> Browser:
@@ -206,6 +206,13 @@ class Chromium:
                 f"The Playwright server of the `browser` setting did not answer: "
                 f"{error.message.splitlines()[0]}. Start it with `playwright run-server`."
             ) from None
+
+
+def installed_chromium(setting: str = "", *, headed: bool = False) -> str | None:
+    """The one that the setting names, or else the first on this machine, Playwright's own aside."""
+    named = [str(Path(setting).expanduser())] if setting else []
+    names = (*named, *(() if headed else _SHELLS), *_BROWSERS, *_USUAL_PLACES)
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def _has_its_own(playwright: Playwright, *, headed: bool) -> bool:

@@ -5,6 +5,7 @@ from http.cookiejar import Cookie, CookieJar
 from typing import Any
 
 _WAS_SECURE = "testdriver-secure"
+_LATEST = 253_402_300_799  # the end of the year 9999, after which Playwright refuses a cookie
 
 
 class _LocalJar(CookieJar):
@@ -63,14 +64,17 @@ def _for_the_browser(cookie: Cookie, hosts: Collection[str]) -> dict[str, Any]:
     undotted = {name: h for h in hosts if "." not in h for name in (_jar_name(h), f".{h}")}
     domain = cookie.domain or next(iter(hosts))
     same_site = (rest.get("samesite") or "").capitalize()
-    prefixed = cookie.name.startswith(("__Secure-", "__Host-"))
+    secure = (
+        cookie.secure or _WAS_SECURE in rest or cookie.name.startswith(("__Secure-", "__Host-"))
+    )
+    possible = ("Strict", "Lax", "None") if secure else ("Strict", "Lax")  # or the browser drops it
     return {
         "name": cookie.name,
         "value": cookie.value or "",
         "domain": domain if domain in hosts else undotted.get(domain, domain),
         "path": cookie.path,
-        "secure": cookie.secure or prefixed or _WAS_SECURE in rest,
+        "secure": secure,
         "httpOnly": "httponly" in rest,
-        "expires": cookie.expires or -1,
-        **({"sameSite": same_site} if same_site in ("Strict", "Lax", "None") else {}),
+        "expires": min(cookie.expires or -1, _LATEST),
+        **({"sameSite": same_site} if same_site in possible else {}),
     }

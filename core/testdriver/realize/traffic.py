@@ -306,7 +306,7 @@ class Traffic:
 
     def _only_reads(self, request: Request | Outgoing) -> bool:
         try:
-            return _is_graphql_query(request) or bool(self._site.is_read(request))
+            return is_graphql_query(request) or bool(self._site.is_read(request))
         except Exception:  # when in doubt, it writes
             return False
 
@@ -365,7 +365,7 @@ def _is_top_level(request: Request | Outgoing) -> bool:
         return True
 
 
-def _is_graphql_query(request: Request | Outgoing) -> bool:
+def is_graphql_query(request: Request | Outgoing) -> bool:
     body = request.post_data or ""
     try:
         parsed = json.loads(body)
