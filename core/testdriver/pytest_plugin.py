@@ -80,6 +80,8 @@ def _is_test(file: Path, config: pytest.Config) -> bool:
 def _module(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """For the files that `testdriver run` would load, given the same arguments."""
     config = parent.config
+    if file.parent.name == "crystallized":  # those load no engine that they do not need
+        return None
     if not _may_use_testdriver(file.parent, config.rootpath):
         return None
     usual = file.resolve() in _usual_files(file.parent)

@@ -3,6 +3,7 @@ import shutil
 import time
 
 import pytest
+from textual.events import Key
 
 from testdriver.project import Project
 from testdriver.run.desk import Desk
@@ -14,7 +15,12 @@ from tests.kit.project import ROOT
 class Driver:
     def __init__(self, app, pilot):
         self.app, self.desk, self.press = app, app.desk, pilot.press
-        self.pause = pilot.pause
+        self.pause, self.pilot = pilot.pause, pilot
+
+    def type(self, keys):
+        """All at once, with no wait between them."""
+        for key in keys:
+            self.app.post_message(Key({" ": "space", "\r": "enter"}.get(key, key), key))
 
     @property
     def screen(self):

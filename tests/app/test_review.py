@@ -1,5 +1,6 @@
 """The review views, by keyboard, asserting what was stored."""
 
+import asyncio
 import os
 import time
 from pathlib import Path
@@ -37,7 +38,7 @@ def test_ruling_singly_by_group_and_again(notes, pages, drive):
         await ui.press("d", *"[b]ug", "enter")
         await ui.until("1 of 2")
         await ui.press("I", *"ok", "enter")
-        await ui.until(lambda: len(rulings()) == 3)
+        await ui.until(lambda: len(rulings()) == 3 and not ui.app.triage.pending)
         await ui.press("v", "G", "y", "x")
         assert "Steps to reproduce" in ui.app.clipboard
         await ui.press("t", "up", "enter")
@@ -59,7 +60,7 @@ def test_ruling_singly_by_group_and_again(notes, pages, drive):
     ]
 
 
-def test_approving_takes_a_yes(notes, drive):
+def test_approving_takes_a_yes_and_the_test_stays_in_view(notes, pages, drive):
     notes.configure(stable_runs=2)
     notes.run()
     test = notes.root / "crystallized/test_notes_writing.py"
@@ -70,11 +71,24 @@ def test_approving_takes_a_yes(notes, drive):
         assert not test.exists()
         await ui.press("a", "y")
         await ui.until("Wrote crystallized")
-        await ui.press("3")
-        assert "◆ crystallized" in ui.screen
+        await ui.until("✓ passing")
+        await ui.press("3", "G")
+        assert "approved by " in ui.screen
+
+        pages.extra["public"] = True
+        await ui.press("4", "r")
+        await ui.until("✗ broken")
+        await ui.until("Crystallize ✗1")
+        assert "record.public" in ui.screen
+        listed = await asyncio.to_thread(notes, "approved", "--json", status=1)
+        assert listed.objects[0]["standing"] == "broken"
+        notes.edit(FILE, "== 1", "< 2")
+        await ui.until("✎ stale")
+        await ui.press("t", "y")
+        await ui.until("There are no candidates")
 
     drive(notes, script)
-    assert test.exists()
+    assert not test.exists()
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="times are shown in the local zone")

@@ -239,3 +239,27 @@ def test_who_signs_a_ruling(monkeypatch, tmp_path, git, login, name):
     )
     monkeypatch.setattr(getpass, "getuser", lambda: answer(login))
     assert signing.who(tmp_path) == name
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "why"),
+    [
+        ({"state": 1}, {"app_version": "2"}, "the app's version changed"),
+        ({"intent": "two"}, {}, "the scenario was edited, and"),
+        ({"intent": "two"}, {"intent": "three"}, "edited again"),
+        ({"breaches": ("a leak",)}, {}, "no change of behaviour"),
+    ],
+)
+def test_an_item_that_leaves_by_itself_says_why(office, first, then, why):
+    office.run(**first), office.run(**then)
+    (item,) = office.queue.closed(9)
+    assert why in item.closed_because
+
+
+def test_a_ruling_that_was_taken_back_stays_on_record(office):
+    office.run(1), office.decide(1, "defect"), take_back(office), office.decide(1)
+    assert [(r.decision, bool(back)) for r, back in office.queue.all_rulings(1)] == [
+        ("defect", True),
+        ("intended", False),
+    ]
+    assert office.queue.get(1).heading.endswith("is 1, not 0")

@@ -74,6 +74,7 @@ for command in (
     reviewing.lineage,
     crystallizing.candidates,
     crystallizing.approve,
+    crystallizing.approved,
     crystallizing.reject,
     crystallizing.thaw,
     evidence.verify,

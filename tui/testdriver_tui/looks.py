@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from testdriver.evidence.run import Classification, Run, Stage
+from testdriver.evidence.run import Classification, Run, Signal, Stage, step_name
 from testdriver.evidence.state import Verdict
 from testdriver.review.explain import Line, printable
 from testdriver.review.lineage import Node
@@ -26,6 +26,20 @@ CLASSES = {
     Classification.UNCHANGED: ("✓", "green"),
 }
 VERDICTS = {"PASS": ("✓", "green"), "FAIL": ("✗", "red"), "INCONCLUSIVE": ("·", "dim")}
+RUNGS = {
+    "call": "over HTTP",
+    "replay": "as remembered",
+    "demo": "from its demo",
+    "relocate": "a control had moved",
+    "discover": "found by search",
+    "model": "found by the model",
+}
+_TESTS = {
+    "passing": ("✓", "green"),
+    "stale": ("✎", "magenta"),
+    "broken": ("✗", "red"),
+    "not run": ("·", "dim"),
+}
 _NODES = {
     "baseline": ("+", "green"),
     "adaptation": ("≈", "cyan"),
@@ -78,18 +92,40 @@ def verdict(judged: Verdict) -> Text:
     return Text.assemble((f"{mark} {judged.verdict} ", colour), text(judged.name), fault)
 
 
-def stage_summary(stage: Stage, verdicts: Iterable[Verdict]) -> Text:
-    """One line: how it was done, and how its verdicts stand."""
-    own = [v for v in verdicts if v.step == stage.number]
-    failed = sum(v.verdict == "FAIL" for v in own)
+def signals_of(stage: Stage, signals: Iterable[Signal]) -> list[Signal]:
+    """Those about a surface name their step in words. Step 0 has the sign-ins."""
+    name = step_name(stage.number)
+    starts = (f"{name}:", f"{name} (") if stage.number else ("sign-in of ",)
+    return [s for s in signals if s.step == stage.number or s.text.startswith(starts)]
+
+
+def stage_summary(
+    stage: Stage, verdicts: Iterable[Verdict], signals: Iterable[Signal] | None
+) -> Text:
+    """One line: how it stands, and how it was done. A run under way has no signals yet."""
+    failed = sum(v.verdict == "FAIL" for v in verdicts if v.step == stage.number)
     stumbled = stage.faults or stage.effect == "already" or not stage.samples
-    astray = stumbled or (stage.surface is not None and not stage.went_as_meant)
-    mark = ("✗ ", "red") if failed else ("⊘ ", "yellow") if astray else ("✓ ", "green")
-    notes: list[str] = [stage.surface.rung] if stage.surface else []
+    own = signals_of(stage, signals or ())
+    if failed:
+        mark = Text("✗", "red")
+    elif own and not own[0].means.accepted:
+        mark = symbol(own[0].means)
+    elif stumbled or (stage.surface is not None and not stage.went_as_meant):
+        mark = Text("⊘", "yellow")
+    elif signals is None and stage.surface and stage.surface.errors:
+        mark = symbol(Classification.AMBIGUOUS)
+    else:
+        mark = symbol(own[0].means) if own else Text("✓", "green")
+    notes: list[str] = [RUNGS[stage.surface.rung]] if stage.surface else []
     notes += [f"{failed} failed"] if failed else []
     return Text.assemble(
-        mark, (f"{stage.number} ", "dim"), text(stage.title), (f"  {', '.join(notes)}", "dim")
+        mark, (f" {stage.number} ", "dim"), text(stage.title), (f"  {', '.join(notes)}", "dim")
     )
+
+
+def test_standing(standing: str) -> Text:
+    mark, colour = _TESTS[standing]
+    return Text(f"{mark} {standing:<7}", colour)
 
 
 def when(moment: str) -> str:
@@ -114,13 +150,10 @@ def facts(run: Run) -> str:
     )
 
 
-def lineage_node(node: Node) -> Text:
+def lineage_node(node: Node, *, dated: bool = True) -> Text:
     mark, colour = _NODES.get(node.kind, ("·", ""))
-    return Text.assemble(
-        (f"{mark} {node.kind} ", colour),
-        text(node.text),
-        text(f"  {when(node.at)} {node.run}", "dim"),
-    )
+    date = text(f"  {when(node.at)} {node.run}", "dim") if dated else ""
+    return Text.assemble((f"{mark} {node.kind} ", colour), text(node.text), date)
 
 
 def standing(candidate: "Candidate") -> str:

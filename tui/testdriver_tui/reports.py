@@ -66,7 +66,7 @@ def run_as_json(run: Run, escalation: int | None = None) -> dict[str, Any]:
     }
 
 
-def next_commands(desk: Desk, number: int) -> list[Text]:
+def next_commands(desk: Desk, number: int, stale: str = "") -> list[Text]:
     rulings = desk.queue.rulings(number)
     if rulings:
         last = rulings[-1]
@@ -74,6 +74,11 @@ def next_commands(desk: Desk, number: int) -> list[Text]:
             looks.text(
                 f"  known: #{number} was ruled {last.decision} by {last.by}: {last.why}", "dim"
             )
+        ]
+    if stale:
+        again = f"  it cannot be adopted, since {stale}. Run it again, or: "
+        return [
+            Text.assemble((again, "dim"), f'testdriver decide {number} defect|test-fault -m "why"')
         ]
     return [
         Text.assemble(("  next: ", "dim"), f"testdriver show {number}"),
@@ -231,7 +236,11 @@ class Progress:
             )
         elif isinstance(event, StageFinished) and not self._status and event.stage.surface:
             stage = event.stage
-            say(looks.text(f"  {stage.number} {stage.title}  ({event.stage.surface.rung})"))
+            say(
+                looks.text(
+                    f"  {stage.number} {stage.title}  ({looks.RUNGS[event.stage.surface.rung]})"
+                )
+            )
         elif isinstance(event, RunFinished | Problem):
             self.close()
             if isinstance(event, RunFinished):
@@ -254,6 +263,10 @@ class Progress:
         )
         if escalation is not None:
             say_all += [*next_commands(self._desk, escalation), Text()]
+        for item in self._desk.queue.of(run.scenario):
+            if item.closed >= run.started:
+                left = f"  #{item.id} left the queue: {item.closed_because}"
+                say_all.insert(0, looks.text(left, "dim"))
         for line in say_all:
             say(line)
 

@@ -60,7 +60,7 @@ def _events(store: Store, scenario: str, baselines: Baselines | None) -> list[No
         )
     for item in queue.of(scenario):
         node = Node(
-            "escalation", f"#{item.id} {item.classification} {item.reason}", item.opened, item.run
+            "escalation", f"#{item.id} {item.classification} {item.heading}", item.opened, item.run
         )
         for ruling, retraction in queue.all_rulings(item.id):
             text = f"{ruling.decision}, by {ruling.by}: {ruling.why}"

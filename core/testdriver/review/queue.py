@@ -1,10 +1,13 @@
 """The queue: one item for each scenario and distinct difference."""
 
+import re
 from typing import Literal
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.record import Record, digest
-from testdriver.evidence.run import Classification, Run, Signal
+from testdriver.evidence.run import Classification, Run
+from testdriver.review.causes import cause_of
+from testdriver.review.causes import escalating as escalating
 from testdriver.store.database import Store, now
 from testdriver.store.history import History
 
@@ -17,7 +20,7 @@ class Escalation(Record):
     classification: Classification
     reason: str
     difference: str  # equal for runs of one scenario that differ in exactly the same way
-    cause: str  # equal across scenarios that do
+    cause: str  # equal across scenarios that differ for the same reason
     run: str  # the latest that showed it
     fingerprint: str
     app_version: str
@@ -27,6 +30,11 @@ class Escalation(Record):
     reproduced: bool  # false once a later run has passed
     closed: str = ""  # when it left the queue without a ruling
     closed_because: str = ""
+
+    @property
+    def heading(self) -> str:
+        """In format 1 the cause was a digest."""
+        return self.reason if re.fullmatch("[0-9a-f]{16}", self.cause) else self.cause
 
 
 class Ruling(Record):
@@ -46,10 +54,6 @@ class Retraction(Record):
     at: str
 
 
-def escalating(run: Run) -> list[Signal]:
-    return [signal for signal in run.judgement.signals if not signal.means.accepted]
-
-
 def difference_of(run: Run) -> str:
     """A field that a later format adds must not make a known difference look new."""
     always = {"kind", "means", "text", "step", "missing", "unexpected"}
@@ -59,19 +63,6 @@ def difference_of(run: Run) -> str:
         for signal in escalating(run)
     ]
     return digest([run.evidence.intent.fingerprint, run.baseline, signals])
-
-
-def cause_of(run: Run) -> str:
-    """Without step numbers, and with the new source where intent changed."""
-    signals = [signal.model_dump(mode="json", exclude={"step"}) for signal in escalating(run)]
-    edited = [
-        part
-        for signal in escalating(run)
-        if signal.kind == "intent"
-        for part in run.evidence.intent.parts.items()
-        if part[0] in signal.text
-    ]
-    return digest([sorted(map(digest, signals)), edited])
 
 
 class Queue:

@@ -87,13 +87,15 @@ def listed(found: Found, project: Project) -> Listed:
         (a.start, repr(a.vocabulary), a.demo and digest_of(a.demo, scenario, project.root))
         for a in actions
     ]
+    fingerprint = intent_of(scenario, project.root).fingerprint
     return Listed(
         id=found.id,
         file=project.relative(found.file),
         line=scenario.line,
         steps=tuple(scrub(step.title) for step in scenario.steps),
         sources=tuple(sorted(map(str, sources_of(found.file, project.root)))),
-        revision=digest([intent_of(scenario, project.root).fingerprint, hints]),
+        fingerprint=fingerprint,
+        revision=digest([fingerprint, hints]),
     )
 
 

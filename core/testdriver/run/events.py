@@ -14,6 +14,7 @@ class Listed(Record):
     line: int
     steps: tuple[str, ...]
     sources: tuple[str, ...] = ()  # every project file that it is made of
+    fingerprint: str = ""
     revision: str = ""  # changes with anything that could change its run
 
 
@@ -40,7 +41,6 @@ class Replied(Record):
 
     kind: Literal["replied"] = "replied"
     message: str = ""
-    needs_confirmation: bool = False
 
 
 class Problem(Record):

@@ -18,7 +18,7 @@ from testdriver.run.events import Event, Problem, Replied
 
 
 class Job(Record):
-    kind: Literal["run", "offer", "intended", "approve", "reject"] = "run"
+    kind: Literal["run", "offer", "test", "intended", "approve", "reject"] = "run"
     targets: tuple[str, ...] = ()
     everything: bool = False
     scenarios: tuple[str, ...] = ()
@@ -27,6 +27,7 @@ class Job(Record):
     numbers: tuple[int, ...] = ()
     why: str = ""
     confirmed: bool = False
+    batch: str = ""
 
 
 @cache
@@ -35,9 +36,11 @@ def _events() -> TypeAdapter[Event]:
 
 
 class Worker:
-    def __init__(self, root: Path, *, contexts: int = 0, headed: bool = False) -> None:
+    def __init__(
+        self, root: Path, *, contexts: int = 0, headed: bool = False, trace: bool = False
+    ) -> None:
         """It makes that many browser contexts while it waits for its job."""
-        flags = [str(contexts), *(["--headed"] if headed else [])]
+        flags = [str(contexts), *["--headed"] * headed, *["--trace"] * trace]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "testdriver.run.worker", str(root), *flags],
             stdin=subprocess.PIPE,
@@ -64,8 +67,6 @@ class Worker:
             if isinstance(event, Replied) and not event.message:
                 return
             yield event
-            if isinstance(event, Replied) and event.needs_confirmation:
-                return
         status = await asyncio.to_thread(process.wait)
         yield Problem(
             message=(

@@ -10,6 +10,7 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import httpx
 
@@ -20,7 +21,7 @@ from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
 from testdriver.project import Project
 from testdriver.realize import lexicon
-from testdriver.review.rulings import NeedsConfirmation
+from testdriver.run.approved import run_approved
 from testdriver.run.collecting import collect, listed
 from testdriver.run.desk import Desk
 from testdriver.run.engine import run_all
@@ -56,7 +57,9 @@ def main() -> None:
         project = Project.at(Path(sys.argv[1]))
         with (
             Store(project.private_folder) as store,
-            Equipment(project, headed="--headed" in sys.argv) as equipment,
+            Equipment(
+                project, headed="--headed" in sys.argv, trace="--trace" in sys.argv
+            ) as equipment,
         ):
             with suppress(TestdriverError):  # the run that needs a browser will say so
                 equipment.chromium.warm_up(int(sys.argv[2]))
@@ -65,8 +68,6 @@ def main() -> None:
                 end_when(_until_input_closes)
                 _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
                 emit(Replied())
-    except NeedsConfirmation as question:
-        emit(Replied(message=str(question), needs_confirmation=True))
     except TestdriverError as error:
         emit(Problem(message=scrub(str(error))))
         emit(Replied())
@@ -92,14 +93,22 @@ def _do(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
     elif job.kind == "offer":
         for problem in desk.offer_candidates():
             emit(Problem(message=problem))
+    elif job.kind == "test":
+        run_approved(desk.project, desk.store, job.scenarios)
     for number in job.numbers:
-        if job.kind == "intended":
-            message = desk.decide(number, "intended", job.why, confirm_state=job.confirmed).message
-        elif job.kind == "approve":
-            message = desk.approve(number, force=job.confirmed)
-        else:
-            message = desk.reject(number, job.why)
-        emit(Replied(message=message))
+        try:
+            emit(Replied(message=_decide(job, number, desk)))
+        except TestdriverError as error:  # it does not hold the others up
+            emit(Problem(message=scrub(str(error))))
+
+
+def _decide(job: Job, number: int, desk: Desk) -> str:
+    if job.kind == "approve":
+        return desk.approve(number, force=job.confirmed)
+    if job.kind == "reject":
+        return desk.reject(number, job.why)
+    options: dict[str, Any] = {"confirm_state": job.confirmed, "batch": job.batch}
+    return desk.decide(number, "intended", job.why, **options).message
 
 
 def _run(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:

@@ -54,6 +54,9 @@ class Board:
                 self.problems[subject] = event
                 self._finish(subject)
 
+    def has_file(self, file: str) -> bool:
+        return any(listed.file == file for listed in self.listed.values())
+
     def stop(self) -> None:
         self.running, self.waiting = "", []
         self.provisional.clear()

@@ -1,37 +1,42 @@
-"""Small dialogs. Neither Enter nor Escape alone records a decision."""
+"""Small dialogs. Neither Enter nor Escape alone records a decision.
+
+Each calls back before the next key is handled, so that one can type ahead.
+"""
 
 from collections.abc import Callable, Iterable
 
-from rich.table import Table
-from rich.text import Text
+from rich.console import RenderableType
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from testdriver_tui import looks
-from testdriver_tui.app.detail import Detail
+from testdriver_tui.app.detail_pane import Detail
 
 
-class Prompt(ModalScreen[str]):
-    BINDINGS = [Binding("escape", "dismiss", "Cancel"), Binding("up", "recall", "The last answer")]
+class Prompt(ModalScreen[None]):
+    BINDINGS = [
+        Binding("enter", "submit", "Confirm", priority=True),
+        Binding("escape", "cancel", "Cancel"),
+        Binding("up", "recall", "The last answer"),
+    ]
 
     def __init__(
         self,
         title: str,
         placeholder: str,
+        answered: Callable[[str], object],
         *,
         recall: str = "",
-        typed: Callable[[str], None] | None = None,
+        as_typed: bool = False,
     ) -> None:
+        """With `as_typed`, every change is an answer, and Escape answers with nothing."""
         super().__init__()
-        self._title, self._placeholder, self._recall, self._typed = (
-            title,
-            placeholder,
-            recall,
-            typed,
-        )
+        self.field = Input(placeholder=placeholder, compact=True, select_on_focus=False)
+        self._title, self._answered = title, answered
+        self._recall, self._as_typed = recall, as_typed
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
@@ -39,67 +44,69 @@ class Prompt(ModalScreen[str]):
             box.border_subtitle = (
                 f"Enter confirms · Esc cancels{' · ↑ the last one' if self._recall else ''}"
             )
-            yield Input(placeholder=self._placeholder, compact=True)
+            yield self.field
+
+    def on_mount(self) -> None:
+        self.set_focus(self.field)
 
     def action_recall(self) -> None:
-        field = self.query_one(Input)
-        field.value = self._recall
-        field.cursor_position = len(self._recall)
+        self.field.value = self._recall
+        self.field.cursor_position = len(self._recall)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        if self._typed:
-            self._typed(event.value)
+    def on_input_changed(self) -> None:
+        if self._as_typed and self.is_active:
+            self._answered(self.field.value)
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.value.strip() or self._typed:
-            self.dismiss(event.value.strip())
+    def action_submit(self) -> None:
+        if (answer := self.field.value.strip()) or self._as_typed:
+            self.dismiss()
+            self._answered(answer)
+
+    def action_cancel(self) -> None:
+        self.dismiss()
+        if self._as_typed:
+            self._answered("")
 
 
-class Confirm(ModalScreen[bool]):
-    BINDINGS = [Binding("y", "dismiss(True)", "Yes"), Binding("n,escape,q", "dismiss(False)", "No")]
+class Confirm(ModalScreen[None]):
+    BINDINGS = [Binding("y", "agree", "Yes"), Binding("n,escape,q", "refuse", "No")]
 
-    def __init__(self, question: str) -> None:
+    def __init__(self, question: str, agreed: Callable[[], object]) -> None:
         super().__init__()
-        self._question = question
+        self._question, self._agreed = question, agreed
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_subtitle = "y yes · n no"
             yield Static(looks.text(self._question))
 
+    async def action_agree(self) -> None:
+        self.dismiss()
+        if isinstance(next_dialog := self._agreed(), ModalScreen):
+            await self.app.push_screen(next_dialog)
 
-class Help(ModalScreen[None]):
-    BINDINGS = [Binding("escape,q,question_mark,f1", "dismiss", "Close")]
+    def action_refuse(self) -> None:
+        self.dismiss()
 
-    def __init__(self, sections: dict[str, Iterable[BindingType]]) -> None:
+
+class Reader(ModalScreen[None]):
+    """Text to scroll through."""
+
+    BINDINGS = [Binding("escape,q,question_mark,f1,s", "close", "Close")]
+
+    def __init__(self, title: str, parts: Iterable[RenderableType]) -> None:
         super().__init__()
-        self._sections = sections
+        self._title, self._parts, self._pane = title, parts, Detail()
 
     def compose(self) -> ComposeResult:
-        pane = Detail()
-        pane.add_class("dialog", "tall")
-        pane.border_title, pane.border_subtitle = "Keys", "Esc closes"
-        yield pane
+        self._pane.add_class("dialog", "tall")
+        self._pane.border_title = looks.text(self._title)
+        self._pane.border_subtitle = "j k scroll · Esc closes"
+        yield self._pane
 
     def on_mount(self) -> None:
-        table = Table.grid(padding=(0, 2))
-        for title, bindings in self._sections.items():
-            if not bindings:
-                continue
-            table.add_row(Text(title, "bold"))
-            for binding in bindings:
-                assert isinstance(binding, Binding)
-                keys = (
-                    self.app.get_key_display(binding.with_key(key))
-                    for key in binding.key.split(",")
-                )
-                table.add_row(
-                    Text("  " + " ".join(keys), "cyan"),
-                    Text(binding.tooltip or binding.description),
-                )
-            table.add_row()
-        table.add_row(Text("Classes", "bold"))
-        for classification in looks.CLASSES:
-            fate = "accepted" if classification.accepted else "goes to the queue"
-            table.add_row(Text.assemble("  ", looks.badge(classification)), fate)
-        self.query_one(Detail).show([table])
+        self._pane.show(self._parts)
+        self.set_focus(self._pane)
+
+    def action_close(self) -> None:
+        self.dismiss()

@@ -6,10 +6,11 @@ from functools import partial
 from rich.console import RenderableType
 from rich.text import Text
 
+from testdriver.evidence.run import Run
 from testdriver.review.explain import path_lines
 from testdriver.review.lineage import Node
 from testdriver_tui import looks
-from testdriver_tui.app import details
+from testdriver_tui.app import evidence_text
 from testdriver_tui.app.rows import Row
 from testdriver_tui.app.view import View
 
@@ -19,7 +20,7 @@ class LineageView(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self._by_key: dict[tuple[str, str, str], Node] = {}
+        self._by_key: dict[tuple[str, ...], Node] = {}
 
     def reload(self) -> None:
         self.title("Lineage")
@@ -34,12 +35,17 @@ class LineageView(View):
     def describe(self) -> None:
         self.detail.show(self._evidence(), self.rows.key)
 
+    def chosen_run(self) -> Run | None:
+        node, history = self._by_key.get(self.rows.key), self.app.desk.history
+        return history.get(node.run) if node and history.has(node.run) else None
+
     def _branches(self, scenario: str, nodes: Sequence[Node], trunk: str) -> Iterator[Row]:
         for node in nodes:
             last = node is nodes[-1]
-            key = (scenario, node.kind, node.at)
+            key = (scenario, node.kind, node.at, node.text)
             self._by_key[key] = node
-            yield Row(key, partial(_row, trunk + ("└ " if last else "├ "), node))
+            twig = trunk + ("└ " if last else "├ ")
+            yield Row(key, partial(_row, twig, node), looks.when(node.at))
             yield from self._branches(scenario, node.children, trunk + ("  " if last else "│ "))
 
     def _evidence(self) -> Iterator[RenderableType]:
@@ -62,12 +68,16 @@ class LineageView(View):
             )
             return
         run = desk.history.get(node.run)
-        yield from details.run_summary(desk, run)
+        yield from evidence_text.run_summary(desk, run)
+        yield from evidence_text.changed_pages(desk, run)
         for stage in run.evidence.stages:
             if stage.surface:
-                yield from (Text(), looks.stage_summary(stage, run.evidence.verdicts))
+                yield from (
+                    Text(),
+                    looks.stage_summary(stage, run.evidence.verdicts, run.judgement.signals),
+                )
                 yield from looks.lines(path_lines(stage.surface), 2)
 
 
 def _row(twig: str, node: Node) -> Text:
-    return Text.assemble((twig, "dim"), looks.lineage_node(node))
+    return Text.assemble((twig, "dim"), looks.lineage_node(node, dated=False))

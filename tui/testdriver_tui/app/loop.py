@@ -1,16 +1,21 @@
 """The development loop: a save cancels the stale run and starts a fresh one in a child process."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import Path
 
+from testdriver.crystallize.candidates import Candidates
+from testdriver.crystallize.header import FOLDER as APPROVED
 from testdriver.evidence.run import Run
+from testdriver.run.approved import Approved, approved_tests
 from testdriver.run.desk import Desk
 from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
 from testdriver.run.jobs import Job, Worker
-from testdriver.run.watching import Watcher
+from testdriver.run.watching import Saved, Watcher
 from testdriver_tui.app.board import Board
 
 _CLOSING_SECONDS = 5
+_TESTING = "running approved tests"
 
 
 class Loop:
@@ -21,26 +26,65 @@ class Loop:
         self.paused = False
         self.headed = False
         self.doing = ""
+        self.testing: Collection[str] = ()
         self._desk = desk
-        self._targets = tuple(targets)
+        self.targets = tuple(targets)
         self._on_change = on_change
-        self._watcher = Watcher(desk.project, targets)
+        self.watcher = Watcher(desk.project, targets)
         self._closed = asyncio.Event()
         self._workers: set[Worker] = set()
         self._spare: Worker | None = None
         self._task: asyncio.Task[None] | None = None
         self._job: Job | None = None
         self._contexts = 0  # the most browser contexts that a run has needed
-        self._missed: set[str] = set()  # saved while paused
+        self._missed = Saved(frozenset(), False)  # while paused
+        self._untested: set[str] = set()
 
     async def watch(self) -> None:
-        async for saved in self._watcher.saves(self._closed):
+        tests = self._desk.project.root / APPROVED
+        async for saved in self.watcher.saves(self._closed):
+            if self.watcher.project != self._desk.project:
+                self._desk.project = self.watcher.project
+                self._desk.candidates = Candidates(self._desk.store, self._desk.project)
             if saved.everything:
                 self._drop_spare()  # it has read the old settings
+            files = {file for file in saved.files if Path(file).parent != tests}
             if self.paused:
-                self._missed |= saved.files
+                self._missed = Saved(
+                    self._missed.files | files, self._missed.everything | saved.everything
+                )
+                if files and not self.doing:
+                    self.run()  # it only loads them, so that stale evidence is known
+            elif files:
+                self.run(everything=saved.everything, changed=files)
             else:
-                self.run(everything=saved.everything, changed=saved.files)
+                self.test(test.scenario for test in self.approved() if test.standing == "not run")
+            self._on_change(Replied())
+
+    def approved(self) -> list[Approved]:
+        intents = {name: listed.fingerprint for name, listed in self.board.listed.items()}
+        return approved_tests(self._desk.project, self._desk.store, intents)
+
+    def test(self, scenarios: Iterable[str]) -> None:
+        """Run those scenarios' approved tests, once what is under way has ended."""
+        self._untested.update(scenarios)
+        if self._untested and not self.doing:
+            self.doing = _TESTING
+            self._task = asyncio.create_task(self._finish())
+
+    def trace(self, scenario: str, show: Callable[[list[Path]], None]) -> None:
+        folder = self._desk.project.private_folder / "traces"
+
+        async def run(job: Job) -> None:
+            before = set(folder.glob("*.zip"))
+            self._announce("tracing")
+            await self._follow(job, self._hire(trace=True))
+            show(sorted(set(folder.glob("*.zip")) - before))
+            self.board.stop()
+            await self._finish()
+
+        self.cancel()
+        self._task = asyncio.create_task(run(Job(targets=self.targets, scenarios=(scenario,))))
 
     def run(
         self,
@@ -52,29 +96,29 @@ class Loop:
         """What a cancelled run still owed is carried over."""
         owed = self._job or Job()
         job = Job(
-            targets=self._targets,
+            targets=self.targets,
             everything=everything or owed.everything,
             scenarios=tuple({*scenarios, *owed.scenarios, *self.board.waiting}),
             changed=tuple({*changed, *owed.changed}),
             known=self.board.revisions,
         )
         self.cancel()
-        self._job = job
+        self._job, self.doing = job, "running"
         self._task = asyncio.create_task(self._run(job))
 
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
         self._task = self._job = None
-        self.doing = ""
+        self.doing, self.testing = "", ()
         self.board.stop()
         self._on_change(None)
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
-        if self._missed and not self.paused:
-            self.run(changed=self._missed)
-            self._missed = set()
+        if self._missed.files and not self.paused:
+            self.run(everything=self._missed.everything, changed=self._missed.files)
+            self._missed = Saved(frozenset(), False)
 
     def toggle_headed(self) -> None:
         self.headed = not self.headed
@@ -103,7 +147,19 @@ class Loop:
             self._announce("checking a candidate")
             await self._follow(Job(kind="offer"), self._hire())
         self._job = None
+        await self._finish()
+
+    async def _finish(self) -> None:
+        while due := self._untested & {
+            t.scenario for t in self.approved() if t.standing != "stale"
+        }:
+            self.testing = due
+            self._announce(_TESTING)
+            await self._follow(Job(kind="test", scenarios=tuple(due)), self._hire())
+            self._untested -= due
+        self._untested, self.testing = set(), ()
         self._announce("")
+        self._on_change(Replied())
         self._spare = self._spare or self._hire(0 if self.headed else self._contexts)
 
     async def _follow(self, job: Job, worker: Worker) -> None:
@@ -112,13 +168,11 @@ class Loop:
             async for event in worker.do(job):
                 self.board.apply(event)
                 if isinstance(event, Loaded):
-                    self._watcher.sources = {
-                        *self._watcher.sources,
-                        *(s for e in event.scenarios for s in e.sources),
-                    }
+                    self.watcher.also_watch(s for each in event.scenarios for s in each.sources)
                 elif self.board.waiting:
                     self._job = None  # from here on, the board knows what is owed
                 if isinstance(event, RunFinished):
+                    self._untested.add(event.run.scenario)
                     self._contexts = max(self._contexts, _browser_users(event.run))
                 self._on_change(event)
             patience = _CLOSING_SECONDS
@@ -142,8 +196,8 @@ class Loop:
             self._dismiss(self._spare)
             self._spare = None
 
-    def _hire(self, contexts: int = 0) -> Worker:
-        worker = Worker(self._desk.project.root, contexts=contexts, headed=self.headed)
+    def _hire(self, contexts: int = 0, *, trace: bool = False) -> Worker:
+        worker = Worker(self._desk.project.root, contexts=contexts, headed=self.headed, trace=trace)
         self._workers.add(worker)
         return worker
 

@@ -12,25 +12,33 @@ from typing import TYPE_CHECKING, Any
 
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
+from textual import events
+from textual.actions import parse as parse_action
 from textual.app import App, ComposeResult, SuspendNotSupported, SystemCommand
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.containers import Horizontal
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.widgets import ContentSwitcher, Footer, Static
+from textual.widgets import ContentSwitcher, Static
 
 from testdriver.errors import TestdriverError
+from testdriver.run.approved import Approved
 from testdriver.run.desk import Desk
 from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
+from testdriver.store.database import now
 from testdriver_tui import looks
+from testdriver_tui.app.bars import Bar, KeyBar, pressable
 from testdriver_tui.app.crystallize import CrystallizeView
-from testdriver_tui.app.dialogs import Help, Prompt
+from testdriver_tui.app.dialogs import Prompt, Reader
 from testdriver_tui.app.editor import editor_command
+from testdriver_tui.app.help import help_text
 from testdriver_tui.app.lineage import LineageView
 from testdriver_tui.app.loop import Loop
 from testdriver_tui.app.queue import QueueView
 from testdriver_tui.app.rows import Rows
 from testdriver_tui.app.runs import RunsView
+from testdriver_tui.app.triage import Triage
 from testdriver_tui.app.view import View
 
 if TYPE_CHECKING:
@@ -59,9 +67,9 @@ class TestdriverApp(App[int]):
         Binding("tab", "next_view(1)", "Next view", show=False, priority=True),
         Binding("shift+tab", "next_view(-1)", "Previous view", show=False, priority=True),
         Binding("m", "mutate", "Mutate", tooltip="Switch the lab's mutations"),
-        Binding("slash", "filter", "Filter", show=False),
+        Binding("slash", "filter", "Filter"),
         Binding("e", "edit", "Open in $VISUAL or $EDITOR", show=False),
-        Binding("y", "copy", "Copy: the detail, the bug report or the code", show=False),
+        Binding("y", "copy", "Copy", tooltip="Copy the detail, the bug report or the code"),
         Binding("plus", "zoom", "Zoom the pane", show=False),
         Binding("colon", "command_palette", "Command palette, also Ctrl-P", show=False),
         Binding("question_mark,f1", "help", "Help"),
@@ -81,13 +89,16 @@ class TestdriverApp(App[int]):
         self.desk = desk
         self.lab = lab
         self.loop = Loop(desk, targets, self._on_loop_event)
+        self.triage = Triage(self)
+        self.approved: list[Approved] = []
+        self._told_until = now()  # of what left the queue
         self.runs = RunsView()
         self.views: list[View] = [self.runs, QueueView(), LineageView(), CrystallizeView()]
         self.view: View = self.runs
         self._run_at_start = run_at_start
         self._revision = desk.store.revision
         self._counts = (0, 0, 0, 0)
-        self._tabs, self._status = Static(id="tabs"), Static(id="status")
+        self._tabs, self._status = Bar(id="tabs"), Static(id="status")
         self._switcher = ContentSwitcher(self.runs, initial=self.runs.id)
 
     def run_to_the_end(self) -> int:
@@ -101,7 +112,7 @@ class TestdriverApp(App[int]):
     def compose(self) -> ComposeResult:
         yield Horizontal(self._tabs, self._status, id="bar")
         yield self._switcher
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         if os.environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15"):
@@ -118,6 +129,22 @@ class TestdriverApp(App[int]):
         if self._run_at_start:
             self.call_after_refresh(self.loop.run, everything=True)
 
+    async def on_event(self, event: events.Event) -> None:
+        """Each key is acted on before the next is looked at.
+
+        Textual lets a key bubble up through queues, so those typed after it would reach the list
+        and not the prompt that it opens.
+        """
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            screen, self.app_focus = self.screen, True
+            if isinstance(screen, Prompt) and event.is_printable and event.character:
+                screen.field.insert_text_at_cursor(event.character)
+                return
+            for priority in () if isinstance(screen, CommandPalette) else (True, False):
+                if await self._check_bindings(event.key, priority):
+                    return
+        await super().on_event(event)
+
     def on_unmount(self) -> None:
         self.loop.close()
 
@@ -125,21 +152,28 @@ class TestdriverApp(App[int]):
         try:
             offered = sum(candidate.passed for candidate in self.desk.candidates.current())
             self._counts = (0, self.desk.queue.size(), 0, offered)
+            self.approved = self.loop.approved()
             self.view.reload()
+            self._say_what_left()
         except TestdriverError as error:
             self.tell(str(error), severity="error")
         self.show_status()
 
     def show_status(self) -> None:
         tabs = Text()
+        failing = sum(test.standing in ("stale", "broken") for test in self.approved)
         for number, (view, count) in enumerate(zip(self.views, self._counts, strict=True), 1):
-            label = f" {number} {view.TITLE}{f' ({count})' if count else ''} "
-            tabs.append(label, "bold reverse" if view is self.view else "")
+            label = Text(f" {number} {view.TITLE}{f' ({count})' if count else ''} ")
+            if isinstance(view, CrystallizeView) and failing:
+                label.append(f"✗{failing} ", "bold red")
+            label.stylize("bold reverse" if view is self.view else "")
+            tabs.append(pressable(label, str(number)))
         self._tabs.update(tabs)
         loop = self.loop
-        state = f"▶ {loop.doing}" if loop.doing else "‖ paused" if loop.paused else "● watching"
+        idle = "‖ paused" if loop.paused else f"● watching {' '.join(loop.watcher.places)}"
+        state = looks.text(f"▶ {loop.doing}" if loop.doing else idle)
         notes = ["headed"] * loop.headed + (self.lab.mutations if self.lab else [])
-        self._status.update(Text.assemble((" ".join(notes), "dim"), f"  {state} "))
+        self._status.update(Text.assemble((" ".join(notes), "dim"), "  ", state, " "))
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         self.clear_notifications()
@@ -147,12 +181,16 @@ class TestdriverApp(App[int]):
             looks.paragraph(message).plain,
             severity=severity,
             markup=False,
-            timeout=10 if severity == "error" else 3,
+            timeout=4 if severity == "information" else 12,
         )
 
-    def relay(self, replies: Iterable[Replied | Problem]) -> None:
-        for reply in replies:
-            self.tell(reply.message, "error" if isinstance(reply, Problem) else "information")
+    def relay(self, replies: Sequence[Replied | Problem]) -> None:
+        """Of several, the refusals matter most."""
+        refused = [reply.message for reply in replies if isinstance(reply, Problem)]
+        told = refused or [reply.message for reply in replies]
+        if told:
+            more = f"\nLikewise {len(told) - 1} more." if len(told) > 1 else ""
+            self.tell(told[-1] + more, "error" if refused else "information")
 
     def demo_hint(self) -> str:
         _, waiting, _, offered = self._counts
@@ -182,7 +220,7 @@ class TestdriverApp(App[int]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for owner in (self.view, self):
             for binding in type(owner).BINDINGS:
-                if isinstance(binding, Binding) and (binding.action != "mutate" or self.lab):
+                if isinstance(binding, Binding) and self._can_do(owner, binding):
                     action = partial(self.run_action, binding.action, owner)
                     yield SystemCommand(
                         binding.tooltip or binding.description,
@@ -204,10 +242,16 @@ class TestdriverApp(App[int]):
     async def action_next_view(self, distance: int) -> None:
         await self.action_view((self.views.index(self.view) + distance) % len(self.views))
 
-    def action_filter(self) -> None:
-        view = self.view
-        prompt = Prompt("Filter", "Words to look for", typed=view.set_filter)
-        self.push_screen(prompt, lambda words: view.set_filter(words or ""))
+    async def action_quit(self) -> None:
+        async def leave() -> None:
+            await self.triage.finished()  # or a ruling that was just typed would be lost
+            self.exit()
+
+        self.run_worker(leave())
+
+    async def action_filter(self) -> None:
+        prompt = Prompt("Filter", "Words to look for", self.view.set_filter, as_typed=True)
+        await self.push_screen(prompt)
 
     def action_edit(self) -> None:
         if not (place := self.view.place_to_edit()):
@@ -240,24 +284,19 @@ class TestdriverApp(App[int]):
             self.screen.set_focus(self.view.detail)
             self.screen.maximize(self.view.detail, container=False)
 
-    def action_help(self) -> None:
+    async def action_help(self) -> None:
         everywhere = [
             b
             for b in self.BINDINGS
             if isinstance(b, Binding) and (b.action != "mutate" or self.lab)
         ]
         own = vars(type(self.view)).get("BINDINGS", [])
-        self.push_screen(
-            Help(
-                {
-                    self.view.TITLE: own,
-                    "Moving": [*Rows.BINDINGS, *View.BINDINGS],
-                    "Everywhere": everywhere,
-                }
-            )
-        )
+        moving = [*Rows.BINDINGS, *View.BINDINGS]
+        keys = {self.view.TITLE: own, "In every view": moving, "Everywhere": everywhere}
+        text = help_text(keys, self.get_key_display, self.loop.watcher.places)
+        await self.push_screen(Reader("Help", text))
 
-    def action_mutate(self) -> None:
+    async def action_mutate(self) -> None:
         from testdriver_tui.app.mutations import Mutations  # only the demo needs the lab
 
         async def switch(mutations: list[str] | None) -> None:
@@ -267,16 +306,33 @@ class TestdriverApp(App[int]):
                 await self.action_view(0)
                 self.loop.run(everything=True)
 
-        self.push_screen(Mutations(self.lab.mutations if self.lab else []), switch)
+        await self.push_screen(Mutations(self.lab.mutations if self.lab else []), switch)
 
     def _on_loop_event(self, event: Event | None) -> None:
         if not self.is_running or not self.runs.is_attached:
             return
-        if isinstance(event, Loaded | RunFinished):
+        if isinstance(event, Loaded | RunFinished | Replied):
             self.reload()
         elif self.view is self.runs:
             self.runs.redraw()
+        else:
+            self.view.rows.refresh()
         self.show_status()
+
+    def _can_do(self, owner: "View | TestdriverApp", binding: Binding) -> bool:
+        _, name, parameters = parse_action(binding.action)
+        if owner is self:
+            return name != "mutate" or self.lab is not None
+        return bool(binding.description and owner.check_action(name, parameters))
+
+    def _say_what_left(self) -> None:
+        left = [
+            i for i in self.desk.queue.closed(50, self._told_until) if i.closed > self._told_until
+        ]
+        if left:
+            self._told_until = left[0].closed
+            numbers = ", ".join(f"#{item.id}" for item in reversed(left))
+            self.tell(f"{numbers} left the queue: {left[0].closed_because}.", "warning")
 
     def _notice_other_writers(self) -> None:
         if (revision := self.desk.store.revision) != self._revision:

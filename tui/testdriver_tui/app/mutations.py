@@ -18,7 +18,7 @@ class Mutations(ModalScreen[list[str]]):
     BINDINGS = [
         Binding("space", "switch", "On or off"),
         Binding("0", "clear", "All off"),
-        Binding("escape,q", "dismiss", "Cancel"),
+        Binding("escape,q", "app.pop_screen", "Cancel"),
     ]
 
     def __init__(self, on: list[str]) -> None:
@@ -28,7 +28,9 @@ class Mutations(ModalScreen[list[str]]):
 
     def compose(self) -> ComposeResult:
         self._rows.add_class("dialog", "tall")
-        self._rows.border_title = "Change the lab: Space switches · 0 clears · Enter reruns"
+        self._rows.border_title = (
+            "Change the app under test: Space switches · 0 clears · Enter reruns"
+        )
         yield self._rows
 
     def on_mount(self) -> None:
@@ -39,6 +41,7 @@ class Mutations(ModalScreen[list[str]]):
             rows.append(Row(None, partial(Text, title, "bold")))
             rows += [Row(mutation.id, partial(self._row, mutation)) for mutation in mutations]
         self._rows.show(rows)
+        self.set_focus(self._rows)
 
     def action_switch(self) -> None:
         self._on ^= {self._rows.key}

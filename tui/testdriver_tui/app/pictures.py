@@ -1,12 +1,14 @@
-"""Screenshots: in the terminal where it can draw them, and in the system's viewer otherwise."""
+"""Screenshots and traces: in the terminal where it can draw them, or else in a viewer."""
 
 import io
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -16,13 +18,16 @@ from textual.screen import ModalScreen
 
 from testdriver.evidence.run import Stage
 from testdriver.files import write_atomically
+from testdriver_tui import looks
+from testdriver_tui.app.dialogs import Reader
+from testdriver_tui.app.page_text import page_lines
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp
 
 
 class Picture(ModalScreen[None]):
-    BINDINGS = [Binding("escape,q,s,enter", "dismiss", "Close")]
+    BINDINGS = [Binding("escape,q,s,enter", "app.pop_screen", "Close")]
 
     def __init__(self, picture: bytes) -> None:
         super().__init__()
@@ -34,21 +39,41 @@ class Picture(ModalScreen[None]):
         yield Image(io.BytesIO(self._picture), id="picture")
 
 
-def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None:
+async def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None:
     """That of the last of `stages` to have one."""
-    names = [s.surface.screenshot for s in stages if s.surface and s.surface.screenshot]
-    picture = app.desk.history.blob(names[-1]) if names else None
+    pictured = [(s, s.surface.screenshot) for s in stages if s.surface and s.surface.screenshot]
+    picture = app.desk.history.blob(pictured[-1][1]) if pictured else None
     if picture is None:
         app.tell("There is no screenshot here: only finished runs' browser steps have one.")
-        return
-    if not _draws_sharply(app):
+    elif _draws_sharply(app):
+        await app.push_screen(Picture(picture))
+    else:
         file = app.desk.project.private_folder / "screenshot.jpg"
         write_atomically(file, picture)
-        app.tell(f"Saved as {app.desk.project.relative(file)}")
+        place = app.desk.project.relative(file)
         if _has_desktop():
+            app.tell(f"Saved as {place}")
             click.launch(str(file))
-            return
-    app.push_screen(Picture(picture))  # in coarse blocks, if need be
+        else:  # drawn in blocks, no word of it could be read
+            note = looks.text(f"This terminal draws no images. It is saved as {place}", "dim")
+            stage = pictured[-1][0]
+            await app.push_screen(Reader(stage.title, [note, looks.text(""), *page_lines(stage)]))
+
+
+def show_trace(app: "TestdriverApp", traces: Sequence[Path]) -> None:
+    """Each actor has one. The largest is the busiest actor's."""
+    if not traces:
+        app.tell("That run used no browser, so it has no trace.")
+        return
+    file = max(traces, key=lambda trace: trace.stat().st_size)
+    place, warning = app.desk.project.relative(file), "Traces hold passwords in clear."
+    if not has_display():
+        app.tell(f"Saved. {warning} With a display:\nplaywright show-trace {place}", "warning")
+        return
+    app.tell(f"Opening {place}. {warning}")
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-m", "playwright", "show-trace", str(file)]
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet)
 
 
 def _draws_sharply(app: "TestdriverApp") -> bool:
@@ -61,8 +86,11 @@ def _draws_sharply(app: "TestdriverApp") -> bool:
     return renderable.Image in (renderable.SixelImage, renderable.TGPImage)
 
 
-def _has_desktop() -> bool:
+def has_display() -> bool:
     if sys.platform in ("darwin", "win32"):
         return "SSH_TTY" not in os.environ
-    screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    return bool(screen and shutil.which("xdg-open"))
+    return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _has_desktop() -> bool:
+    return has_display() and (sys.platform != "linux" or bool(shutil.which("xdg-open")))

@@ -1,91 +1,106 @@
 """The Queue view: what changed, and is it a bug?"""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual import work
 from textual.binding import Binding
 
-from testdriver.errors import TestdriverError
+from testdriver.evidence.run import Run
 from testdriver.files import write_atomically
 from testdriver.review.queue import Decision, Escalation
-from testdriver.review.rulings import obstacle_to_adopting
-from testdriver.run.events import Replied
-from testdriver.run.jobs import Job
+from testdriver.review.rulings import is_dismissible, obstacle_to_adopting
 from testdriver.store.history import Milestone
 from testdriver_tui import looks
-from testdriver_tui.app import details
+from testdriver_tui.app import evidence_text
 from testdriver_tui.app.dialogs import Confirm, Prompt
-from testdriver_tui.app.pictures import show_screenshot
 from testdriver_tui.app.rows import Row
 from testdriver_tui.app.view import View
 
-_SECTIONS = ("Open", "Ruled", "Adaptations")
 _MOST_PAST = 500
-_EMPTY = {
+_SECTIONS = {  # with what each says when it is empty
     "Open": (
         "The queue is empty. A change of behaviour will wait here for your ruling.\n\nv shows "
-        "what was ruled, and the adaptations that were accepted."
+        "what was ruled, what left by itself, and the adaptations that were accepted."
     ),
     "Ruled": "Nothing has been ruled on yet. v moves on.",
-    "Adaptations": "No change of surface has been absorbed yet. v moves on.",
+    "Left by itself": "Nothing has left the queue without a ruling. v moves on.",
+    "Adaptations": "No change of the pages has been absorbed yet. v moves on.",
 }
+_DECISIONS = {"defect": "red", "intended": "green", "test-fault": "yellow", "dismissed": "dim"}
 
 
 class QueueView(View):
     TITLE = "Queue"
     BINDINGS = [
         Binding("d", "rule('defect')", "Defect", tooltip="Rule it a defect"),
-        Binding("i", "rule('intended')", "Intended", tooltip="Rule it intended: adopt the run"),
+        Binding("i", "adopt", "Intended", tooltip="Rule it intended: adopt the run"),
         Binding("t", "rule('test-fault')", "Test fault", tooltip="Rule it a fault of the test"),
-        Binding("D", "rule('defect', True)", "Rule the whole group a defect", show=False),
-        Binding("I", "rule('intended', True)", "Rule the whole group intended", show=False),
-        Binding("T", "rule('test-fault', True)", "Rule the whole group a test fault", show=False),
-        Binding("v", "section", "View", tooltip="Open, ruled, or accepted adaptations"),
-        Binding("x", "export", "Export a Markdown bug report", show=False),
-        Binding("s", "screenshot", "Show the screenshot", show=False),
+        Binding("c", "dismiss", "Dismiss", tooltip="Dismiss what no longer happens, with no note"),
+        Binding(
+            "D", "rule('defect', True)", "Group defect", tooltip="Rule its whole group a defect"
+        ),
+        Binding("I", "adopt(True)", "Rule its whole group intended", show=False),
+        Binding("T", "rule('test-fault', True)", "Rule its whole group a test fault", show=False),
+        Binding("C", "dismiss(True)", "Dismiss its whole group", show=False),
+        Binding("i,I", "explain_stale", show=False),
+        Binding("space", "select", "Select", tooltip="Select it; a key then acts on all selected"),
+        Binding("a", "select_all", "Select all that are listed", show=False),
+        Binding("n", "next_group(1)", "Next group", show=False),
+        Binding("N", "next_group(-1)", "Previous group", show=False),
+        Binding("u", "undo", "Undo", tooltip="Undo the last ruling; among the ruled, this one's"),
+        Binding("r", "rerun", "Rerun", tooltip="Run its scenario again"),
+        Binding("R", "rerun(True)", "Run its whole group again", show=False),
+        Binding("v", "section", "View", tooltip="Open, ruled, left by itself, or adaptations"),
+        Binding("x", "export", "Export", tooltip="Export a Markdown bug report"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self._section = 0
+        self._section = "Open"
         self._items: dict[int, Escalation] = {}
         self._adaptations: dict[int, Milestone] = {}
-        self._deciding: set[int] = set()
+        self._selected: set[int] = set()
+        self._stale: dict[int, str] = {}
         self._reason = ""
 
     def reload(self) -> None:
-        desk, section = self.app.desk, _SECTIONS[self._section]
-        self.title(section)
-        self._items, self._adaptations, rows = {}, {}, []
-        if section == "Adaptations":
+        desk = self.app.desk
+        self._items, self._adaptations, self._stale, rows = {}, {}, {}, []
+        if self._section == "Adaptations":
             marks = desk.history.adaptations(_MOST_PAST)
             self._adaptations = {m.seq: m for m in marks if self.matches(m.scenario, m.detail)}
-            rows = [
-                Row(seq, partial(_adaptation_row, mark)) for seq, mark in self._adaptations.items()
-            ]
+            rows = [Row(seq, partial(_adaptation_row, m)) for seq, m in self._adaptations.items()]
         else:
-            items = desk.queue.open() if section == "Open" else desk.queue.ruled(_MOST_PAST)
-            items = [i for i in items if self.matches(i.scenario, i.classification, i.reason)]
-            self._items = {item.id: item for item in items if item.id not in self._deciding}
+            self._items = {
+                item.id: item
+                for item in self._listed()
+                if item.id not in self.app.triage.pending
+                and self.matches(item.scenario, item.classification, item.reason, item.cause)
+            }
+        self._selected &= self._items.keys()
         for _, same in groupby(self._items.values(), key=lambda item: item.cause):
             group = list(same)
             rows.append(Row(None, partial(_cause_row, group[0])))
-            rows += [Row(item.id, partial(_item_row, item)) for item in group]
+            rows += [Row(item.id, partial(self._item_row, item)) for item in group]
         self.rows.show(rows)
         self.describe()
 
     def describe(self) -> None:
+        chosen = f", {len(self._selected)} selected" if self._selected else ""
+        self.title(self._section + chosen)
         self.detail.show(self._account(), (self._section, self.rows.key))
+        self.refresh_bindings()
+
+    def chosen_run(self) -> Run | None:
+        found = self._items.get(self.rows.key) or self._adaptations.get(self.rows.key)
+        return self.app.desk.history.get(found.run) if found else None
 
     def place_to_edit(self) -> tuple[str, int] | None:
-        if not (run_id := self._run_id()):
+        if not (run := self.chosen_run()):
             return None
-        run = self.app.desk.history.get(run_id)
         places = [v.place for v in run.evidence.verdicts if v.verdict == "FAIL" and v.place]
         file, _, line = (places or [f"{run.file}:{run.line}"])[0].rpartition(":")
         return file, int(line)
@@ -94,123 +109,187 @@ class QueueView(View):
         item = self._items.get(self.rows.key)
         return self.app.desk.finding(item) if item else super().text_to_copy()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action not in ("rule", "adopt", "dismiss", "rerun", "select", "export"):
+            return True
+        items = self._meant(True in parameters)
+        if action == "adopt":
+            return not all(map(self._staleness, items))
+        if action == "dismiss":
+            return any(is_dismissible(self.app.desk.store, item) for item in items)
+        return bool(items)
+
+    def action_back(self) -> None:
+        if self._selected and self.rows.has_focus:
+            self._selected.clear()
+            self.reload()
+        else:
+            super().action_back()
+
     def action_section(self) -> None:
-        self._section = (self._section + 1) % len(_SECTIONS)
+        names = list(_SECTIONS)
+        self._section = names[(names.index(self._section) + 1) % len(names)]
+        self._selected.clear()
+        self.rows.show([])
         self.reload()
 
-    def action_export(self) -> None:
+    def action_select(self) -> None:
+        self._selected ^= {self.rows.key}
+        self.rows.action_step(1)
+
+    def action_select_all(self) -> None:
+        self._selected = set() if self._selected == self._items.keys() else set(self._items)
+        self.reload()
+
+    def action_next_group(self, distance: int) -> None:
         if item := self._items.get(self.rows.key):
-            file = self.app.desk.project.private_folder / "findings" / f"{item.id}.md"
+            firsts = {each.cause: each.id for each in reversed(self._items.values())}
+            causes = list(dict.fromkeys(each.cause for each in self._items.values()))
+            self.rows.choose(firsts[causes[(causes.index(item.cause) + distance) % len(causes)]])
+
+    def action_export(self) -> None:
+        project = self.app.desk.project
+        files = {project.private_folder / "findings" / f"{i.id}.md": i for i in self._meant()}
+        for file, item in files.items():
             write_atomically(file, self.app.desk.finding(item))
-            self.app.tell(f"Wrote {self.app.desk.project.relative(file)}")
+        self.app.tell(f"Wrote {', '.join(map(project.relative, files))}")
 
-    def action_screenshot(self) -> None:
-        if run_id := self._run_id():
-            run = self.app.desk.history.get(run_id)
-            blamed = {signal.step for signal in run.judgement.signals}
-            stages = [s for s in run.evidence.stages if s.number in blamed and s.surface]
-            show_screenshot(self.app, stages[:1] or run.evidence.stages)
+    def action_rerun(self, whole_group: bool = False) -> None:
+        scenarios = {item.scenario for item in self._meant(whole_group)}
+        board = self.app.loop.board
+        if board.loaded and (missing := scenarios - board.listed.keys()):
+            self.app.tell(f"Not among the scenarios that are loaded: {', '.join(sorted(missing))}")
+        self.app.loop.run(scenarios)
 
-    def action_rule(self, decision: Decision, whole_group: bool = False) -> None:
-        item = self._items.get(self.rows.key)
-        if item is None:
-            return
-        items = (
-            [i for i in self._items.values() if i.cause == item.cause] if whole_group else [item]
+    def action_undo(self) -> None:
+        self.app.triage.undo(self.rows.key if self._section == "Ruled" else None)
+
+    def action_dismiss(self, whole_group: bool = False) -> None:
+        items = [i for i in self._meant(whole_group) if is_dismissible(self.app.desk.store, i)]
+        self.app.triage.dismiss(items)
+        self._leave(items)
+
+    def action_explain_stale(self) -> None:
+        if items := self._meant():
+            self.app.tell(f"It cannot be adopted: {self._staleness(items[0])}. r runs it again.")
+
+    async def action_rule(self, decision: Decision, whole_group: bool = False) -> None:
+        await self.app.push_screen(self._prompt(self._meant(whole_group), decision))
+
+    async def action_adopt(self, whole_group: bool = False) -> None:
+        meant = self._meant(whole_group)
+        items = [item for item in meant if not self._staleness(item)]
+        left = f" ({len(meant) - len(items)} stale, left out)" if items != meant else ""
+        both = [f"#{item.id}" for item in items if self.app.triage.needs_confirming(item)]
+        prompt = self._prompt(items, "intended", left, confirmed=bool(both))
+        question = (
+            f"In {', '.join(both)} the scenario was edited, and the state changed. Adopt both?"
         )
-        subject = f"#{item.id}" if len(items) == 1 else f"all {len(items)} with this difference"
+        await self.app.push_screen(Confirm(question, lambda: prompt) if both else prompt)
 
-        def rule(why: str | None) -> None:
-            if why:
-                self._reason = why
-                self._record(items, decision, why)
+    def _prompt(
+        self, items: list[Escalation], decision: Decision, note: str = "", confirmed: bool = False
+    ) -> Prompt:
+        def rule(why: str) -> None:
+            self._reason = why
+            self.app.triage.rule(items, decision, why, confirmed=confirmed)
+            self._leave(items)
 
-        self.app.push_screen(
-            Prompt(f"Rule {subject}: {decision}", "Why?", recall=self._reason), rule
+        subject = f"#{items[0].id}" if len(items) == 1 else f"these {len(items)}"
+        return Prompt(f"Rule {subject}: {decision}{note}", "Why?", rule, recall=self._reason)
+
+    def _leave(self, items: list[Escalation]) -> None:
+        """The cursor goes to what follows them."""
+        numbers, gone = list(self._items), {item.id for item in items}
+        if self.rows.key in gone and self._section == "Open":
+            after = numbers[numbers.index(self.rows.key) :]
+            self.rows.choose(next((n for n in after + numbers if n not in gone), None))
+        self._selected.clear()
+        self.reload()
+
+    def _listed(self) -> list[Escalation]:
+        queue = self.app.desk.queue
+        if self._section == "Open":
+            return queue.open()
+        return queue.ruled(_MOST_PAST) if self._section == "Ruled" else queue.closed(_MOST_PAST)
+
+    def _meant(self, whole_group: bool = False) -> list[Escalation]:
+        """The selected, or else the one under the cursor; or all that share their causes."""
+        numbers = self._selected or {self.rows.key}
+        items = [self._items[number] for number in sorted(numbers & self._items.keys())]
+        causes = {item.cause for item in items}
+        return [i for i in self._items.values() if i.cause in causes] if whole_group else items
+
+    def _staleness(self, item: Escalation) -> str:
+        if item.id not in self._stale:
+            self._stale[item.id] = self.app.triage.staleness(item)
+        return self._stale[item.id]
+
+    def _item_row(self, item: Escalation) -> Text:
+        rulings = self.app.desk.queue.rulings(item.id) if item.status == "ruled" else []
+        if rulings:
+            last = rulings[-1]
+            lead = Text(f"{last.decision} ", _DECISIONS[last.decision])
+            note = last.why
+        else:
+            lead = Text()
+            times = f"×{item.times}" if item.times > 1 else ""
+            note = item.closed_because or (times if item.reproduced else "not reproduced")
+        return Text.assemble(
+            ("●", "bold cyan") if item.id in self._selected else " ",
+            (f"#{item.id} ", "dim"),
+            lead,
+            looks.text(looks.short_name(item.scenario)),
+            looks.text(f"  {note}", "dim"),
         )
-
-    @work
-    async def _record(self, items: list[Escalation], decision: Decision, why: str) -> None:
-        numbers = {item.id for item in items}
-        try:
-            if decision == "intended":
-                self._deciding |= numbers
-                self.reload()
-                await self._adopt(sorted(numbers), why)
-            else:
-                messages = [self.app.desk.decide(item.id, decision, why).message for item in items]
-                self.app.tell(messages[-1])
-        except TestdriverError as error:
-            self.app.tell(str(error), severity="error")
-        finally:
-            self._deciding -= numbers
-            self.app.reload()
-
-    async def _adopt(self, numbers: list[int], why: str) -> None:
-        job = Job(kind="intended", numbers=tuple(numbers), why=why)
-        replies = await self.app.loop.ask(job)
-        last = replies[-1] if replies else None
-        if isinstance(last, Replied) and last.needs_confirmation:
-            question = "The intent changed, and so did the state. Adopt both?"
-            left = tuple(numbers[len(replies) - 1 :])
-            replies.pop()
-            if await self.app.push_screen_wait(Confirm(question)):
-                replies = await self.app.loop.ask(
-                    job.model_copy(update={"numbers": left, "confirmed": True})
-                )
-        self.app.relay(replies[-1:])
-
-    def _run_id(self) -> str:
-        found = self._items.get(self.rows.key) or self._adaptations.get(self.rows.key)
-        return found.run if found else ""
 
     def _account(self) -> Iterator[RenderableType]:
-        desk, item = self.app.desk, self._items.get(self.rows.key)
-        if not self._run_id():
+        item = self._items.get(self.rows.key)
+        if item is None and self.rows.key is None:
             yield Text(
-                "Nothing matches the filter." if self.filter else _EMPTY[_SECTIONS[self._section]],
-                "dim",
+                "Nothing matches the filter." if self.filter else _SECTIONS[self._section], "dim"
             )
             return
-        run = desk.history.get(self._run_id())
-        yield from details.run_summary(desk, run)
-        if item is None:
-            return
-        yield Text()
-        if not item.reproduced:
-            yield Text("Not reproduced: a later run passed. It may be a race.", "yellow")
-        rulings = desk.queue.rulings(item.id)
+        if item:
+            yield from self._standing(item)
+        if run := self.chosen_run():
+            yield from evidence_text.run_summary(self.app.desk, run)
+            if item:
+                yield from (Text(), *self._advice(item, run))
+            yield from evidence_text.changed_pages(self.app.desk, run)
+
+    def _standing(self, item: Escalation) -> Iterator[Text]:
+        rulings = self.app.desk.queue.rulings(item.id)
         for ruling in rulings:
-            standing = "bold" if ruling is rulings[-1] else "dim strike"
-            yield looks.text(f"§ {ruling.decision}, by {ruling.by}: {ruling.why}", standing)
-        obstacle = obstacle_to_adopting(run)
-        yield looks.text(
-            f"Intended would leave it red: {obstacle}."
-            if obstacle
-            else "Intended would adopt this run as the baseline.",
-            "dim",
-        )
+            style = "bold" if ruling is rulings[-1] else "dim strike"
+            yield looks.text(f"§ {ruling.decision}, by {ruling.by}: {ruling.why}", style)
+        if item.closed_because:
+            yield looks.text(f"It left the queue: {item.closed_because}.", "bold")
+        if item.status == "open" and not item.reproduced:
+            yield Text(
+                "A later run passed. It may be a race; if it is mended, c dismisses it.", "yellow"
+            )
+
+    def _advice(self, item: Escalation, run: Run) -> Iterator[Text]:
+        if item.status != "open":
+            return
+        if stale := self._staleness(item):
+            yield looks.text(f"This run cannot be adopted: {stale}. r runs it again.", "yellow")
+        elif obstacle := obstacle_to_adopting(run):
+            yield looks.text(f"Intended would leave it red: {obstacle}.", "dim")
+        else:
+            yield Text("Intended would adopt this run as the baseline.", "dim")
         if (size := sum(other.cause == item.cause for other in self._items.values())) > 1:
-            yield Text(f"D, I or T rules on all {size} with this difference.", "dim")
+            yield looks.text(f"D, I or T rules on all {size} where {item.heading}.", "dim")
 
 
 def _cause_row(item: Escalation) -> Text:
-    cause = re.sub(r"^step \d+: ", "", item.reason)  # a group's scenarios number their steps apart
-    return Text.assemble(looks.symbol(item.classification), " ", looks.text(cause, "bold"))
-
-
-def _item_row(item: Escalation) -> Text:
-    note = (
-        "  not reproduced" if not item.reproduced else f"  ×{item.times}" if item.times > 1 else ""
-    )
-    return Text.assemble(
-        (f" #{item.id} ", "dim"), looks.text(looks.short_name(item.scenario)), (note, "dim")
-    )
+    return Text.assemble(looks.symbol(item.classification), " ", looks.text(item.heading, "bold"))
 
 
 def _adaptation_row(mark: Milestone) -> Text:
     return Text.assemble(
         ("≈ ", "cyan"),
         looks.text(looks.short_name(mark.scenario)),
-        (f"  {looks.when(mark.at)}", "dim"),
+        looks.text(f"  {mark.detail}", "dim"),
     )

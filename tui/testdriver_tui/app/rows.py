@@ -17,6 +17,7 @@ from textual.strip import Strip
 class Row:
     key: Any  # `None` for a heading, which cannot be chosen
     draw: Callable[[], Text]
+    tail: str = ""  # at the right edge, where it is never cut off
 
 
 class Rows(ScrollView, can_focus=True):
@@ -58,6 +59,13 @@ class Rows(ScrollView, can_focus=True):
         self.virtual_size = Size(0, len(rows))
         self._move_to(next(same, self._position))
 
+    def choose(self, key: Any) -> None:
+        same = (n for n, index in enumerate(self._choosable) if self._rows[index].key == key)
+        self.action_step(next(same, self._position) - self._position)
+
+    def on_resize(self) -> None:
+        self._move_to(self._position)
+
     def action_step(self, distance: int) -> None:
         self._move_to(self._position + distance)
         self.post_message(self.Moved(self))
@@ -77,7 +85,9 @@ class Rows(ScrollView, can_focus=True):
         chosen = bool(self._choosable) and index == self._choosable[self._position]
         margin = "" if self._rows[index].key is None else "▌" if chosen else " "
         line = Text.assemble(margin, self._rows[index].draw(), end="")
-        line.truncate(width, overflow="ellipsis", pad=True)
+        tail = f" {self._rows[index].tail}" if self._rows[index].tail else ""
+        line.truncate(max(width - len(tail), 1), overflow="ellipsis", pad=True)
+        line.append(tail, "dim")
         style = self.get_component_rich_style("rows--cursor") if chosen else self.rich_style
         return Strip(line.render(self.app.console)).apply_style(style)
 

@@ -15,8 +15,9 @@ from testdriver.evidence.run import Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.store.history import Summary
 from testdriver_tui import looks
-from testdriver_tui.app import details
-from testdriver_tui.app.pictures import show_screenshot
+from testdriver_tui.app import evidence_text
+from testdriver_tui.app.help import LAB
+from testdriver_tui.app.pictures import has_display
 from testdriver_tui.app.rows import Row, Rows
 from testdriver_tui.app.view import View
 
@@ -33,7 +34,6 @@ class RunsView(View):
         Binding("c", "cancel", "Cancel", tooltip="Cancel the run under way"),
         Binding("p", "pause", "Pause", tooltip="Pause or resume watching"),
         Binding("b", "headed", "Show or hide the browser in runs", show=False),
-        Binding("s", "screenshot", "Show the step's screenshot", show=False),
     ]
 
     def __init__(self) -> None:
@@ -74,18 +74,19 @@ class RunsView(View):
     def describe(self) -> None:
         name, board = self.rows.key, self.app.loop.board
         stages, verdicts = self._evidence(name)
+        run = self.chosen_run()
+        signals = run.judgement.signals if run else None
         rows = [Row(_SUMMARY, lambda: Text("≡ summary"))] if stages or name == board.running else []
         rows += [
-            Row(stage.number, partial(looks.stage_summary, stage, verdicts)) for stage in stages
+            Row(stage.number, partial(looks.stage_summary, stage, verdicts, signals))
+            for stage in stages
         ]
         if name == board.running and (doing := board.live.doing):
             rows.append(Row(None, lambda: looks.text(f" … {doing.number} {doing.title}", "cyan")))
         self.steps.show(rows)
         number = self.steps.key
         if number not in (None, _SUMMARY):
-            parts = details.stage_detail(
-                stages[number], stages[number - 1] if number else None, verdicts
-            )
+            parts = evidence_text.stage_detail(self.app.desk, run, stages, number, verdicts)
         else:
             parts = self._summary(name, stages, verdicts)
         self.detail.show(parts, (name, number))
@@ -124,13 +125,21 @@ class RunsView(View):
         self.app.show_status()
 
     def action_headed(self) -> None:
+        if not self.app.loop.headed and not has_display():
+            self.app.tell(
+                "There is no display to show a browser on. Each step has its page as text."
+            )
+            return
         self.app.loop.toggle_headed()
         self.app.show_status()
 
-    def action_screenshot(self) -> None:
+    def chosen_run(self) -> Run | None:
+        self._evidence(self.rows.key)
+        return None if self.rows.key == self.app.loop.board.running else self._shown
+
+    def chosen_stages(self) -> Sequence[Stage]:
         stages, _ = self._evidence(self.rows.key)
-        chosen = stages if self.steps.key in (None, _SUMMARY) else [stages[self.steps.key]]
-        show_screenshot(self.app, chosen)
+        return [stage for stage in stages if stage.number == self.steps.key] or stages
 
     def _row(self, name: str) -> Text:
         board, runs = self.app.loop.board, self._recent.get(name, [])
@@ -178,7 +187,7 @@ class RunsView(View):
             )
             yield Text(
                 "\ne opens the file at that line. Saving it runs it again."
-                if problem.file
+                if problem.file.endswith(".py")
                 else "\nr runs it again.",
                 "dim",
             )
@@ -191,9 +200,13 @@ class RunsView(View):
             )
             yield Text(empty, "dim")
             return
+        if self.app.lab and not self.app.lab.mutations:
+            yield from (Text(LAB, "dim"), Text())
         if provisional := board.provisional.get(name):
             failed = [verdict for verdict in provisional if verdict.verdict == "FAIL"]
-            yield details.heading("Provisional", "the edited claims, on the last run's snapshots")
+            yield evidence_text.heading(
+                "Provisional", "the edited claims, on the last run's snapshots"
+            )
             yield from [looks.verdict(verdict) for verdict in failed] or [
                 Text("✓ all pass", "green")
             ]
@@ -204,12 +217,12 @@ class RunsView(View):
             )
             yield Text()
         else:
-            yield from details.run_summary(self.app.desk, self._shown)
+            yield from evidence_text.run_summary(self.app.desk, self._shown)
             yield Text()
         for stage in (
             stages if name == board.running or (self._shown and self._shown.accepted) else ()
         ):
-            yield looks.stage_summary(stage, verdicts)
+            yield looks.stage_summary(stage, verdicts, None if name == board.running else ())
             for verdict in verdicts:
                 if verdict.step == stage.number and (
                     not verdict.invariant or verdict.verdict == "FAIL"
@@ -217,3 +230,5 @@ class RunsView(View):
                     yield Text.assemble("    ", looks.verdict(verdict))
         if self.app.lab and name != board.running:
             yield from (Text(), Text(self.app.demo_hint(), "bold"))
+        if run := self.chosen_run():
+            yield from evidence_text.changed_pages(self.app.desk, run)

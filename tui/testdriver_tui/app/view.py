@@ -1,13 +1,18 @@
 """What the four views have in common: a list, a pane of detail, and a filter."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 
+from testdriver.evidence.run import Run, Stage
 from testdriver_tui import looks
-from testdriver_tui.app.detail import Detail
+from testdriver_tui.app.detail_pane import Detail
+from testdriver_tui.app.evidence_text import steps_that_differ
+from testdriver_tui.app.pictures import show_screenshot, show_trace
 from testdriver_tui.app.rows import Rows
 
 if TYPE_CHECKING:
@@ -20,6 +25,8 @@ class View(Container):
     BINDINGS = [
         Binding("escape,left,h", "back", "Back", show=False),
         Binding("right,l", "deeper", "Into the next pane", show=False),
+        Binding("s", "screenshot", "Open the step's screenshot", show=False),
+        Binding("o", "trace", "Run it again with a Playwright trace, and open that", show=False),
     ]
 
     def __init__(self) -> None:
@@ -40,6 +47,21 @@ class View(Container):
     def describe(self) -> None:
         """Fill the detail pane for the row under the cursor."""
         raise NotImplementedError
+
+    def chosen_run(self) -> Run | None:
+        return None
+
+    def chosen_stages(self) -> Sequence[Stage]:
+        """The steps that the cursor is about: the last with a screenshot is the one to show."""
+        run = self.chosen_run()
+        return (steps_that_differ(run)[:1] or run.evidence.stages) if run else ()
+
+    async def action_screenshot(self) -> None:
+        await show_screenshot(self.app, self.chosen_stages())
+
+    def action_trace(self) -> None:
+        if run := self.chosen_run():
+            self.app.loop.trace(run.scenario, partial(show_trace, self.app))
 
     def place_to_edit(self) -> tuple[str, int] | None:
         return None

@@ -1,4 +1,6 @@
-"""`candidates`, `approve`, `reject` and `thaw`."""
+"""`candidates`, `approve`, `approved`, `reject` and `thaw`."""
+
+import textwrap
 
 import click
 
@@ -55,6 +57,44 @@ def candidates(code: bool, as_json: bool) -> None:
             f"There are no candidates. One takes {needed} accepted runs in a row on one path, "
             "with nothing open in the queue."
         )
+
+
+@click.command()
+@options.as_json
+def approved(as_json: bool) -> int:
+    """Run the approved tests, and say of each: passing, stale or broken. 1 unless all pass."""
+    from rich.text import Text
+
+    from testdriver.crystallize.header import crystallized
+    from testdriver.errors import TestdriverError
+    from testdriver.run.approved import approved_tests, run_approved
+    from testdriver.run.collecting import collect, listed
+    from testdriver_tui import looks
+    from testdriver_tui.output import open_desk, say, say_json
+
+    with open_desk() as desk:
+        project = desk.project
+        if not (names := crystallized(project.root)):
+            raise TestdriverError("There are no approved tests. See `testdriver candidates`.")
+        intents = {f.id: listed(f, project).fingerprint for f in collect(project).scenarios}
+        run_approved(project, desk.store, names)
+        tests = approved_tests(project, desk.store, intents)
+    for test in tests:
+        place = project.relative(test.file)
+        if as_json:
+            say_json(
+                {
+                    "scenario": test.scenario,
+                    "file": place,
+                    "standing": test.standing,
+                    "why": test.why,
+                }
+            )
+            continue
+        say(Text.assemble(looks.test_standing(test.standing), " ", looks.text(place)))
+        if test.why:
+            say(textwrap.indent(test.why, "  "), style="dim")
+    return int(any(test.standing != "passing" for test in tests))
 
 
 def _answer(message: str, as_json: bool, subject: str) -> None:

@@ -35,7 +35,7 @@ def queue(findings: bool, as_json: bool) -> None:
         return
     for _, same in groupby(items, key=lambda item: item.cause):
         group = list(same)
-        say(Text.assemble(looks.badge(group[0].classification), " ", looks.text(group[0].reason)))
+        say(Text.assemble(looks.badge(group[0].classification), " ", looks.text(group[0].heading)))
         for item in group:
             note = (
                 "  seen "
@@ -90,7 +90,7 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
             )
             say(looks.text(looks.facts(run), "dim"), "")
             for stage in run.evidence.stages:
-                say(looks.stage_summary(stage, run.evidence.verdicts))
+                say(looks.stage_summary(stage, run.evidence.verdicts, run.judgement.signals))
                 for line in looks.lines(path_lines(stage.surface), 2) if stage.surface else ():
                     say(line)
             say("", *looks.lines(desk.account(run)))
@@ -99,7 +99,7 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
             if item and item.status == "closed":
                 say(f"  left the queue: {item.closed_because or 'no reason was kept'}", style="dim")
             elif item:
-                say(*next_commands(desk, item.id)[-1:])
+                say(*next_commands(desk, item.id, "")[-1:])
 
 
 @click.command()
@@ -108,9 +108,7 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
 @click.option(
     "-m", "why", required=True, metavar="WHY", help="The reason. It is kept with the ruling."
 )
-@click.option(
-    "--group", is_flag=True, help="Also every open escalation with the identical difference."
-)
+@click.option("--group", is_flag=True, help="Also every open escalation with the same cause.")
 @click.option(
     "--confirm-state", is_flag=True, help="Adopt a changed state together with changed intent."
 )
