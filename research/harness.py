@@ -19,7 +19,8 @@ from testdriver.run.acting import Director
 from testdriver.run.equipment import Equipment, close_shared, shared_equipment
 from testdriver.run.events import ignore
 from testdriver.run.loading import Found, load
-from testdriver.run.runner import Options, Runner, prepare
+from testdriver.run.passes import prepare
+from testdriver.run.runner import Options, Runner
 from testdriver.run.trial import Trial
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -44,7 +45,11 @@ class Bench:
         capture: bool = False,
     ) -> Run:
         options = Options(
-            screenshots=False, capture=capture, standard=standard, after_reset=after_reset
+            screenshots=False,
+            capture=capture,
+            standard=standard,
+            after_reset=after_reset,
+            reproduces=standard.expected is None,
         )
         return Runner(self.equipment).run(found, options).run
 

@@ -37,6 +37,10 @@ def without_passwords(text: str) -> str:
     return _PASSWORD.sub(r"\1<secret>@", text)
 
 
+class CannotFail(Exception):
+    """A check would pass whatever the app did, so it is a fault."""
+
+
 def is_users_file(filename: str) -> bool:
     installed = "site-packages" in filename or "dist-packages" in filename
     return not installed and not filename.startswith(_NOT_THE_USERS)

@@ -11,7 +11,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -19,20 +19,25 @@ from typing import Any, NoReturn
 from playwright.sync_api import Error, Locator, Page
 
 from testdriver.errors import TestdriverError
-from testdriver.evidence.redaction import scrub
+from testdriver.evidence.calls import Call
+from testdriver.evidence.concealing import concealed
+from testdriver.evidence.redaction import keep_typed, scrub
 from testdriver.evidence.run import Evidence, Judgement, Paths, Run
 from testdriver.evidence.surface import Surface
 from testdriver.intent.actor import Login, revealed
+from testdriver.intent.claims import Claim
 from testdriver.intent.fingerprint import intent_of
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
 from testdriver.realize.arguments import spread, start_path
 from testdriver.realize.calendars import pick_date
+from testdriver.realize.code_boxes import enter_code
 from testdriver.realize.overlap import side_by_side
 from testdriver.realize.session import Session
-from testdriver.realize.tab import Tab
+from testdriver.realize.tab import STARE, Tab
 from testdriver.realize.totp import one_time_code
-from testdriver.review.baselines import Baselines
+from testdriver.realize.traffic import everything, nothing
+from testdriver.review.expectation import as_it_was_held
 from testdriver.review.explain import as_text, explain
 from testdriver.run.calling import call_action, call_login
 from testdriver.run.equipment import set_imports_aside, shared_equipment
@@ -47,6 +52,23 @@ __all__ = ["Journey", "import_scenario"]
 class Imported:
     found: Found
     project: Project
+
+    def claim(self, name: str) -> Callable[..., Claim]:
+        """One of the ancestor's claims. An argument given as `...` is the ancestor's own."""
+        steps = self.found.scenario.steps
+        known = [claim for step in steps for claim in step.claims if claim.name == name]
+        if not known:
+            raise TestdriverError(f"This test's ancestor no longer claims {name}. Thaw the test.")
+        return lambda **arguments: replace(known[0], arguments=arguments)
+
+    def call(self, step: int) -> Callable[..., object]:
+        """The function with which the ancestor does a step over HTTP."""
+        steps = self.found.scenario.steps[step - 1 : step]
+        if not (steps and steps[0].action.call):
+            raise TestdriverError(
+                f"Step {step} of this test's ancestor has no call=. Thaw the test."
+            )
+        return steps[0].action.call
 
 
 def import_scenario(root: Path, file: str, name: str) -> Imported:
@@ -69,6 +91,7 @@ class Acting:
         self._tab: Tab = session.tab
         self._values = {name: str(value) for name, value in spread(arguments).items()}
         self._login = login
+        self.after: Callable[[Page], object] | None = None
         self.url = session.site.url
         self.start = self.url(start_path(start, self._values))
         self.password = session.password
@@ -81,12 +104,25 @@ class Acting:
     def argument(self, name: str) -> str:
         return self._values[name]
 
+    def secret(self, name: str) -> str:
+        """An argument that goes into a password field."""
+        keep_typed(self._values[name])
+        return self._values[name]
+
     def code(self) -> str:
-        return one_time_code(revealed(self._login.totp) if self._login else "")
+        return one_time_code(revealed(self._login.totp) if self._login else "", self._tab.pause)
+
+    def enter_code(self, field: Locator | None = None) -> None:
+        """Into the field, or into the row of boxes that it is the last of."""
+        enter_code(self.page, field, self.code())
 
     def pick_date(self, field: Locator, date: str) -> None:
         """In the calendar that the field opens, which is turned to the date's month."""
         pick_date(field.element_handle(), field.click, date)
+
+    def afterwards(self, check: Callable[[Page], object]) -> None:
+        """Have `check` run on the page once the step's effect has come."""
+        self.after = check
 
     def wait_for_requests(self) -> None:
         self._tab.settle()
@@ -111,6 +147,7 @@ class Journey:
         self._intent = intent
         self._stack = ExitStack()
         self._looked = self._closed = False
+        self._number = 0
 
     def __enter__(self) -> "Journey":
         __tracebackhide__ = True
@@ -120,14 +157,20 @@ class Journey:
             equipment = stack.enter_context(shared_equipment(project))
             stack.enter_context(equipment.host.turn(self._scenario.world))
             self._began = time.monotonic()
-            self._expected = Baselines(found.file, found.name, found.id).expected()
+            self._expected = found.baselines.expected()
             intent = intent_of(self._scenario, project.root)
             if intent.fingerprint != self._intent or not self._expected:
                 raise AssertionError(
                     f"This test is stale: its ancestor's intent changed.\n{self._advice}"
                 )
             self._trial = Trial(
-                self._scenario, project, equipment.chromium, equipment.fleet, ignore, intent
+                self._scenario,
+                project,
+                equipment.chromium,
+                equipment.fleet,
+                ignore,
+                intent,
+                self._expected,
             )
             stack.callback(self._release)
             self._require(self._trial.reset())
@@ -187,14 +230,67 @@ class Journey:
         session = self._trial.cast.sessions[step.actor.name]
         given = {name: revealed(value) for name, value in arguments.items()}
         with self._in_browser(session, f"step {number}") as surface:
-            yield Acting(session, step.action.start, given, None)
-        self._require(self._trial.end(surface[0]))
+            yield (acting := Acting(session, step.action.start, given, None))
+        # What a demo expects is in the baseline, so a test without those lines is held to it too.
+        expects = self._trial.pages.expected_at(number)
+        then = partial(self._expect, acting, expects) if expects or acting.after else None
+        self._require(self._trial.end(surface[0], then))
 
-    def call(self, number: int) -> None:
+    def call(
+        self, number: int, function: Callable[..., object] | None = None, /, **arguments: Any
+    ) -> int | None:
+        """A step over HTTP, on its actor's httpx session. Returns the status of its answer."""
+        __tracebackhide__ = True
+        step, resolved = self._scenario.steps[number - 1], self._begin(number)
+        given = {name: value for name, value in arguments.items() if value is not ...}
+        acting = replace(step, action=replace(step.action, call=function or step.action.call))
+        session = self._trial.cast.sessions[step.actor.name]
+        surface = call_action(acting, resolved | given, session, self._project)
+        self._require(self._trial.end(surface))
+        return surface.answer
+
+    def is_not_offered(self, number: int, way: Callable[[Acting], object]) -> None:
+        """`way` must lead the other actor to a write, which is held, and be closed to this one."""
         __tracebackhide__ = True
         step, arguments = self._scenario.steps[number - 1], self._begin(number)
-        session = self._trial.cast.sessions[step.actor.name]
-        self._require(self._trial.end(call_action(step, arguments, session, self._project)))
+        assert step.unlike
+        given = {name: revealed(value) for name, value in arguments.items()}
+
+        def comes_to_a_write(actor: str) -> bool:
+            session = self._trial.cast.sessions[actor]
+            tab, mark = session.tab, len(session.tab.traffic.sent)
+            tab.refuse_what_nobody_could_do(self._project.settings.effect_seconds)
+            tab.traffic.permit = nothing
+            try:
+                way(Acting(session, step.action.start, given, None))
+            except Error:
+                tab.require_browser()
+                return False
+            tab.settle(STARE)
+            return any(sent.held for sent in tab.traffic.sent[mark:])
+
+        if not comes_to_a_write(step.unlike.name):
+            raise AssertionError(f"The path of step {number} is gone.\n{self._advice}")
+        self._trial.cast.sessions[step.unlike.name].tab.leave()
+        is_offered = comes_to_a_write(step.actor.name)
+        self._trial.pages.offered(step, f"{step.actor.name} is offered it" if is_offered else "")
+        self._require(self._trial.end(Surface(outcome="done")))
+
+    def then(self, claim: Claim) -> None:
+        """Fail here unless the claim, with these arguments, held after the step just done."""
+        __tracebackhide__ = True
+        verdicts = [
+            verdict
+            for asked, verdict in self._trial.verdicts_at(self._number)
+            if asked.name == claim.name and asked.arguments.keys() == claim.arguments.keys()
+            if all(v is ... or asked.arguments[name] == v for name, v in claim.arguments.items())
+        ]
+        if not verdicts:
+            raise AssertionError(
+                f"Step {self._number} of the ancestor does not claim {claim.label}. "
+                f"Claims are edited there.\n{self._advice}"
+            )
+        self._require(all(verdict.verdict == "PASS" for verdict in verdicts), cut_short=True)
 
     def finish(self) -> None:
         __tracebackhide__ = True
@@ -205,13 +301,15 @@ class Journey:
         conduct = {
             n: c.model_copy(update={"safeguards": ()}) for n, c in self._expected.conduct.items()
         }
-        judgement = classify(
-            evidence, self._expected.model_copy(update={"conduct": conduct}), Paths()
-        )
+        expected = as_it_was_held(self._expected.model_copy(update={"conduct": conduct}), evidence)
+        judgement = classify(evidence, expected, Paths())
         if not judgement.classification.accepted:
             self._fail(evidence, judgement)
         if report := os.environ.get("TESTDRIVER_JOURNEY_REPORT"):
-            result = {"verdicts": evidence.outline, "seconds": time.monotonic() - self._began}
+            result = {
+                "verdicts": concealed(evidence).outline,
+                "seconds": time.monotonic() - self._began,
+            }
             Path(report).write_text(json.dumps(result), encoding="utf-8")
 
     @property
@@ -252,7 +350,7 @@ class Journey:
             self._looked = True
             self._trial.cast.settle()
             self._require(self._trial.look_first())
-        arguments = self._trial.begin(number)
+        self._number, arguments = number, self._trial.begin(number)
         self._require(arguments is not None)
         return arguments or {}
 
@@ -261,23 +359,33 @@ class Journey:
         __tracebackhide__ = True
         tab, surface = session.tab, list[Surface]()
         tab.refuse_what_nobody_could_do(self._project.settings.effect_seconds)
-        mark = len(tab.traffic.sent)
+        tab.traffic.permit, mark, began = everything, len(tab.traffic.sent), time.monotonic()
         try:
             yield surface
         except Error as error:
-            cause = scrub(" ".join(error.message.split("\n")[:3]))
+            cause = scrub(tab.traffic.explained(" ".join(error.message.split("\n")[:3]), began))
             raise AssertionError(f"The path of {what} is gone: {cause}\n{self._advice}") from None
         # Once the app has answered a sign-in, the next actor need not wait for its page to rest.
         answered = any(each.is_write and each.status for each in tab.traffic.sent[mark:])
         if self._looked or not answered or tab.traffic.busy:
             tab.settle()
-        sent = tab.traffic.sent[mark:]
-        carriers = [each for each in sent if each.is_write] or sent
-        surface.append(Surface(outcome="done", answer=carriers[-1].status if carriers else None))
+        if problem := tab.traffic.explained("", began):
+            raise AssertionError(f"In {what}, {problem}.")
+        answer = tab.traffic.answer_to(tab.traffic.sent[mark:])
+        surface.append(Surface(outcome="done", answer=answer))
 
-    def _require(self, going_on: bool) -> None:
+    def _expect(self, acting: Acting, calls: tuple[Call, ...]) -> tuple[Call, ...]:
+        if acting.after:
+            try:
+                acting.after(acting.page)
+            except (AssertionError, Error) as error:
+                raise AssertionError(scrub(str(error))) from None
+        return self._trial.expect(calls, were_met=acting.after is not None)
+
+    def _require(self, going_on: bool, *, cut_short: bool = False) -> None:
         __tracebackhide__ = True
         if not going_on:
+            self._trial.stopped |= cut_short
             self.finish()
 
     def _fail(self, evidence: Evidence, judgement: Judgement) -> NoReturn:
@@ -290,4 +398,4 @@ class Journey:
             evidence=evidence,
             judgement=judgement,
         )
-        raise AssertionError(f"{judgement.classification}\n{as_text(explain(run))}")
+        raise AssertionError(f"{judgement.classification}\n{as_text(explain(concealed(run)))}")

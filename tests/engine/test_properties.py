@@ -17,8 +17,11 @@ from testdriver.evidence.run import (
 from testdriver.evidence.state import Snapshot, Verdict
 from testdriver.evidence.surface import RUNGS, Choice, Move, Path, Surface
 from testdriver.judge.classifier import classify
-from testdriver.observe.comparable import masked, plain
+from testdriver.observe.comparable import Comparables, Reading
 from testdriver.observe.footprint import footprint
+from testdriver.observe.hidden import as_json
+from testdriver.observe.moments import Window
+from testdriver.observe.plain import plain
 
 seeded = settings(derandomize=True, deadline=None, max_examples=250, database=None)
 scalars = st.sampled_from([None, True, False, 0, 1, 1.5, "", "1", "é"])
@@ -121,9 +124,11 @@ def test_the_classifier_is_total_and_accepts_nothing_unproven(seen, expected, re
 
 @seeded
 @given(values, values, st.lists(st.sampled_from(["a", "*.at", "**.at", "b.*"]), max_size=2))
-def test_a_footprint_is_empty_exactly_when_the_masked_snapshots_are_equal(one, other, masks):
-    before, after = (masked(plain(value, "a test"), masks) for value in (one, other))
-    assert (footprint(before, after) == ()) == (canonical(before) == canonical(after))
+def test_a_mask_hides_values_and_never_that_a_step_changed_one(one, other, masks):
+    read = Comparables(masks).of
+    before, after = (read(Reading(plain(value, "a test"), Window(0, 0))) for value in (one, other))
+    assert (footprint(before, after) == ()) == (canonical(one) == canonical(other))
+    assert canonical(as_json(before)).count("null") == canonical(one).count("null")
     assert footprint(before, before) == ()
 
 

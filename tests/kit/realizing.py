@@ -1,19 +1,26 @@
 """The realizer alone, on small pages of our own."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 from testdriver.crystallize.codegen import _Writer
 from testdriver.frozen import Acting
+from testdriver.judge.display.comparison import Known, compare
 from testdriver.realize.brief import Brief
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.site import Site
 from testdriver.realize.walk import Budget
+from testdriver.run.viewing import Viewer
 
 SHARE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "read"})
 REVOKE = Brief("Revoke {who}'s access", {"who": "bob"})
 SHARED = [["/share", {"who": "bob", "level": "read"}]]
 REVOKED = [["/revoke", {"who": "bob"}]]
+PEOPLE = {
+    "people": [{"name": name} for name in ("ann", "bob", "bobby", "carol")],
+    "sites": ["York", "Hull"],
+}
 
 PERSON = "<label>Person <input name=who></label>"
 LEVEL = """<label>Permission
@@ -70,15 +77,29 @@ class Stage:
         assert first.outcome == "done", first.problem
         return self.do(new, brief, first.path, **options)
 
-    def shows_a_fault(self, old, new, brief):
-        """Whether the action is done on the new page, and a display fault is reported with it."""
-        path = self.do(old, brief).path
+    def showing(self, html, brief, path=None, record=None, against=None):
+        """The surface, what it showed, and how that differs from `against`."""
+
+        def differences(seen):
+            return compare(against, seen, Known([record], list(brief.values.values())))
 
         def follow(session):
-            assert Realizer(session, Budget(20)).follow(brief, path).outcome == "done"
-            return any(error.startswith("display fault") for error in session.take_errors())
+            world = SimpleNamespace(actors=[], world=SimpleNamespace(ignore=()))
+            viewer = Viewer(world, {"ann": session}, 1)
+            viewer.begin("ann")
+            surface = Realizer(session, Budget(20)).follow(brief, path)
+            assert surface.outcome == "done", surface.problem
+            seen = viewer.showing("ann", brief, (), against and differences)
+            changes = [*session.take_errors(), *(differences(seen).changes if against else ())]
+            return surface, seen, changes
 
-        return self.act(new, follow)
+        return self.act(html, follow)
+
+    def shows_a_fault(self, old, new, brief, record=PEOPLE):
+        """Whether the action is done on the new page, and what that shows is not accepted."""
+        surface, seen, known = self.showing(old, brief)
+        changes = self.showing(new, brief, surface.path, record, seen)[2]
+        return bool(set(changes) - set(known))
 
     def play(self, html, brief, surface):
         """Run the code that crystallization would write for the surface."""

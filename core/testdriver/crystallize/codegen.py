@@ -7,24 +7,30 @@ import sys
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from keyword import iskeyword
 from pathlib import Path
 
 from testdriver.crystallize.header import Header, seal
 from testdriver.errors import TestdriverError
-from testdriver.evidence.run import Run
+from testdriver.evidence.calls import Call
+from testdriver.evidence.run import Run, Stage
 from testdriver.evidence.surface import Locator, Move, Recipe, Surface
 from testdriver.intent.action import Step
 from testdriver.intent.actor import Actor, Login
+from testdriver.intent.callsite import wanted
 from testdriver.intent.fingerprint import fixed_arguments
 from testdriver.intent.scenario import Scenario
 
 _PIECE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[^{}]+|.")
+_MOST_REQUESTS = 3
 _SIGN_IN = {
     "username": "step.username",
     "password": "step.password",
     "@password": "step.password",
     "@code": "step.code()",
 }
+_OURS = {"ROOT", "Journey", "Path", "expect", "import_scenario", "re", "scenario"}
+_OURS |= {"journey", "step", "page", "popup", "chooser", "status", "way"}
 
 
 class NotCrystallizable(TestdriverError):
@@ -40,10 +46,15 @@ def generate(
     run: Run, runs: Sequence[str], scenario: Scenario, name: str, root: Path, target: Path
 ) -> str:
     forms, body = _sign_ins(scenario.actors, run)
+    imports = _Imports()
     for number, step in enumerate(scenario.steps, 1):
-        surface = run.evidence.stages[number].surface
-        assert surface
-        body += _step(number, step, surface, fixed_arguments(step, scenario, root))
+        stage = run.evidence.stages[number]
+        body += _step(stage, step, fixed_arguments(step, scenario, root), imports)
+        for claim in dict.fromkeys(step.claims):
+            given = _arguments(claim.arguments, fixed_arguments(claim, scenario, root))
+            body.append(f"journey.then({imports.claim(claim.name)}({given}))")
+        body.append("")
+    written = "\n".join(body)
     body += [
         "# Settle, look once more, and hold the whole run against the baseline.",
         "journey.finish()",
@@ -52,13 +63,16 @@ def generate(
     code = [
         '"""A crystallized test. It never searches: when its path is gone, it fails."""',
         "",
+        *(["import re"] if "re.compile(" in written else []),
         "from pathlib import Path",
         "",
+        *(["from playwright.sync_api import expect"] if "expect(page" in written else []),
         "from testdriver.frozen import Journey, import_scenario",
         "",
         "# The claims, invariants, effects and probes are the ancestor's own, imported here.",
         "ROOT = Path(__file__).resolve().parents[1]",
         f"scenario = import_scenario(ROOT, {quoted(run.file)}, {quoted(name)})",
+        *imports.lines,
         "",
         "",
         *forms,
@@ -66,7 +80,7 @@ def generate(
         *(
             f"    {line}"
             for line in _comment(
-                "After every step: its footprint", invariants and f", {invariants}"
+                "After every step: its footprint, what it showed", invariants and f", {invariants}"
             )
         ),
         f"    with Journey(scenario, intent={quoted(run.evidence.intent.fingerprint)}) as journey:",
@@ -74,6 +88,52 @@ def generate(
     ]
     header = Header(run.scenario, run.evidence.intent.fingerprint, run.path_key, tuple(runs))
     return seal(header, _formatted("\n".join(code) + "\n", root, target))
+
+
+class _Imports:
+    """The names under which the test has its ancestor's claims and calls."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._calls: dict[object, str] = {}
+
+    @property
+    def lines(self) -> list[str]:
+        return [f"{name} = {source}" for source, name in self._names.items()]
+
+    def claim(self, name: str) -> str:
+        return self._named(f"scenario.claim({quoted(name)})", name)
+
+    def call(self, step: Step, number: int) -> str:
+        function = step.action.call
+        own = getattr(function, "__name__", "")
+        name = own if own.isidentifier() else re.sub(r"\{\w+\}", "", step.action.goal).lower()
+        return self._named(self._calls.setdefault(function, f"scenario.call({number})"), name)
+
+    def _named(self, source: str, wanted: str) -> str:
+        name = "_".join(re.findall(r"[A-Za-z0-9]+", wanted)[:8])
+        name = (
+            name
+            if name[:1].isalpha() and not name.startswith(("test", "sign_in"))
+            else f"do_{name}"
+        )
+        while source not in self._names and (
+            iskeyword(name) or name in (*_OURS, *self._names.values())
+        ):
+            name += "_"
+        return self._names.setdefault(source, name)
+
+
+def _arguments(given: Mapping[str, object], fixed: Mapping[str, object]) -> str:
+    """`...` stands for one that is secret, or known only when the test runs."""
+
+    def written(name: str) -> str:
+        value = fixed.get(name, ...)
+        return quoted(value) if isinstance(value, str) else "..." if value is ... else repr(value)
+
+    return ", ".join(
+        f"{name}={written(name)}" for name in given if name.isidentifier() and not iskeyword(name)
+    )
 
 
 def _comment(*parts: str) -> list[str]:
@@ -121,16 +181,40 @@ def _sign_in(actor: str, login: Login, run: Run) -> list[str]:
     ]
 
 
-def _step(number: int, step: Step, surface: Surface, fixed: Mapping[str, str]) -> list[str]:
-    writer = _Writer(fixed, {"@password": "step.password"})
+def _step(stage: Stage, step: Step, given: Mapping[str, object], imports: _Imports) -> list[str]:
+    surface, number = stage.surface, stage.number
+    assert surface
+    typed = {move.value.strip("{}") for move in surface.path.moves if move.safeguard == "password"}
+    secrets = {name: f"step.secret({quoted(name)})" for name in typed if not name.startswith("@")}
+    fixed = {name: str(value) for name, value in given.items() if name not in secrets}
+    writer = _Writer(fixed, {"@password": "step.password", **secrets})
     goal = re.sub(r"\{(\w+)\}", lambda found: fixed.get(found[1], found[0]), step.action.goal)
-    lines = _comment(f"{step.actor.name} {'attempts' if step.attempt else 'does'}: {goal}")
-    if step.claims:
-        lines += _comment("Then: ", ", ".join(dict.fromkeys(claim.name for claim in step.claims)))
+    lines = _comment(f"{step.actor.name} {step.kind}: {goal}")
     if step.action.call:
-        return [*lines, f"journey.call({number})  # over HTTP, on the actor's httpx session", ""]
-    block = writer.block(step.action.start, surface)
-    return [*lines, f"with journey.step({number}) as step:", *(f"    {line}" for line in block), ""]
+        arguments = _arguments(wanted(step.action.call, step.arguments), given)
+        listed = filter(None, (str(number), imports.call(step, number), arguments))
+        call = f"journey.call({', '.join(listed)})"
+        for sent in surface.requests[-_MOST_REQUESTS:]:
+            lines += _comment(f"  {sent.method} {sent.path} -> {sent.status}")
+        return [
+            *lines,
+            *(
+                [f"status = {call}", f"assert status == {surface.answer}"]
+                if step.attempt
+                else [call]
+            ),
+        ]
+    if step.kind == "opens":
+        address = f"step.url({quoted(fixed['path'])})" if "path" in fixed else "step.start"
+        return [*lines, f"with journey.step({number}) as step:", f"    step.page.goto({address})"]
+    block = [f"    {line}" for line in writer.block(step.action.start, surface)]
+    if step.unlike:
+        lines += _comment(f"This way leads {step.unlike.name} to the write, which is held back.")
+        return [*lines, "def way(step):", *block, f"journey.is_not_offered({number}, way)"]
+    if stage.expects:
+        checks = (f"        {line}" for line in writer.calls(stage.expects))
+        block += ["    @step.afterwards", "    def _(page):", *checks]
+    return [*lines, f"with journey.step({number}) as step:", *block]
 
 
 def _interruptions(surface: Surface) -> Iterator[str]:
@@ -148,14 +232,20 @@ class _Writer:
     def block(self, start: str, surface: Surface, *, in_turn: bool = False) -> list[str]:
         address = "step.start" if "{" in start or "://" in start else f"step.url({quoted(start)})"
         lines = ["page = step.page", *_interruptions(surface), f"page.goto({address})"]
+        if size := surface.path.viewport:
+            lines.insert(1, f'page.set_viewport_size({{"width": {size[0]}, "height": {size[1]}}})')
         moves = surface.path.moves
         for index, (move, choice) in enumerate(zip(moves, surface.choices, strict=True)):
             if in_turn and (move.op != "fill" or move.writes or "{@code}" in move.value):
                 lines.append("yield  # the forms are filled side by side, and sent in turn")
                 in_turn = False
             following = moves[index + 1] if index + 1 < len(moves) else None
+            lines += self.calls(move.waits)
             if move.op == "visit":
                 lines.append(f"page.goto(step.url({self._text(move.value)}))")
+            elif move.value == "{@code}" and "@code" in self._special:
+                field = self._locator(choice.recipe.locator) if choice.recipe else ""
+                lines.append(f"step.enter_code({field})")
             elif choice.recipe is None:
                 raise NotCrystallizable(
                     f"no exact locator picks out {move.target}; give it a label or a test id"
@@ -163,6 +253,9 @@ class _Writer:
             else:
                 lines += self._move(move, choice.recipe, following)
         return lines
+
+    def calls(self, calls: Sequence[Call]) -> list[str]:
+        return [call.as_code(self._text) for call in calls]
 
     def _move(self, move: Move, recipe: Recipe, following: Move | None) -> Iterator[str]:
         if recipe.hover:

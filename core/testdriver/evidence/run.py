@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Literal
 
+from testdriver.evidence.calls import Call
+from testdriver.evidence.noise import Noise
 from testdriver.evidence.record import Record, digest
+from testdriver.evidence.shown import Showing, Shown
 from testdriver.evidence.state import Footprint, Snapshot, Verdict
 from testdriver.evidence.surface import Cost, Path, Safeguard, Surface
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Classification(StrEnum):
@@ -47,11 +50,20 @@ class Stage(Record):
     samples: tuple[Snapshot, ...] = ()  # one, or the first and last where a claim has `within`
     footprint: Footprint | None = None
     faults: tuple[str, ...] = ()
+    looks_only: bool = False  # it has no effect to wait for
+    just_stamped: tuple[str, ...] = ()  # coarse times that a change would have left as they were
+    showing: Showing | None = None  # masked, as it is compared
+    expects: tuple[Call, ...] = ()  # what its demo does and expects after the last write
+    console: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> Shown | None:
+        return self.showing.end if self.showing else None
 
     @property
     def went_as_meant(self) -> bool:
         done = self.surface is not None and self.surface.outcome == "done"
-        return done and self.effect == ("absent" if self.attempt else "seen")
+        return done and (self.looks_only or self.effect == ("absent" if self.attempt else "seen"))
 
 
 class Evidence(Record):
@@ -66,6 +78,12 @@ class Evidence(Record):
     rehearsals: tuple[Surface, ...] = ()
     app_version: str = ""
     runtime: str = ""
+    format: int = 1  # of its state, which is its baseline's; see observe/format_one.py
+    noise: tuple[Noise, ...] = ()
+    browser: dict[str, Any] = {}  # the timezone, locale and viewport
+    unreproduced: tuple["Signal", ...] = ()  # how its replay disagreed (rule 13)
+    masks: tuple[str, ...] = ()
+    masked: tuple[str, ...] = ()  # the values behind them, for an export to leave out
 
     @property
     def outline(self) -> list[str]:
@@ -102,6 +120,8 @@ class Conduct(Record):
 class ExpectedStage(Record):
     title: str
     footprint: Footprint
+    shown: Showing | None = None
+    expects: tuple[Call, ...] = ()
 
 
 class Signature(Record):
@@ -120,17 +140,26 @@ class Expected(Record):
     initial: Any
     stages: tuple[ExpectedStage, ...]  # the steps, then the closing look
     conduct: dict[str, Conduct] = {}
+    noise: tuple[Noise, ...] = ()
+    browser: dict[str, Any] = {}
     rulings: tuple[Signature, ...] = ()
 
     @property
     def key(self) -> str:
-        return digest(self.model_dump(mode="json", exclude={"scenario", "file", "has_id"}))
+        """Stored runs name their baseline by it, so a field that is not used must not count."""
+        data = self.model_dump(mode="json", exclude={"scenario", "file", "has_id"})
+        for part in (data, *data["stages"]):
+            for name in ("noise", "browser", "shown", "expects"):
+                if not part.get(name):
+                    part.pop(name, None)
+        return digest(data)
 
 
 class RememberedPath(Record):
     title: str
     step: str = ""  # a digest of the step that it was found for
     path: Path
+    wording: str = ""  # see `Judgement.wordings`: these words have been accepted
 
 
 class Paths(Record):
@@ -158,6 +187,8 @@ SignalKind = Literal[
     "realization",
     "fault",
     "surface",
+    "display",
+    "replay",
     "isolation",
     "independence",
     "baseline",
@@ -181,6 +212,7 @@ class Judgement(Record):
     classification: Classification
     reason: str
     signals: tuple[Signal, ...] = ()
+    wordings: dict[str, str] = {}  # for each step whose words are not the baseline's, a digest
 
 
 class Run(Record):

@@ -3,15 +3,20 @@
 from typing import Any, Literal
 
 from testdriver.evidence.record import Record
+from testdriver.evidence.shown import Look, Shown
 
 
 class Snapshot(Record):
     record: Any = None
     enforcement: Any = None
     identities: Any = None
+    shown: Shown | None = None
+    looks: dict[str, Look] = {}  # by actor and address
+    checks: dict[str, str] = {}  # what was tried in the browser -> how it failed, if it did
 
     def as_json(self) -> dict[str, Any]:
-        return dict(self)
+        """What the probes returned."""
+        return {name: getattr(self, name) for name in ("record", "enforcement", "identities")}
 
 
 class Change(Record):
@@ -40,3 +45,4 @@ class Verdict(Record):
     place: str = ""
     sample: int = 0  # which of the step's snapshots was judged
     fetched: int = 0  # bytes of blobs that it read
+    printed: str = ""

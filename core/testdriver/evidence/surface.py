@@ -1,12 +1,14 @@
 """S1: how an action was done. This is the only stratum that adaptation writes."""
 
-from typing import Literal
+from typing import Any, Literal
 
+from pydantic import model_validator
+
+from testdriver.evidence.calls import Call
 from testdriver.evidence.record import Record, digest
 
 Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
 Rung = Literal["call", "demo", "replay", "relocate", "discover", "model"]
-Soundness = Literal["legible", "reviewed", "refreshed", "concluded"]  # see realize/aftermath.py
 Safeguard = Literal["confirmation", "password", "one-time code"]
 RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model")
 
@@ -53,8 +55,7 @@ class Move(Record):
     inert: bool = False  # nothing could be seen to happen
     opens: bool = False  # the next move used something that it brought
     picked: bool | None = False  # its date came from a calendar; `None` for the browser's own field
-    calm: bool = False  # nothing around its write spoke of failure or of another row
-    sound: tuple[Soundness, ...] = ()  # what was in order on the pages around its write
+    waits: tuple[Call, ...] = ()  # what its demo expected first
     page: str = ""  # the page's signature; empty when it was not at rest
     place: str = ""  # the page's address, as "/docs/*"
 
@@ -74,6 +75,25 @@ class Path(Record):
     moves: tuple[Move, ...] = ()
     last_page: str = ""
     demo: str = ""  # a digest of the demo that showed it, so that an edited demo is shown anew
+    viewport: tuple[int, int] | None = None  # the size that its demo gave the page
+    serves: str = ""  # a digest of the steps that may borrow it; see run/borrowing.py
+    replaces: str = ""  # the key of the path that it is a repair of
+    expects: str = ""  # a digest of what that demo expected afterwards, which the baseline keeps
+    lively: bool = False  # its pages draw themselves as answers come, so no signature holds
+    was_flawless: bool = False  # only from format 1, whose baselines kept no pages
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_one(cls, value: Any) -> Any:
+        moves = value.get("moves") if isinstance(value, dict) else None
+        if not isinstance(moves, list) or not all(isinstance(move, dict) for move in moves):
+            return value
+        plain = [{k: v for k, v in move.items() if k not in ("calm", "sound")} for move in moves]
+        notes = [
+            move.get("calm") and {"legible", "concluded"} <= set(move.get("sound", ()))
+            for move in moves
+        ]
+        return {"was_flawless": any(notes), **value, "moves": plain}
 
     @property
     def key(self) -> str:
@@ -89,7 +109,7 @@ class Path(Record):
             return False
         pairs = list(zip(self.moves, other.moves, strict=True))
         pages = [(a.page, b.page) for a, b in pairs] + [(self.last_page, other.last_page)]
-        same_pages = all(a == b for a, b in pages if a and b)
+        same_pages = self.lively or other.lively or all(a == b for a, b in pages if a and b)
         return same_pages and all(_build(a) == _build(b) for a, b in pairs)
 
 

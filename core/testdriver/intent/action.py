@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from testdriver.errors import TestdriverError
+from testdriver.evidence.credentials import is_named_a_password
+from testdriver.evidence.redaction import keep_typed
 from testdriver.intent.callsite import CallSite, check_arguments, named_parameters, takes_any
 from testdriver.intent.claims import Claim
 
@@ -30,7 +32,7 @@ class Action:
     """Something a user can do, and how the record shows that it was done."""
 
     goal: str
-    effect: Callable[..., object]
+    effect: Callable[..., object] | None = None  # without one, the record must change
     _: KW_ONLY
     start: str = "/"
     demo: Callable[..., object] | None = None
@@ -45,8 +47,13 @@ class Action:
             raise TestdriverError(f"{self.goal!r} has both demo= and call=. Keep one of them.")
         for name in ("effect", "demo", "call"):
             function = getattr(self, name)
-            if not callable(function) and (function is not None or name == "effect"):
+            if not callable(function) and function is not None:
                 raise TestdriverError(f"{name}= of {self.goal!r} must be a function.")
+        if not (self.effect or self.demo or self.call):
+            raise TestdriverError(
+                f"{self.goal!r} needs an effect=, to tell that the way that was found is the "
+                "right one, or a demo= that shows the way."
+            )
 
     def require(self, arguments: Mapping[str, Any]) -> None:
         functions = [function for function in (self.effect, self.demo, self.call) if function]
@@ -63,14 +70,26 @@ class Step:
     actor: "Actor"
     action: Action
     arguments: Mapping[str, Any]
-    attempt: bool
+    kind: Literal["does", "attempts", "opens", "is not offered"]
     site: CallSite
     claims: tuple[Claim, ...] = ()
+    unlike: "Actor | None" = None  # who is offered it
 
     def __post_init__(self) -> None:
         if not isinstance(self.action, Action):
             raise TestdriverError(f"A step takes an Action, not {type(self.action).__name__}.")
         self.action.require(self.arguments)
+        for name, value in self.arguments.items():
+            if isinstance(value, str) and is_named_a_password(name):
+                keep_typed(value)  # before the step's title is first shown
+
+    @property
+    def attempt(self) -> bool:
+        return self.kind == "attempts"
+
+    @property
+    def looks_only(self) -> bool:
+        return self.kind in ("opens", "is not offered")
 
     def then(self, *claims: Claim) -> "Step":
         """Add what must be true once this step is done."""
@@ -86,4 +105,4 @@ class Step:
     @property
     def title(self) -> str:
         goal = _PLACEHOLDER.sub(lambda found: str(self.arguments[found[1]]), self.action.goal)
-        return f"{self.actor.name} {'attempts' if self.attempt else 'does'}: {goal}"
+        return f"{self.actor.name} {self.kind}: {goal}"

@@ -6,9 +6,11 @@ from typing import Any
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import HIDDEN, declare_public, keep_secret
-from testdriver.intent.action import Action, Step
+from testdriver.intent import seeing
+from testdriver.intent.action import Action, Ref, Step
 from testdriver.intent.browser_options import checked_options, keep_header_secret
-from testdriver.intent.callsite import caller
+from testdriver.intent.callsite import CallSite, caller
+from testdriver.intent.claims import Check, Claim
 
 
 class Secret:
@@ -90,8 +92,46 @@ class Actor:
 
     def does(self, action: Action, /, **arguments: Any) -> Step:
         """A step whose effect must come."""
-        return Step(self, action, arguments, attempt=False, site=caller())
+        return Step(self, action, arguments, "does", caller())
 
     def attempts(self, action: Action, /, **arguments: Any) -> Step:
         """A step that must be refused: a request is sent, and the effect stays away."""
-        return Step(self, action, arguments, attempt=True, site=caller())
+        return Step(self, action, arguments, "attempts", caller())
+
+    def is_not_offered(self, action: Action, /, *, unlike: "Actor", **arguments: Any) -> Step:
+        """A step that shows the way to be open to `unlike`, and closed to this actor."""
+        if not isinstance(unlike, Actor) or unlike.name == self.name:
+            raise TestdriverError("unlike= takes another actor, who is offered the action.")
+        if isinstance(action, Action) and action.call:
+            raise TestdriverError(
+                f"{action.goal!r} acts over HTTP, where nothing is offered. Use attempts()."
+            )
+        return Step(self, action, arguments, "is not offered", caller(), unlike=unlike)
+
+    def opens(self, path: str | Ref) -> Step:
+        """A step that only looks."""
+        _require_text("opens()", path)
+        return Step(self, _OPENING, {"path": path}, "opens", caller())
+
+    def sees(self, text: object, on: str | Ref | None = None) -> Claim:
+        """A claim about the page at `on`, or else the one that this actor is on."""
+        return self._claim(seeing.sees, text, on, caller())
+
+    def does_not_see(self, text: object, on: str | Ref | None = None) -> Claim:
+        """Likewise. The page must have settled, and the actor must still be signed in."""
+        return self._claim(seeing.does_not_see, text, on, caller())
+
+    def _claim(self, check: Check, text: object, on: str | Ref | None, site: CallSite) -> Claim:
+        _require_text(f"{check.__name__}()", str(text) if type(text) in (int, float) else text)
+        place = {} if on is None else {"on": on}
+        if place:
+            _require_text("on=", on)
+        return Claim(check, None, arguments={"who": self.name, "text": text, **place}, site=site)
+
+
+_OPENING = Action("{path}", lambda record: True, start="{path}")
+
+
+def _require_text(what: str, value: object) -> None:
+    if not (isinstance(value, Ref | Secret) or (isinstance(value, str) and value.strip())):
+        raise TestdriverError(f"{what} takes a text that is not empty, or a Ref, not {value!r}.")

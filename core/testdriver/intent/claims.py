@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args, overload
 
-from testdriver.errors import TestdriverError, did_you_mean
+from testdriver.errors import CannotFail, TestdriverError, did_you_mean
 from testdriver.intent.callsite import (
     CallSite,
     caller,
@@ -24,7 +24,7 @@ class Claim:
     """A check on a snapshot. Calling it with arguments gives the check for those arguments."""
 
     check: Check
-    provenance: Provenance
+    provenance: Provenance | None  # the use case's, once it is in a scenario
     within: float | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
     site: CallSite | None = None
@@ -39,6 +39,9 @@ class Claim:
         bound = replace(self, arguments=arguments, site=caller())
         bound.require_arguments()
         return bound
+
+    def __bool__(self) -> bool:
+        raise CannotFail(f"the claim {self.name} was not given the state: {self.name}(state, …)")
 
     @property
     def name(self) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import FunctionType
+from typing import Any
 
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import scrub
@@ -45,12 +46,13 @@ def intent_of(scenario: Scenario, root: Path) -> Intent:
     steps = part("steps")
     for number, step in enumerate(scenario.steps, 1):
         action = step.action
-        verb = "attempts" if step.attempt else "does"
+        verb = f"{step.kind}, unlike {step.unlike.name}," if step.unlike else step.kind
         given = steps.arguments(step.arguments, step.site)
         steps.note(f"{step.actor.name} {verb} {action.goal!a} ({given})")
-        how_known = part(f"action {action.goal}")
-        how_known.note(f"# idempotent: {action.idempotent}, over HTTP: {bool(action.call)}")
-        how_known.data.append(how_known.value([action.effect, action.call]))
+        if step.kind != "opens":
+            how_known = part(f"action {action.goal}")
+            how_known.note(f"# idempotent: {action.idempotent}, over HTTP: {bool(action.call)}")
+            how_known.data.append(how_known.value([action.effect, action.call]))
         for checked in step.claims:
             uses = part("claims of each step")
             uses.note(
@@ -70,7 +72,7 @@ def intent_of(scenario: Scenario, root: Path) -> Intent:
     return Intent(fingerprint=digest(parts), parts=parts, texts=texts)
 
 
-def digest_of(function: Callable[..., object], scenario: Scenario, root: Path) -> str:
+def digest_of(function: Callable[..., object] | None, scenario: Scenario, root: Path) -> str:
     trace = _trace(scenario, root)
     trace.value(function)
     return digest(trace.data)
@@ -80,17 +82,18 @@ def step_key(step: Step, scenario: Scenario, root: Path) -> str:
     """A remembered path is for one step: other arguments may need other controls."""
     trace = _trace(scenario, root)
     given = trace.arguments(step.arguments, step.site)
-    return digest([step.actor.name, step.action.goal, given, trace.data])
+    return digest([(step.unlike or step.actor).name, step.action.goal, given, trace.data])
 
 
-def fixed_arguments(step: Step, scenario: Scenario, root: Path) -> dict[str, str]:
+def fixed_arguments(step: Step | Claim, scenario: Scenario, root: Path) -> dict[str, Any]:
     """Those that the fingerprint holds by value, so that generated code may spell them out."""
     trace = _trace(scenario, root)
     return {
-        name: str(value)
+        name: value
         for name, value in step.arguments.items()
         if isinstance(value, str | int | float)
         and trace.arguments({name: value}, step.site) == f"{name}={value!a}"
+        and scrub(str(value)) == str(value)
     }
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from types import FrameType
 
 from testdriver.errors import TestdriverError
@@ -33,6 +34,12 @@ class Scenario:
         self.id = id
         self.file, self.line = _top_level_statement()
         self._check_cast()
+        self.steps = tuple(map(self._with_provenance, self.steps))
+
+    def _with_provenance(self, step: Step) -> Step:
+        ours = self.use_case.provenance
+        claims = (c if c.provenance else replace(c, provenance=ours) for c in step.claims)
+        return replace(step, claims=tuple(claims))
 
     def _check_cast(self) -> None:
         if not all(isinstance(actor, Actor) for actor in self.actors):
@@ -49,6 +56,10 @@ class Scenario:
                 raise TestdriverError(
                     f"Step {number} is done by {step.actor.name}: add them to actors=."
                 )
+            others = [claim.arguments["who"] for claim in step.claims if not claim.provenance]
+            for name in (*others, *([step.unlike.name] if step.unlike else [])):
+                if name not in names:
+                    raise TestdriverError(f"Step {number} speaks of {name}: add them to actors=.")
 
 
 def _top_level_statement() -> tuple[str, int]:

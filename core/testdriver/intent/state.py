@@ -50,6 +50,38 @@ def freeze(value: Any) -> Any:
     return value
 
 
+class Row(FrozenDict):
+    """Heading -> text. A cell is also found by its position, and `in` looks at both."""
+
+    def __init__(self, cells: list[tuple[str, str]]) -> None:
+        texts: dict[str, str] = {}
+        for position, (label, text) in enumerate(cells):
+            key = label or str(position)
+            texts[key] = f"{texts[key]} {text}".strip() if key in texts else text
+        super().__init__(texts)
+
+    def __missing__(self, key: str | int) -> Any:
+        if isinstance(key, int):
+            return list(self.values())[key]
+        raise KeyError(key)
+
+    def __contains__(self, text: object) -> bool:
+        return text in self.keys() or text in self.values()
+
+
+@dataclass(frozen=True)
+class Page:
+    """What an actor was shown."""
+
+    path: str
+    status: int | None
+    text: str
+    rows: list[Row]
+    notices: list[str]
+    controls: list[str]
+    downloads: dict[str, StoredBlob]
+
+
 @dataclass(frozen=True)
 class State:
     """What the probes saw at one moment. Its lists and dicts equal plain ones."""
@@ -57,6 +89,8 @@ class State:
     record: Any
     enforcement: Any
     identities: Any
+    shown: Page | None = None  # none at step 0, at the closing look, or after a step over HTTP
+    _looks: Any = field(default_factory=dict, repr=False, compare=False)
     _before: "State | None" = field(default=None, repr=False, compare=False)
 
     @property
@@ -66,4 +100,8 @@ class State:
 
 
 def state_of(now: dict[str, Any], before: dict[str, Any] | None = None) -> State:
-    return State(**freeze(now), _before=state_of(before) if before else None)
+    probed = freeze({name: now[name] for name in ("record", "enforcement", "identities")})
+    page = now.get("shown")
+    shown = page and Page(**{**freeze(page), "rows": FrozenList(map(Row, page["rows"]))})
+    earlier = state_of(before) if before else None
+    return State(**probed, shown=shown, _looks=now.get("looks", {}), _before=earlier)

@@ -1,6 +1,6 @@
 """The app under test, as a scenario knows it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any, Self
@@ -105,6 +105,10 @@ class World:
         """Around all the runs of one scenario, once the app is up and it is this one's turn."""
         return nullcontext()
 
+    def _set_aside(self, before: Any, after: Any) -> Iterable[str]:
+        """Places to leave out, given the records around sign-ins or probes in a first run."""
+        return ()
+
 
 def overrides(world: World, method: str) -> bool:
     return method in vars(world) or getattr(type(world), method) is not getattr(World, method)
@@ -134,10 +138,21 @@ def check_world(world: object) -> None:
             "session. Give it to an Actor."
         )
     for mask in world.ignore:
-        if mask.partition(".")[0] not in ("record", "enforcement", "identities", "*", "**"):
+        is_state = mask.partition(".")[0] in ("record", "enforcement", "identities", "*", "**")
+        if not (is_state or any(page_masks([mask]))):
             raise TestdriverError(
-                f"{name}.ignore: {mask!r} must begin with record, enforcement or identities."
+                f"{name}.ignore: {mask!r} must begin with record, enforcement or identities, or "
+                'mask a part of the page, as "shown.Last seen" or "shown: .ticker" does.'
             )
+
+
+def page_masks(masks: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The labels, and the CSS selectors."""
+    labels, selectors = (
+        [mask.removeprefix(lead).strip() for mask in masks if mask.startswith(lead)]
+        for lead in ("shown.", "shown:")
+    )
+    return list(filter(None, labels)), list(filter(None, selectors))
 
 
 def check_base_url(world: World) -> None:

@@ -5,8 +5,9 @@ order of precedence is the headline, so a signal can be outranked but never hidd
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from testdriver.evidence.calls import key_of
 from testdriver.evidence.record import canonical
 from testdriver.evidence.run import (
     Classification,
@@ -22,6 +23,8 @@ from testdriver.evidence.run import (
 )
 from testdriver.evidence.state import Change, Footprint
 from testdriver.evidence.surface import Surface
+from testdriver.judge.display.comparison import Comparison, plain_flaws
+from testdriver.judge.display.steps import comparisons
 from testdriver.observe.footprint import footprint
 
 INTENT = Classification.INTENT_CHANGED
@@ -29,16 +32,21 @@ BEHAVIOUR = Classification.BEHAVIOUR_CHANGED
 UNABLE = Classification.REALIZATION_FAILED
 AMBIGUOUS = Classification.AMBIGUOUS
 MECHANICAL = Classification.MECHANICAL_ADAPTATION
+_ON_THE_WAY = (307, 308)
+_NO_REFUSAL = (*_ON_THE_WAY, 408, 425, 429)
+_MOST_CHANGES = 8
 
 
 def classify(
     evidence: Evidence, expected: Expected | None, paths: Paths, baseline_problem: str = ""
 ) -> Judgement:
+    pages = dict(comparisons(evidence, expected))
     signals = [
         *_intent(evidence, expected),
         *_verdicts(evidence),
         *_actions(evidence, expected),
         *_state(evidence, expected),
+        *_display(evidence, pages, paths),
         *_conduct(evidence, expected, paths),
         *_proof(evidence),
     ]
@@ -46,8 +54,9 @@ def classify(
         signals.append(_signal("baseline", AMBIGUOUS, baseline_problem))
     if not signals and (gap := _gap(evidence)):
         signals.append(_signal("fault", AMBIGUOUS, gap))
+    wordings = {step_name(step): page.wording for step, page in pages.items() if page.wording}
     if expected is not None:
-        signals += _drift(evidence, paths)
+        signals += _drift(evidence, paths, wordings)
     order = list(Classification)
     signals.sort(key=lambda signal: order.index(signal.means))
     if signals:
@@ -55,11 +64,15 @@ def classify(
         reason = (
             first.text if first.step is None else f"{where(first.step, evidence)}: {first.text}"
         )
-        return Judgement(classification=first.means, reason=reason, signals=tuple(signals))
+        return Judgement(
+            classification=first.means, reason=reason, signals=tuple(signals), wordings=wordings
+        )
     if expected is None:
         reason = "a first run, and everything passed"
         return Judgement(classification=Classification.BASELINED, reason=reason)
-    return Judgement(classification=Classification.UNCHANGED, reason="nothing differs")
+    return Judgement(
+        classification=Classification.UNCHANGED, reason="nothing differs", wordings=wordings
+    )
 
 
 def where(step: int, evidence: Evidence) -> str:
@@ -76,7 +89,13 @@ def _signal(kind: SignalKind, means: Classification, text: str, step: int | None
 
 
 def _intent(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
-    if expected is None or expected.intent.fingerprint == evidence.intent.fingerprint:
+    if expected is None:
+        return
+    if expected.intent.fingerprint == evidence.intent.fingerprint:
+        for stage, kept in zip(evidence.stages[1:], expected.stages, strict=False):
+            is_known = stage.went_as_meant and (kept.expects or expected.format > 1)
+            if is_known and key_of(stage.expects) != key_of(kept.expects):
+                yield _signal("intent", INTENT, "what its demo expects was edited", stage.number)
         return
     old, new = expected.intent.parts, evidence.intent.parts
     changes = [
@@ -111,6 +130,10 @@ def _actions(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
             yield _signal("realization", UNABLE, surface.problem, step)
         elif surface.outcome == "doubted":
             yield _signal("surface", AMBIGUOUS, surface.problem, step)
+        elif stage.looks_only:
+            if stage.effect == "seen":
+                text = "the action was done by a request that could not be held back"
+                yield _signal("effect", AMBIGUOUS, text, step)
         elif stage.attempt and stage.effect == "seen":
             yield _signal("effect", BEHAVIOUR, "the attempt was not refused: its effect came", step)
         elif not stage.attempt and stage.effect == "absent":
@@ -137,7 +160,11 @@ def _state(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
     for stage in evidence.stages[1:]:
         if stage.footprint is None:
             continue
-        missing = _without(wanted.get(stage.number, ()), stage.footprint)
+        missing = tuple(
+            change
+            for change in _without(wanted.get(stage.number, ()), stage.footprint)
+            if change.before != change.after or change.place not in stage.just_stamped
+        )
         unexpected = _without(stage.footprint, wanted.get(stage.number, ()))
         if missing or unexpected:
             yield Signal(
@@ -153,7 +180,7 @@ def _state(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
 def _blame(stage: Stage) -> Classification:
     """Rule 6: the app is not guilty of the state after an action that we could not do."""
     surface = stage.surface
-    if surface is None:
+    if surface is None or (stage.looks_only and surface.outcome == "done"):
         return BEHAVIOUR
     if surface.outcome != "done":
         return AMBIGUOUS
@@ -179,6 +206,19 @@ def _places(changes: Footprint) -> str:
     return ", ".join(places[:3]) + (f" and {len(places) - 3} more" if len(places) > 3 else "")
 
 
+def _display(evidence: Evidence, pages: Mapping[int, Comparison], paths: Paths) -> Iterator[Signal]:
+    """Rule 12: the page is evidence."""
+    for stage in evidence.stages:
+        changes = pages[stage.number].changes if stage.number in pages else []
+        remembered = paths.paths.get(step_name(stage.number))
+        if evidence.format == 1 and stage.showing and remembered and remembered.path.was_flawless:
+            changes = list(plain_flaws(stage.showing))
+        for text in changes[:_MOST_CHANGES]:
+            yield _signal("display", AMBIGUOUS, text, stage.number)
+        if more := changes[_MOST_CHANGES:]:
+            yield _signal("display", AMBIGUOUS, f"and {len(more)} more on that page", stage.number)
+
+
 def _conduct(evidence: Evidence, expected: Expected | None, paths: Paths) -> Iterator[Signal]:
     """Rule 4: the surface can be guilty too."""
     known_errors = {e for c in expected.conduct.values() for e in c.errors} if expected else set()
@@ -189,8 +229,12 @@ def _conduct(evidence: Evidence, expected: Expected | None, paths: Paths) -> Ite
         problems = []
         if expected is not None:
             problems += [f"new {error}" for error in surface.errors if error not in known_errors]
-        elif refused and (surface.answer or 0) >= 500:
-            problems.append(f"the attempt ended in a server error, {surface.answer}, not a refusal")
+        if refused and surface.answer is None:
+            problems.append("no request of the attempt was answered, so nothing was refused")
+        elif (
+            refused and surface.answer and (surface.answer in _NO_REFUSAL or surface.answer >= 500)
+        ):
+            problems.append(f"the attempt was answered {surface.answer}, which is not a refusal")
         if surface.outcome == "done":
             remembered = paths.paths[name].path.safeguards if name in paths.paths else ()
             had = Counter(conduct.safeguards) | Counter(remembered)
@@ -204,7 +248,11 @@ def _conduct(evidence: Evidence, expected: Expected | None, paths: Paths) -> Ite
 
 def _doubt_refusal(surface: Surface, conduct: Conduct, paths: Paths, name: str) -> list[str]:
     """No effect confirms an attempt, so it must be seen to ask the same and be told the same."""
-    if conduct.refusal not in (None, surface.answer):
+    if conduct.refusal not in (
+        None,
+        surface.answer,
+        *_ON_THE_WAY,
+    ):  # format 1 kept the first status
         return [f"the attempt was answered {surface.answer}, not {conduct.refusal} as before"]
     if ran_as_before(surface) or (surface.answer or 0) >= 400 or name not in paths.paths:
         return []
@@ -218,6 +266,7 @@ def _proof(evidence: Evidence) -> Iterator[Signal]:
     for stage in evidence.stages:
         for fault in stage.faults:
             yield _signal("fault", AMBIGUOUS, fault, stage.number)
+    yield from evidence.unreproduced
     for breach in evidence.breaches:
         yield _signal("isolation", AMBIGUOUS, f"actors are not isolated: {breach}")
     if not any(verdict.independent for verdict in evidence.verdicts):
@@ -238,12 +287,19 @@ def _gap(evidence: Evidence) -> str:
     return "" if observed and as_meant else "not every step was observed"
 
 
-def _drift(evidence: Evidence, paths: Paths) -> Iterator[Signal]:
+def _drift(evidence: Evidence, paths: Paths, wordings: Mapping[str, str]) -> Iterator[Signal]:
+    """The largest change comes first, and gives a redesign its title."""
+    found: list[tuple[tuple[bool, int], str]] = []
     for name, surface in evidence.surfaces.items():
         if surface.outcome != "done" or not surface.path.moves:
             continue
-        old = paths.paths.get(name)
+        old, is_a_step = paths.paths.get(name), name.startswith("step")
         if old is None or old.path.key != surface.path.key:
-            yield _signal("path", MECHANICAL, f"{name}: the path is new ({surface.rung})")
+            moved = {*map(str, old.path.moves if old else ())} ^ {*map(str, surface.path.moves)}
+            found.append(((is_a_step, 2 + len(moved)), f"{name}: the path is new ({surface.rung})"))
         elif not old.path.looks_like(surface.path):
-            yield _signal("path", MECHANICAL, f"{name}: the same path, on a page that changed")
+            found.append(((is_a_step, 1), f"{name}: the same path, on a page that changed"))
+        elif wordings.get(name, old.wording) != old.wording:
+            found.append(((is_a_step, 0), f"{name}: the same path, on a page in other words"))
+    found.sort(key=lambda pair: pair[0], reverse=True)
+    return (_signal("path", MECHANICAL, text) for _, text in found)

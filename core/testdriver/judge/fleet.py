@@ -42,7 +42,8 @@ class _Process:
     def judge(self, claim: bytes, snapshots: bytes, seconds: float) -> Outcome:
         assert self._popen.stdin
         try:
-            pickle.dump((sys.path, shelf.folder, claim, snapshots), self._popen.stdin)
+            job = sys.path, shelf.folder, dict(shelf.in_memory), claim, snapshots
+            pickle.dump(job, self._popen.stdin)
             self._popen.stdin.flush()
             self._answer(_STARTUP_SECONDS)
             self.used = True

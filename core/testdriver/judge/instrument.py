@@ -46,16 +46,46 @@ def _tell(method: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:
 
 class _Statements(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
-        node.test = self._watched("asserted", f"assert {ast.unparse(node.test)}", node.test)
+        statement = f"assert {ast.unparse(node.test)}"
+        tested = _tested(node.test, statement, decides=True)
+        node.test = _tell("asserted", node, _tell("begin", node), ast.Constant(statement), tested)
         return node
 
     def visit_Return(self, node: ast.Return) -> ast.AST:
         if node.value is not None:
-            node.value = self._watched("returned", f"return {ast.unparse(node.value)}", node.value)
+            statement = ast.Constant(f"return {ast.unparse(node.value)}")
+            node.value = _tell(
+                "returned", node, _tell("begin", node), statement, _noted(node.value)
+            )
         return node
 
-    def _watched(self, method: str, statement: str, value: ast.expr) -> ast.expr:
-        return _tell(method, value, _tell("begin", value), ast.Constant(statement), _noted(value))
+
+def _tested(node: ast.expr, statement: str, *, decides: bool) -> ast.expr:
+    """Each operand whose truth is taken is checked. One that `decides` passes the assert alone."""
+    if isinstance(node, ast.BoolOp):
+        alone = decides and isinstance(node.op, ast.Or)
+        node.values = [_tested(each, statement, decides=alone) for each in node.values]
+        return node
+    is_fixed = ast.Constant(decides and _is_fixed(node))
+    return _tell("tested", node, ast.Constant(statement), is_fixed, _noted(node))
+
+
+def _is_fixed(node: ast.expr) -> bool:
+    """Whether its source shows that nothing in the state can make it false."""
+    match node:
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return not any(isinstance(item, ast.Starred) for item in items)
+        case ast.JoinedStr(parts):
+            return any(isinstance(part, ast.Constant) for part in parts)
+        case ast.ListComp(item, loops) | ast.SetComp(item, loops):  # all(…) was meant
+            return isinstance(item, ast.Compare | ast.BoolOp) and not any(
+                each.ifs for each in loops
+            )
+        case ast.Compare(left, [ast.Eq() | ast.Is() | ast.LtE() | ast.GtE()], [right]):
+            counts = ast.unparse(left).startswith("len(") and ast.unparse(node).endswith(") >= 0")
+            if counts or ast.dump(left) == ast.dump(right):
+                return True
+    return not any(isinstance(part, ast.Name | ast.NamedExpr) for part in ast.walk(node))
 
 
 def _noted(node: ast.expr) -> ast.expr:

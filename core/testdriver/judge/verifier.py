@@ -5,18 +5,21 @@ Claims run here, not in the runner, so that one that hangs or dies can be stoppe
 
 import builtins
 import inspect
+import io
 import os
 import pickle
 import reprlib
 import sys
 import threading
 import time
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
-from testdriver.errors import describe
+from testdriver.errors import CannotFail, describe
 from testdriver.evidence.blobs import shelf
 from testdriver.intent.state import FrozenDict, FrozenList, state_of
+from testdriver.intent.truth import require_able_to_fail
 from testdriver.judge.instrument import WITNESS
 
 
@@ -27,6 +30,7 @@ class Outcome:
     detail: str = ""
     values: tuple[tuple[str, str], ...] = ()
     fetched: int = 0
+    printed: str = ""
 
 
 class _Brief(reprlib.Repr):
@@ -36,7 +40,7 @@ class _Brief(reprlib.Repr):
         self.maxother = 200
 
     def repr1(self, x: Any, level: int) -> str:
-        if isinstance(x, str):
+        if isinstance(x, str | bytes):
             return repr(x)  # whole, since half a secret could not be scrubbed; cut later
         if isinstance(x, FrozenDict):
             return self.repr_dict(x, level)
@@ -64,6 +68,12 @@ class Witness:
         del self._notes[begun:]
         return value
 
+    def tested(self, statement: str, is_fixed: bool, value: Any) -> Any:
+        """For a value whose truth decides an assert. `is_fixed` where its source says so."""
+        if is_fixed and value:
+            raise CannotFail(f"`{statement}` is always true")
+        return require_able_to_fail(value, f"`{statement}`")
+
     def asserted(self, begun: int, statement: str, value: Any) -> bool:
         passed = bool(self.returned(begun, statement, value))
         self.asserts_passed += passed
@@ -87,6 +97,8 @@ def judge(claim: bytes, snapshots: bytes) -> Outcome:
         result = check(state_of(*pickle.loads(snapshots)), **arguments)
     except AssertionError as failure:
         return witness.failure(str(failure))
+    except CannotFail as cause:
+        return Outcome(False, f"cannot fail: {cause}")
     except BaseException as error:
         return Outcome(False, f"raised {describe(error)}")
     if result is True or (result is None and witness.asserts_passed):
@@ -114,12 +126,13 @@ def main() -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
     while True:
         try:
-            sys.path[:], shelf.folder, claim, snapshots = pickle.load(jobs)
+            sys.path[:], shelf.folder, shelf.in_memory, claim, snapshots = pickle.load(jobs)
         except EOFError:
             return
         pickle.dump(None, answers)  # the claim's time starts now
         answers.flush()
         shelf.fetched = 0
-        outcome = judge(claim, snapshots)
-        pickle.dump(replace(outcome, fetched=shelf.fetched), answers)
+        with redirect_stdout(io.StringIO()) as printed, redirect_stderr(printed):
+            outcome = judge(claim, snapshots)
+        pickle.dump(replace(outcome, fetched=shelf.fetched, printed=printed.getvalue()), answers)
         answers.flush()

@@ -5,9 +5,7 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from testdriver.evidence.surface import Move, Path, Safeguard, Target
-from testdriver.realize.aftermath import soundness
 from testdriver.realize.aim import Aim
-from testdriver.realize.announcements import false_news
 from testdriver.realize.brief import Brief
 from testdriver.realize.confirming import confirms, is_acknowledgement
 from testdriver.realize.control import Control
@@ -23,7 +21,12 @@ from testdriver.realize.trail import Taken
 def path_of(trail: Sequence[Taken], brief: Brief, demo: str = "") -> Path:
     aim = Aim(brief)
     moves = tuple(_move(trail, index, brief, aim) for index in range(len(trail)))
-    return Path(moves=moves, last_page=trail[-1].after.signature if trail else "", demo=demo)
+    return Path(
+        moves=moves,
+        last_page=trail[-1].after.signature if trail else "",
+        demo=demo,
+        lively=any(taken.before.lively for taken in trail),
+    )
 
 
 def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
@@ -49,8 +52,10 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
             value = "T".join(f"{{{name}}}" for name in moment)
         if secret and value not in [f"{{{name}}}" for name in typed]:
             value = "{@unknown}"
-    else:
-        value = step.value if step.op == "press" else template(step.value, brief.public)
+    elif step.op == "press":
+        value = step.value
+    else:  # an address minds its case
+        value = template(step.value, brief.public, exact=step.op == "visit")
     chosen = [o.value for o in (control.options if control else ()) if o.label == step.value]
     named = [
         *placeholders(value),
@@ -74,8 +79,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         opens=step.op == "click"
         and any(goes_on_with(taken, t) for t in trail[index + 1 : index + 2]),
         picked=None if control and control.type == "date" else taken.picked,
-        calm=bool(taken.writes) and not false_news(trail[: index + 1], brief, aim),
-        sound=soundness(trail[: index + 1], brief, aim),
+        waits=step.waits,
         page=taken.before.signature,
         place=place_of(taken.before, brief),
     )

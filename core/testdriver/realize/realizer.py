@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -12,18 +12,19 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.surface import Choice, Cost, Path, Surface
 from testdriver.realize.brief import Brief
+from testdriver.realize.offering import where_closed
 from testdriver.realize.paths import path_of
 from testdriver.realize.recorder import Recorder
 from testdriver.realize.replay import Ladder
 from testdriver.realize.session import Session
 from testdriver.realize.signin import fill_ahead, sign_in
 from testdriver.realize.tab import Stuck
-from testdriver.realize.traffic import everything
-from testdriver.realize.trail import Taken
-from testdriver.realize.walk import Budget, Doubt, Walk
+from testdriver.realize.totp import await_fresh_code
+from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.trail import Step, Taken
+from testdriver.realize.view import View
+from testdriver.realize.walk import Arrived, Budget, Doubt, Walk
 from testdriver.timelimit import time_limit
-
-_MOST_REQUESTS = 60
 
 
 @dataclass
@@ -34,6 +35,7 @@ class _Report:
     trail: Sequence[Taken] = ()
     walk: Walk | None = None
     demo: str = ""
+    viewport: tuple[int, int] | None = None
     surface: Surface = field(init=False)
 
 
@@ -43,33 +45,69 @@ class Realizer:
     budget: Budget
     adapt: bool = True
     capture: bool = False  # also find exact locators, for crystallization
+    dry: bool = False  # go as far as the write, and hold it
 
     def follow(
         self, brief: Brief, path: Path | None, *, avoid: Collection[str] = (), bold: bool = False
     ) -> Surface:
         """Replay, relocate or discover, as far as each is needed."""
         with self._in_browser(brief) as report:
-            report.walk = Walk(self.session.tab, brief, self.budget, capture=self.capture)
+            report.walk = Walk(
+                self.session.tab, brief, self.budget, capture=self.capture, dry=self.dry
+            )
             report.demo = path.demo if path else ""
+            if path and path.viewport:
+                report.viewport = path.viewport
+                self.session.resize(path.viewport)
             moves = path.moves if path else ()
-            Ladder(report.walk, moves, adapt=self.adapt, avoid=avoid, bold=bold).climb()
+            with suppress(Arrived):
+                Ladder(report.walk, moves, adapt=self.adapt, avoid=avoid, bold=bold).climb()
         return report.surface
+
+    def open(self, brief: Brief) -> Surface:
+        """Go to the start, and no further."""
+        with self._in_browser(brief) as report:
+            tab, address = self.session.tab, self.session.site.url(brief.start_path)
+            if not tab.site.allows(address):
+                raise Stuck(f"{brief.start_path} is on another origin; add it to World.origins")
+            tab.traffic.permit = everything
+            tab.open(address)
+            tab.settle()
+            step = Step("visit", None, brief.start_path, rung="replay")
+            report.trail = [Taken(step, View("", at_rest=False), View("", at_rest=False))]
+        return report.surface
+
+    def try_the_way(self, brief: Brief, path: Path) -> tuple[Surface, str]:
+        """With where another actor's way is closed to this one, if it is."""
+        closed = ""
+        with self._in_browser(brief) as report:
+            report.walk = Walk(self.session.tab, brief, self.budget, dry=True)
+            closed = where_closed(report.walk, path.moves)
+        return report.surface, closed
 
     def record(self, brief: Brief, show: Callable[[Page], object], demo: str) -> Surface:
         with self._in_browser(brief) as report:
-            recorder = Recorder(self.session.tab, brief)
-            report.demo = demo
+            recorder = Recorder(self.session.tab, brief, dry=self.dry)
+            report.demo, size = demo, self.session.size
             try:
                 with recorder.recording() as page, time_limit(self.budget.seconds):
                     show(page)
             except TestdriverError:
                 raise
             except Exception as error:
+                # After the write, a failed expect() is a verdict on the app.
+                is_a_verdict = any(
+                    each.failure and each.call.is_a_claim for each in recorder.tail()[-1:]
+                )
+                if not (recorder.has_written and (is_a_verdict or self.dry)):
+                    cause = str(error) if isinstance(error, Stuck) else describe(error)
+                    raise Stuck(f"the demo failed: {cause}") from None
+            finally:
                 recorder.keep_password_secret()
-                raise Stuck(f"the demo failed: {describe(error)}") from None
-            recorder.keep_password_secret()
+            self.session.tab.sightings.tail = [] if self.dry else recorder.tail()
             self.session.password = self.session.password or recorder.password
             report.trail = recorder.trail()
+            report.viewport = self.session.size if self.session.size != size else None
         return report.surface
 
     def begin_sign_in(self, path: str, username: str, password: str) -> Walk:
@@ -81,6 +119,9 @@ class Realizer:
         self, path: str, username: str, password: str, totp: str, begun: Walk | None
     ) -> Surface:
         self.session.password = password
+        if totp:
+            with suppress(Stuck):  # a bad seed is reported below
+                await_fresh_code(totp, self.session.pause)
         with self._in_browser(_sign_in_brief(path, username, password)) as report:
             report.walk = begun or self._sign_in_walk(path, username, password)
             sign_in(report.walk, username, password, totp)
@@ -93,7 +134,7 @@ class Realizer:
     @contextmanager
     def _in_browser(self, brief: Brief) -> Iterator[_Report]:
         tab, report, model = self.session.tab, _Report(brief), self.budget.model
-        began, requests, dialogs = time.monotonic(), len(tab.traffic.sent), len(tab.dialogs)
+        began, dialogs = time.monotonic(), len(tab.dialogs)
         try:
             # For a page whose script never returns.
             with time_limit(self.budget.seconds * 2 + (model.seconds if model else 0)):
@@ -109,20 +150,24 @@ class Realizer:
             report.problem = f"the browser failed: {error.message.splitlines()[0]}"
         walk = report.walk
         trail = walk.trail if walk else report.trail
+        report.problem = tab.traffic.explained(report.problem, began)
+        if report.problem and report.outcome == "done":
+            report.outcome = "unable"
         if report.outcome == "done":
-            tab.traffic.permit = everything
-        sent = tab.traffic.sent[requests:]
-        carriers = [s for taken in trail for s in taken.writes] or list(
-            trail[-1].sent if trail else ()
-        )
+            tab.traffic.permit = nothing if self.dry else everything
+        writes = [sent for taken in trail for sent in taken.writes]
+        carriers = writes or (trail[-1].sent if trail else ())
+        answer = None if self.dry else tab.traffic.answer_to(carriers)
         asked = tuple(walk.consultations if walk else ())
         report.surface = Surface(
             outcome=report.outcome,
             problem=scrub(report.problem),
-            path=path_of(trail, brief, report.demo),
+            path=path_of(trail, brief, report.demo).model_copy(
+                update={"viewport": report.viewport}
+            ),
             choices=tuple(_choice(taken) for taken in trail),
-            requests=tuple(each.as_evidence() for each in sent[-_MOST_REQUESTS:]),
-            answer=carriers[-1].status if carriers else None,
+            requests=tab.traffic.exchanges_since(began),
+            answer=answer,
             dialogs=tuple(f"{kind}: {message}" for kind, message in tab.dialogs[dialogs:]),
             dismissed=tuple(walk.dismissed) if walk else (),
             consultations=asked,

@@ -10,14 +10,17 @@ from weakref import WeakKeyDictionary
 
 from playwright.sync_api import Dialog, Error, Page
 
-from testdriver.evidence.redaction import keep_secret
+from testdriver.evidence.calls import Call
+from testdriver.evidence.redaction import keep_typed
 from testdriver.realize.brief import SURE, Brief
 from testdriver.realize.control import Control
 from testdriver.realize.dates import is_spelled_by, without_its_mask
+from testdriver.realize.expectations import hearing
 from testdriver.realize.picked_dates import with_picked_dates
-from testdriver.realize.tab import LOOK, Tab, frame_path
+from testdriver.realize.sightings import Heard
+from testdriver.realize.tab import LOOK, Stuck, Tab, frame_path
 from testdriver.realize.text import fold
-from testdriver.realize.traffic import everything
+from testdriver.realize.traffic import everything, nothing
 from testdriver.realize.trail import Binding, Step, Taken
 from testdriver.realize.view import View
 
@@ -33,7 +36,11 @@ class _Event:
 
 
 class Recorder:
-    def __init__(self, tab: Tab, brief: Brief) -> None:
+    def __init__(self, tab: Tab, brief: Brief, *, dry: bool = False) -> None:
+        """In a `dry` run every write is held, and the trail ends at the first."""
+        self._dry = dry
+        self._heard: list[Heard] = []
+        self._read_at = 0  # how many requests had been sent when the page was last read
         self._tab = tab
         self._brief = brief
         self._events: list[_Event] = []
@@ -52,18 +59,24 @@ class Recorder:
                     recorder._hear(source, text)
 
             tab.context.expose_binding("__testdriverRecord", relay)
-        tab.traffic.permit = everything
+        tab.traffic.permit = nothing if self._dry else everything
         tab.on_dialog = self._answer
         tab.open(tab.site.url(self._brief.start_path))
         tab.settle(LOOK)
         _listening[tab].append(self)
         try:
-            with self._watching(tab.page) as page:
+            self._read_at = len(tab.traffic.sent)
+            with (
+                self._watching(tab.page) as page,
+                hearing(self._brief.values, self._heard, self._before),
+            ):
                 yield page
             if tab.context.pages:
                 tab.settle(LOOK)
         finally:
             _listening[tab].remove(self)
+            if any(sent.is_write for sent in tab.traffic.sent[self._read_at :]):
+                tab.sightings.left = []  # there was a later write, and the demo has stayed there
 
     def trail(self) -> list[Taken]:
         """Up to the last write: what a demo does after that is tidying up."""
@@ -79,8 +92,55 @@ class Recorder:
             )
             for event, following in zip(events, [*events[1:], last], strict=False)
         ]
-        writers = [index for index, taken in enumerate(trail) if taken.writes]
-        return with_picked_dates(trail[: writers[-1] + 1] if writers else trail, self._brief)
+        for at, taken in enumerate(trail):
+            waits = tuple(
+                h.call for h in self._heard if h.after == at and h.call.is_a_claim and not h.failure
+            )
+            trail[at] = replace(taken, step=replace(taken.step, waits=waits))
+        if self._dry and (held := next((t for t in trail if t.held), None)):
+            trail[trail.index(held) :] = [replace(held, sent=[replace(held.held[0], held=False)])]
+        return with_picked_dates(trail[: self._writer + 1], self._brief)
+
+    def tail(self) -> list[Heard]:
+        """What the demo did after its last write, as far as its last claim."""
+        later = [each for each in self._heard if each.after > self._writer]
+        while later and not (later[-1].call.is_a_claim or later[-1].failure):
+            later.pop()
+        return later
+
+    @property
+    def has_written(self) -> bool:
+        """Or would have, in a dry run."""
+        since = self._events[0].requests if self._events else len(self._tab.traffic.sent)
+        return any(sent.is_write for sent in self._tab.traffic.sent[since:])
+
+    @property
+    def _writer(self) -> int:
+        """The move that sent the last write, or else the last move."""
+        sent = self._tab.traffic.sent
+        writes = [
+            at for at, each in enumerate(sent) if each.is_write and (self._dry or not each.held)
+        ]
+        before = [
+            at for at, event in enumerate(self._events) if writes and event.requests <= writes[-1]
+        ]
+        return before[-1] if before else len(self._events) - 1
+
+    def _before(self, call: Call) -> int:
+        """A step ends with the page that its last write left, wherever the demo goes from there."""
+        tab = self._tab
+        if self._dry and self.has_written:
+            raise Stuck("its write was held")
+        if (
+            self._heard
+            and not self._heard[-1].call.is_a_claim
+            and self._heard[-1].call.method != "fill"
+        ):
+            tab.settle(seconds=2)  # or a request might be put down to the move after its own
+        if not call.is_a_claim and any(sent.is_write for sent in tab.traffic.sent[self._read_at :]):
+            tab.settle(LOOK)
+            tab.sightings.left, self._read_at = tab.read_shown(), len(tab.traffic.sent)
+        return len(self._events)
 
     @contextmanager
     def _watching(self, page: Page) -> Iterator[Page]:
@@ -196,5 +256,7 @@ class Recorder:
         return {slot.name: Binding("input") for slot in meant}
 
     def keep_password_secret(self) -> None:
-        if self.password:
-            keep_secret(self.password)
+        """Each that was typed in the end, and not the letters on the way to it."""
+        for step in (event.step for event in self._events):
+            if step.op == "fill" and step.control and step.control.type == "password":
+                keep_typed(step.value)

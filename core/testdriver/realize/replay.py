@@ -3,18 +3,21 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from testdriver.evidence.calls import Call
 from testdriver.evidence.surface import Move
 from testdriver.realize.acknowledging import acknowledgement, asks_again
-from testdriver.realize.aftermath import note_a_bad_showing
 from testdriver.realize.aim import Aim
 from testdriver.realize.detours import refuse_detours
 from testdriver.realize.entering import suggestion
+from testdriver.realize.expectations import awaited
 from testdriver.realize.explaining import why_not_found
 from testdriver.realize.follow_ups import as_chip, shutting_a_calendar, shutting_a_hint
 from testdriver.realize.guiding import GuidedSearch
 from testdriver.realize.impostors import refuse_a_lost_question, refuse_impostors, refuse_turncoats
+from testdriver.realize.legibility import bad_labels
 from testdriver.realize.memory import Memory, enters
 from testdriver.realize.mislabels import refuse_mislabels
+from testdriver.realize.outcomes import is_error_page
 from testdriver.realize.reenacting import recall
 from testdriver.realize.restraints import at_most, checked
 from testdriver.realize.retracing import retrace
@@ -50,6 +53,7 @@ class Ladder:
         self._avoid = avoid
         self._bold = bold
         self._early: set[int] = set()  # moves that were made before their turn
+        self._waits: dict[int | None, tuple[Call, ...]] = {}  # those that still came true
 
     def climb(self) -> None:
         walk = self._walk
@@ -68,7 +72,10 @@ class Ladder:
         refuse_impostors(self._memory(0), walk.trail)
         refuse_mislabels(self._memory(0), walk.trail)
         self._finish()
-        note_a_bad_showing(self._memory(0), walk)
+        walk.tab.traffic.errors += bad_labels(walk.trail, walk.brief)
+        for at, taken in enumerate(walk.trail):
+            if waits := self._waits.pop(taken.step.recalls, None):
+                walk.trail[at] = replace(taken, step=replace(taken.step, waits=waits))
 
     def _memory(self, index: int) -> Memory:
         return Memory(self._moves, index, self._walk.brief, self._aim)
@@ -79,9 +86,14 @@ class Ladder:
     def _advance(self, index: int) -> int:
         """Make remembered move `index`, or repair the path from there. Returns the next index."""
         walk, move, memory = self._walk, self._moves[index], self._memory(index)
+        if move.waits and index not in self._waits:
+            self._waits[index] = awaited(walk.tab, move.waits, walk.brief.values)
+            walk.look()
         if move.op == "visit":
             address = render(move.value, walk.brief.values)
-            walk.take(Step("visit", None, address, rung="replay", recalls=index), everything)
+            step = Step("visit", None, address, rung="replay", recalls=index)
+            if is_error_page(walk.take(step, everything)) and move is not self._moves[-1]:
+                raise Unreachable(f"the address {address} now leads to an error page")
             return index + 1
         if any(taken.step.recalls == index for taken in walk.trail) and index in self._early:
             return index + 1

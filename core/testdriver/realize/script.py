@@ -14,12 +14,13 @@ _PARTS = (
     "calendar",
     "storage",
     "recorder",
+    "shown",
 )
 _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
   scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
-  stay, preferences, restorePreferences,
+  readShown, stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -2,19 +2,21 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Dialog, Error, Frame, Page
 
+from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.realize.control import Control
 from testdriver.realize.hands import element_of
 from testdriver.realize.overlap import listen
+from testdriver.realize.sightings import Sightings
 from testdriver.realize.site import Site
 from testdriver.realize.text import route
-from testdriver.realize.traffic import Traffic
+from testdriver.realize.traffic import Traffic, nothing
 from testdriver.realize.view import Tooltips, View
 
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
@@ -24,6 +26,10 @@ _BRIEFLY = 0.5
 _TICK = 0.003
 _READ = "w => window.__testdriver?.read(w)"
 _REST_AND_READ = "async ([h, w]) => (await window.__testdriver?.rest(h, 0)) && __testdriver.read(w)"
+_SHARE_STORAGE = """((kept) => {
+  const isFresh = kept?.[0] === location.origin && !sessionStorage.length;
+  if (isFresh) Object.assign(sessionStorage, kept[1]);
+})(KEPT)"""
 
 
 class Stuck(Exception):
@@ -35,10 +41,12 @@ class Tab:
         self.site = site
         self.context = context
         self.traffic = Traffic(self.context, site, headers)
+        self.sightings = Sightings(context, self.traffic)
         self.dialogs: list[tuple[str, str]] = []
         self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
         self.tooltips: Tooltips = {}
         self._guarded = False
+        self._masks = ""
         self._restless: set[str] = set()
         self.context.on("dialog", self._answer)
 
@@ -62,6 +70,11 @@ class Tab:
             self.traffic.leaving = False
         page.wait_for_load_state("domcontentloaded", timeout=30_000)
         return response.status if response else None
+
+    def leave(self) -> None:
+        """Or the page might try again what was held back."""
+        with suppress(Error):
+            self.page.goto("about:blank")
 
     def look(self, horizon: int, words: Sequence[str], names: Sequence[str] = ()) -> View:
         """The page once it rests. As a rule that takes one round trip."""
@@ -126,6 +139,53 @@ class Tab:
                 return view
         raise Stuck(f"the page at {View(self.page.url).path} never held still to be read")
 
+    def read_shown(self) -> list[dict[str, Any]]:
+        """What each frame shows; see js/shown.js."""
+        for _ in range(20):
+            try:
+                frames = [
+                    f.evaluate("() => window.__testdriver?.readShown()") for f in self._frames()
+                ]
+            except Error:  # it navigated while we looked
+                self.require_browser()
+                self.settle()
+            else:
+                return list(filter(None, frames))
+        raise Stuck(f"the page at {View(self.page.url).path} never held still to be read")
+
+    def mask(self, selectors: Sequence[str]) -> None:
+        """`read_shown` marks the text of the elements that match."""
+        script = f"window.__testdriverMasks = {json.dumps(list(selectors))}"
+        if selectors and script != self._masks:
+            try:
+                self.page.evaluate(f"({script}).forEach((each) => document.querySelector(each))")
+            except Error as error:
+                problem = error.message.splitlines()[0].rpartition(": ")[2]
+                raise TestdriverError(
+                    f"A mask under `ignore` is no CSS selector: {problem}"
+                ) from None
+            self.context.add_init_script(script)
+            self._masks = script
+
+    @contextmanager
+    def aside(self, url: str) -> Iterator[None]:
+        """For the block, another tab is on `url` with its writes held. The first stays as it is."""
+        traffic, kept = self.traffic, "null"
+        was = traffic.permit, traffic.spoiled
+        with suppress(Error):  # a page that has no storage
+            kept = self.page.evaluate("JSON.stringify([location.origin, {...sessionStorage}])")
+        page, traffic.permit = self.context.new_page(), nothing
+        try:
+            page.add_init_script(_SHARE_STORAGE.replace("KEPT", kept))
+            page.goto(url, wait_until="domcontentloaded", timeout=30_000)
+            yield
+        finally:
+            with suppress(Error):
+                page.goto("about:blank")  # what it sends as it is left is held too
+                page.close()
+            traffic.forget_open_requests()
+            traffic.permit, traffic.spoiled = was
+
     def reach(self, control: Control) -> dict[str, Any]:
         try:
             found: dict[str, Any] = control.frame.evaluate(
@@ -172,9 +232,16 @@ class Tab:
             self.context.set_default_navigation_timeout(30_000)
             self.context.add_init_script("window.__testdriverGuards = true")
 
-    def screenshot(self) -> bytes:
+    def screenshot(self, blotted: Sequence[str] = ()) -> bytes:
+        """With `blotted`, those texts and every field are painted over."""
         with suppress(Error):
-            return self.page.screenshot(type="jpeg", quality=60, caret="initial", timeout=3000)
+            page = self.page
+            frames = self._frames() if blotted else []
+            mask = [frame.get_by_text(text) for frame in frames for text in blotted]
+            mask += [frame.locator("input, textarea, select") for frame in frames]
+            return page.screenshot(
+                type="jpeg", quality=60, caret="initial", timeout=3000, mask=mask
+            )
         return b""
 
     def _await_answers(self, seconds: float) -> None:
@@ -200,6 +267,7 @@ class Tab:
         view.add_frame(data, frame, frame_path(frame), self.tooltips)
 
     def _answer(self, dialog: Dialog) -> None:
+        self.sightings.asked(dialog.type, dialog.message)
         self.dialogs.append((dialog.type, scrub(dialog.message)))
         with suppress(Error):
             self.on_dialog(dialog)

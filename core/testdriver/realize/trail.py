@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Literal
 from urllib.parse import urldefrag
 
+from testdriver.evidence.calls import Call
 from testdriver.evidence.surface import Op, Recipe, Rung
 from testdriver.realize.brief import Brief
 from testdriver.realize.control import Control
@@ -60,6 +61,7 @@ class Step:
     answer: str = ""
     guessed: bool = False  # words do not vouch for it, so only the old request may follow
     picks: bool | None = None  # a date comes from a calendar, is typed, or whichever works
+    waits: tuple[Call, ...] = ()  # what a demo expected before it
 
     @property
     def works_a_field(self) -> bool:

@@ -43,6 +43,7 @@ class View:
     rows: list[list[str]] = field(default_factory=list)  # those with nothing to press too
     notices: list[str] = field(default_factory=list)  # toasts, alerts and their like
     at_rest: bool = True
+    lively: bool = False  # see js/activity.js
     sealed: bool = False  # it has a closed shadow root, which cannot be read
     _fresh: dict["View", Collection[Control]] = field(default_factory=dict, repr=False)
 
@@ -66,6 +67,7 @@ class View:
         self.texts += map(scrub, data["texts"])
         self.notices += map(scrub, data["notices"])
         self.rows += (rows[index] for index in data["listed"])
+        self.lively = self.lively or data["lively"]
         self.sealed = self.sealed or data["sealed"]
         self.at_rest = self.at_rest and data["at_rest"]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from playwright.sync_api import Dialog, Error
 
+from testdriver.evidence.redaction import keep_typed
 from testdriver.evidence.surface import Consultation, Recipe
 from testdriver.realize import lexicon
 from testdriver.realize.brief import Brief
@@ -37,6 +38,14 @@ class Doubt(Stuck):
 class Unreachable(Stuck):
     """Rule 3: the control is there, and a person could not use it."""
 
+    def __init__(self, problem: str, state: str = "") -> None:
+        super().__init__(problem)
+        self.state = state
+
+
+class Arrived(Exception):
+    """A walk that may send nothing has come to its write."""
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -46,8 +55,13 @@ class Budget:
 
 
 class Walk:
-    def __init__(self, tab: Tab, brief: Brief, budget: Budget, *, capture: bool = False) -> None:
+    def __init__(
+        self, tab: Tab, brief: Brief, budget: Budget, *, capture: bool = False, dry: bool = False
+    ) -> None:
+        """A `dry` walk holds every write, and ends at the first that another would have sent."""
         self.tab = tab
+        self._dry = dry
+        self._wanted: Sent | None = None
         self.brief = brief
         self.budget = budget
         self.trail: list[Taken] = []
@@ -99,6 +113,7 @@ class Walk:
 
     def begin(self, *, live: bool) -> None:
         traffic, self._awaited, self._half_done = self.tab.traffic, None, False
+        live = live and not self._dry
         traffic.permit = everything if live else nothing
         mark = len(traffic.sent)
         if not self.tab.site.allows(self._entry):
@@ -137,7 +152,7 @@ class Walk:
             self._take(step, everything if live else nothing, LOOK)
 
     def take(self, step: Step, permit: Permit, horizon: int = LOOK) -> Taken:
-        if permit is not nothing and self._incomplete:
+        if permit is not nothing and self._incomplete and not self._dry:
             # The chosen path must run whole: a write that search held back could hide a defect.
             self.go_back(self.steps, live=True)
         taken = self._take(step, permit, horizon)
@@ -154,6 +169,7 @@ class Walk:
         sent = [*last.sent, *traffic.sent[mark:]]
         self._incomplete |= any(each.held for each in sent)
         self.trail[-1] = replace(last, after=after, sent=sent, progress=progress)
+        self._end_if_arrived()
         return self.trail[-1]
 
     def hold_as_rows(self) -> None:
@@ -210,12 +226,16 @@ class Walk:
         tab, traffic = self.tab, self.tab.traffic
         progress = self.progress
         recipe: Recipe | None = None
-        control = step.control and self._ready(step.control)
+        control = step.control and self.ready(step.control)
         if control and self._capture:
             recipe = recipe_for(step, control, self.view, self.brief)
         before, mark, dialogs = self.view, len(traffic.sent), len(tab.dialogs)
         tabs, self._awaited = len(tab.context.pages), None
         traffic.permit = permit if permit in (everything, nothing) else self._sparing(permit)
+        if self._dry:
+            traffic.permit = partial(self._only_note, permit)
+        if control and step.op == "fill" and control.type == "password":
+            keep_typed(step.value)
         answers: list[str] = []
         tab.on_dialog = lambda dialog: self._answer(dialog, step, answers)
         picked = control is not None and self._act(step, control)
@@ -247,11 +267,22 @@ class Walk:
         taken = Taken(step, before, after, sent, tab.dialogs[dialogs:], progress, recipe, picked)
         self._note(taken, control)
         self.trail.append(taken)
+        self._end_if_arrived()
         if taken.writes and after.url.startswith("http"):
             self._entry = after.url
         if was_not_kept(taken):
             raise Unreachable(f"the app did not keep what was entered in {control}")
         return taken
+
+    def _only_note(self, permit: Permit, sent: Sent) -> bool:
+        if not self._wanted and sent.route({}) not in self._ambient and permit(sent):
+            self._wanted = sent
+        return False
+
+    def _end_if_arrived(self) -> None:
+        if self._wanted:
+            self.trail[-1] = replace(self.trail[-1], sent=[replace(self._wanted, held=False)])
+            raise Arrived
 
     def _note(self, taken: Taken, control: Control | None) -> None:
         for attempt in self.attempts:
@@ -282,7 +313,7 @@ class Walk:
 
         return decide
 
-    def _ready(self, wanted: Control) -> Control:
+    def ready(self, wanted: Control) -> Control:
         """The control as it is now, in view and free to be used."""
         tried: set[str] = set()
         while True:
@@ -305,7 +336,7 @@ class Walk:
             name, remedy = next(((n, r) for n, r in remedies if n not in tried), ("", None))
             if remedy is None or len(tried) > 8:
                 cover = f' by "{found["cover"]}"' if found.get("cover") else ""
-                raise Unreachable(f"{wanted} is {_STATE_WORDS.get(state, state)}{cover}")
+                raise Unreachable(f"{wanted} is {_STATE_WORDS.get(state, state)}{cover}", state)
             tried.add(name)
             remedy()
 
@@ -332,7 +363,7 @@ class Walk:
         except Error as error:
             if may_retry and "not attached" in error.message:
                 self.look(LOOK)  # it was drawn again under our hand, before any event reached it
-                return self._act(step, self._ready(control), may_retry=False)
+                return self._act(step, self.ready(control), may_retry=False)
             self._half_done = True
             problem = error.message.splitlines()[0]
             raise Stuck(f"could not {step.op} {control}: {problem}") from None

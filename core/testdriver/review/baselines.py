@@ -70,7 +70,7 @@ class Baselines:
     def paths(self) -> Paths:
         return paths_beside(self.expected_file)
 
-    def standard(self, *_: object, frozen: bool) -> Standard:
+    def standard(self, *, frozen: bool) -> Standard:
         """From its own files alone."""
         expected = self.expected()
         missing = (

@@ -18,6 +18,7 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.blobs import name_of
 from testdriver.evidence.run import FORMAT, Run
 from testdriver.outputs import Output
+from testdriver.review.masking import masked_blobs, without_masked
 from testdriver.review.merging import merge
 from testdriver.review.past import Past, past_of
 from testdriver.store.database import Store
@@ -65,12 +66,12 @@ def export_bundle(store: Store, output: Output, run_ids: Sequence[str] = ()) -> 
 
             for run in named or [summary.id for summary in history.with_evidence()]:
                 try:
-                    body = history.get(run).model_dump_json().encode()
+                    stored = history.get(run)
                 except TestdriverError:
                     result.damaged.append(run)
                     continue
-                put(f"runs/{run}.json", body)
-                runs[run] = history.blob_names(run)
+                put(f"runs/{run}.json", without_masked(stored).model_dump_json().encode())
+                runs[run] = sorted({*history.blob_names(run)} - masked_blobs(stored))
                 for name in runs[run]:
                     if f"blobs/{name}" not in digests:
                         put(f"blobs/{name}", history.blob(name) or b"")

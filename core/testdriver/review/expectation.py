@@ -1,7 +1,11 @@
 """What a baseline keeps of a run."""
 
+from collections.abc import Mapping
+
+from testdriver.evidence.concealing import edited, revealed
 from testdriver.evidence.run import (
     Conduct,
+    Evidence,
     Expected,
     ExpectedStage,
     Intent,
@@ -10,10 +14,16 @@ from testdriver.evidence.run import (
     Run,
     step_name,
 )
+from testdriver.evidence.shown import Showing, Shown
+from testdriver.observe import format_one
 
 
 def expected_of(run: Run, name: str, file: str) -> Expected:
-    evidence = run.evidence
+    named = {"scenario": name, "file": file, "has_id": name == run.scenario}
+    return expectation_of(run.evidence).model_copy(update=named)
+
+
+def expectation_of(evidence: Evidence) -> Expected:
     attempts = {step_name(stage.number) for stage in evidence.stages if stage.attempt}
     conduct = {
         part: Conduct(
@@ -23,28 +33,61 @@ def expected_of(run: Run, name: str, file: str) -> Expected:
         )
         for part, surface in evidence.surfaces.items()
     }
+    stages = (
+        ExpectedStage(
+            title=stage.title,
+            footprint=stage.footprint or (),
+            shown=_kept(stage.showing) if stage.showing and evidence.format > 1 else None,
+            expects=stage.expects,
+        )
+        for stage in evidence.stages[1:]
+    )
     return Expected(
-        scenario=name,
-        file=file,
-        has_id=name == run.scenario,
+        format=evidence.format,
+        scenario="",
+        file="",
         intent=Intent(fingerprint=evidence.intent.fingerprint, parts=evidence.intent.parts),
         initial=evidence.initial,
-        stages=tuple(
-            ExpectedStage(title=s.title, footprint=s.footprint or ()) for s in evidence.stages[1:]
-        ),
+        stages=tuple(stages),
         conduct={part: kept for part, kept in conduct.items() if kept != Conduct()},
+        noise=evidence.noise,
+        browser=evidence.browser,
     )
 
 
+def _kept(showing: Showing) -> Showing:
+    """Without what only claims use, and would change the file for nothing."""
+
+    def bare(page: Shown) -> Shown:
+        files = (f.model_copy(update={"blob": "", "size": min(f.size, 1)}) for f in page.downloads)
+        return page.model_copy(update={"controls": (), "downloads": tuple(files)})
+
+    pages = [bare(page) for page in showing.pages]
+    return showing.model_copy(update={"confirmations": tuple(pages[:-1]), "end": pages[-1]})
+
+
 def paths_of(run: Run) -> Paths:
-    stages = {step_name(stage.number): stage for stage in run.evidence.stages}
+    return paths_in(run.evidence, run.judgement.wordings if run.accepted else {})
+
+
+def paths_in(evidence: Evidence, wordings: Mapping[str, str]) -> Paths:
+    stages = {step_name(stage.number): stage for stage in evidence.stages}
     paths = {
         name: RememberedPath(
             title=stages[name].title if name in stages else name,
             step=stages[name].key if name in stages else "",
             path=surface.path,
+            wording=wordings.get(name, ""),
         )
-        for name, surface in run.evidence.surfaces.items()
+        for name, surface in evidence.surfaces.items()
         if surface.path.moves
     }
     return Paths(paths=paths)
+
+
+def as_it_was_held(expected: Expected, evidence: Evidence) -> Expected:
+    """The baseline with its secrets put back, to be compared with what a run really saw."""
+    if expected.format == 1:  # there every secret reads alike, and more of them are known today
+        return edited(revealed(expected), format_one.scrubbed)
+    seen = [sample.as_json() for stage in evidence.stages for sample in stage.samples]
+    return revealed(expected, seen)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from testdriver.evidence.record import canonical
 from testdriver.evidence.run import Intent, Run, Signal
 from testdriver.evidence.state import Change, Footprint, Verdict
 from testdriver.evidence.surface import Move, Path, Surface
@@ -14,6 +15,7 @@ from testdriver.review.volatility import observed_against_expected
 
 Role = Literal["plain", "heading", "bad", "quiet", "added", "removed", "code"]
 _MOST_CHANGES = 12
+_STATE_DIFFERS = "the state differs from the baseline's"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -56,7 +58,9 @@ def explain(run: Run, old_intent: Intent | None = None) -> Iterator[Line]:
             and stage.surface.outcome == "done"
             and not ran_as_before(stage.surface)
         ):
-            yield Line("the path was new: a wrong repair can look like a defect", "quiet", 1)
+            yield Line(
+                "the path was new, so check that it is right before you blame the app", "quiet", 1
+            )
     yield from path_changes(run)
 
 
@@ -80,6 +84,8 @@ def footprint_lines(changes: Footprint, depth: int = 0) -> Iterator[Line]:
 
 
 def describe_change(change: Change) -> str:
+    if change.kind == "changed" and canonical(change.before) == canonical(change.after):
+        return f"~ {change.place}: {brief(change.before)} → another such value"
     if change.kind == "changed":
         return f"~ {change.place}: {brief(change.before)} → {brief(change.after)}"
     added = change.kind == "added"
@@ -101,6 +107,8 @@ def path_changes(run: Run) -> Iterator[Line]:
             yield from _difference(_moves(old.path), _moves(surface.path), context=9)
         elif old and surface.outcome == "done" and not old.path.looks_like(surface.path):
             yield Line(f"{name}: the same path, on a page that changed", "quiet")
+        elif old and run.judgement.wordings.get(name, old.wording) != old.wording:
+            yield Line(f"{name}: the same path, on a page in other words", "quiet")
 
 
 def path_lines(surface: Surface) -> Iterator[Line]:
@@ -170,10 +178,10 @@ def _filled(text: str, arguments: dict[str, Any]) -> str:
 
 
 def _signal_lines(signal: Signal) -> Iterator[Line]:
-    if signal.kind != "state":
-        yield Line(f"✗ {signal.text}", "bad", 1)
+    is_state = signal.kind == "state"
+    yield Line(f"✗ {_STATE_DIFFERS if is_state else signal.text}", "bad", 1)
+    if not (signal.missing or signal.unexpected):
         return
-    yield Line("✗ the state differs from the baseline's", "bad", 1)
     values, missing, unexpected = observed_against_expected(signal)
     for change in values[:_MOST_CHANGES]:
         expected = "nothing" if change.kind == "added" else brief(change.before)
@@ -182,8 +190,8 @@ def _signal_lines(signal: Signal) -> Iterator[Line]:
     if len(values) > _MOST_CHANGES:
         yield Line(f"and {len(values) - _MOST_CHANGES} more", "quiet", 2)
     for title, changes in (
-        ("expected, and did not happen", missing),
-        ("happened, and was not expected", unexpected),
+        ("the baseline's run made these changes, and this one did not", missing),
+        ("this run made these changes, and the baseline's did not", unexpected),
     ):
         if changes:
             yield Line(title, "quiet", 2)

@@ -135,6 +135,8 @@ def obstacle_to_adopting(run: Run) -> str:
         return "not every step went as the scenario says; edit the scenario"
     if evidence.breaches or any(stage.faults for stage in evidence.stages):
         return "a probe or a session was at fault, so the run proves nothing"
+    if evidence.unreproduced:
+        return "its replay did not agree with it; mend or mask what differs"
     if not any(verdict.independent for verdict in evidence.verdicts):
         return "it has no independent claim"
     return ""

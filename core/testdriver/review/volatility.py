@@ -48,6 +48,6 @@ def masks_to_propose(run: Run, earlier: Iterable[Run] = ()) -> list[str]:
 
 
 def _values(run: Run) -> list[Change]:
-    signals = [signal for signal in run.judgement.signals if signal.kind == "state"]
+    signals = [signal for signal in run.judgement.signals if signal.kind in ("state", "replay")]
     found = [change for signal in signals for change in observed_against_expected(signal)[0]]
     return [change for change in found if change.kind == "changed"]

@@ -1,7 +1,7 @@
 """Gives the realizer what it may know of a step (rule 1), and nothing else."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,8 +20,11 @@ from testdriver.realize.model import Model
 from testdriver.realize.overlap import side_by_side
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
+from testdriver.realize.text import render
 from testdriver.realize.walk import Budget, Walk
+from testdriver.run.borrowing import Borrower, SharedPaths
 from testdriver.run.calling import call_action, call_login
+from testdriver.run.trial import Trial
 
 _PERSON_SECONDS = 900
 
@@ -32,6 +35,8 @@ class Director:
     project: Project
     adapt: bool = True
     capture: bool = False
+    shared: SharedPaths | None = None
+    searches: bool = True  # else a demo's recording must replay, or be relocated
 
     def begin_sign_ins(
         self, sessions: Mapping[str, Session], chromium: Chromium
@@ -74,23 +79,52 @@ class Director:
         path: Path | None,
         *,
         avoid: Collection[str] | None = None,
+        dry: bool = False,
     ) -> Surface:
         """`avoid` makes it a rehearsal, which may try a plan that it is not sure of."""
         action = step.action
         if action.call:
             return call_action(step, arguments, session, self.project)
         realizer, brief = self._realizer(session), self.brief(step, arguments, session)
+        if step.kind == "opens":
+            return realizer.open(brief)
+        if action.demo and not self.searches:
+            realizer = replace(realizer, budget=Budget(realizer.budget.seconds, moves=0))
+        realizer = replace(realizer, dry=dry)
         demo = digest_of(action.demo, self.scenario, self.project.root) if action.demo else ""
         if action.demo and not (path and path.demo == demo and _can_replay(path)):
             surface = self._record(
                 realizer, brief, partial(action.demo, **wanted(action.demo, brief.arguments)), demo
             )
+        elif self.shared and not dry:
+            what = digest_of(action.effect, self.scenario, self.project.root) + demo
+            surface = Borrower(self.shared, realizer, step, brief, what).follow(path, avoid)
         else:
             surface = realizer.follow(brief, path, avoid=avoid or (), bold=avoid is not None)
         if step.attempt and surface.outcome == "done" and surface.answer is None:
             problem = "no request was sent, so nothing was refused"
             return surface.model_copy(update={"outcome": "unable", "problem": problem})
         return surface
+
+    def offer(
+        self, step: Step, arguments: Mapping[str, Any], trial: Trial, path: Path | None
+    ) -> Surface:
+        """Another actor walks the way up to its write. Then it must be closed to this one."""
+        assert step.unlike
+        theirs, ours = (trial.cast.sessions[actor.name] for actor in (step.unlike, step.actor))
+        way = self.act(step, arguments, theirs, path, dry=True)
+        theirs.tab.leave()
+        if way.outcome == "done" and not any(move.writes for move in way.path.moves):
+            way = way.model_copy(update={"outcome": "unable", "problem": "it led to no write"})
+        if way.outcome != "done":
+            problem = f"{step.unlike.name}, who should be offered it, found no way: {way.problem}"
+            return way.model_copy(update={"problem": problem})
+        brief = self.brief(step, arguments, ours)
+        tried, closed = self._realizer(ours).try_the_way(brief, way.path)
+        if tried.outcome == "done":
+            control = render(str(way.path.moves[-1].target), brief.public)
+            trial.pages.offered(step, "" if closed else f"{step.actor.name} is offered {control}")
+        return way.model_copy(update={"outcome": tried.outcome, "problem": tried.problem or closed})
 
     def watch_person(
         self, step: Step, arguments: Mapping[str, Any], session: Session, done: Callable[[], bool]

@@ -24,7 +24,8 @@ def call_action(
     function = step.action.call
     assert function
     given = {name: revealed(value) for name, value in wanted(function, arguments).items()}
-    surface = call(session, partial(function, **given), project.settings.action_seconds)
+    seconds = project.settings.action_seconds
+    surface = call(session, partial(function, **given), seconds, attempt=step.attempt)
     if step.attempt and surface.outcome == "done" and surface.answer is None:
         problem = "no request was sent through the actor's session, so nothing was refused"
         return surface.model_copy(update={"outcome": "unable", "problem": problem})

@@ -96,7 +96,7 @@ class Desk:
     def account(self, run: Run) -> Iterator[Line]:
         """What changed, with all that the store can add to the run's own evidence."""
         yield from explain(run, self._baseline_intent(run))
-        if any(signal.kind == "state" for signal in run.judgement.signals):
+        if any(signal.kind in ("state", "replay") for signal in run.judgement.signals):
             if masks := masks_to_propose(run, self._earlier(run)):
                 yield Line("if these only differ from run to run, add to the world:", "quiet")
                 yield Line(f"ignore = {masks!r}".replace("'", '"'), "code", 1)

@@ -104,6 +104,9 @@ def _remember(run: Run, found: Found, standard: Standard, store: Store) -> None:
             keeper.note(store.root / run.inherited_from, None)
         keeper.rewrite({**texts})
         history.mark(run.scenario, "baseline", run.id)
+    elif run.accepted and standard.expected and standard.expected.format < run.evidence.format:
+        keeper.rewrite({**baselines.adoption(run, standard.expected.rulings)})
+        history.mark(run.scenario, "baseline", run.id, "the baseline has gained its pages")
     elif classification is Classification.MECHANICAL_ADAPTATION:
         keeper.rewrite({**baselines.new_paths(run)})
         history.mark(run.scenario, "adaptation", run.id, run.judgement.reason)

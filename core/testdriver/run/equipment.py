@@ -13,6 +13,7 @@ from testdriver.addresses import keep_off_proxies
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
+from testdriver.run.borrowing import SharedPaths
 from testdriver.run.hosting import Host
 
 
@@ -24,6 +25,7 @@ class Equipment:
         self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
         self.host = Host()
+        self.shared_paths = SharedPaths(project.root)
         threading.Thread(target=shared_tls).start()  # while the browser starts
 
     def __enter__(self) -> "Equipment":

@@ -5,9 +5,10 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 
 from testdriver.evidence.state import Snapshot, Verdict
+from testdriver.intent.claims import Claim
 from testdriver.intent.scenario import Scenario
 from testdriver.judge.fleet import Fleet
-from testdriver.judge.verdicts import Question, ask
+from testdriver.judge.verdicts import Question, ask, verdicts_on_checks
 from testdriver.judge.verifier import Outcome
 from testdriver.run.events import Emit, Judged
 
@@ -30,12 +31,24 @@ class Jury:
         self._asked: dict[Question, Future[Outcome]] = {}
         self._newest: list[Future[Outcome]] = []
         self._given: dict[Question, Verdict] = {}
+        self._checked: list[Verdict] = []
 
     def ask(self, questions: Iterable[Question], now: Snapshot, before: Snapshot | None) -> None:
         """Returns at once: a slow verifier never holds up an actor."""
         asked = ask(self._fleet, questions, now, before)
         self._asked |= asked
         self._newest += asked.values()
+
+    def take_checks(self, snapshot: Snapshot, step: int) -> None:
+        independent = self._scenario.use_case.provenance != "from-implementation"
+        for verdict in verdicts_on_checks(snapshot, step, independent=independent):
+            self._checked.append(verdict)
+            self._emit(Judged(verdict=verdict))
+
+    def at(self, step: int) -> list[tuple[Claim, Verdict]]:
+        """Waits for them."""
+        self.gather(None)
+        return [(q.claim, verdict) for q, verdict in self._given.items() if q.step == step]
 
     def poll(self, questions: list[Question], now: Snapshot, before: Snapshot) -> list[Outcome]:
         """For claims with `within`, whose outcome decides whether to look again."""
@@ -63,4 +76,5 @@ class Jury:
                 if (question.claim, number) not in heard:
                     self.give(question, None)
         ranked = sorted(self._given, key=lambda q: (order[q.claim, q.step], q.sample))
-        return tuple(self._given[question] for question in ranked)
+        verdicts = [*self._checked, *(self._given[question] for question in ranked)]
+        return tuple(sorted(verdicts, key=lambda verdict: verdict.step))

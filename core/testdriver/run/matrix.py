@@ -10,7 +10,7 @@ from testdriver.evidence.run import Run
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import expected_of, paths_of
 from testdriver.run.loading import Found
-from testdriver.run.runner import Options, Runner, baselines_of
+from testdriver.run.runner import Options, Runner
 
 
 @dataclass
@@ -90,7 +90,10 @@ def build_matrix(
                 )
             progress(f"{found.id} with {mutant.name}")
             options = Options(
-                screenshots=False, standard=standard, after_reset=partial(mutant.apply, world)
+                screenshots=False,
+                standard=standard,
+                after_reset=partial(mutant.apply, world),
+                reproduces=False,
             )
             row = rows.setdefault(
                 (type(world).__name__, mutant.name), Row(mutant.name, mutant.caught_by)
@@ -117,16 +120,14 @@ def _claim_names(found: Found) -> list[str]:
 
 
 def _clean_standard(runner: Runner, found: Found) -> Standard:
-    """Two clean runs: a state that differs by itself would seem to catch every mutant."""
-    standard = Standard(None, baselines_of(found).paths())
-    for _ in range(2):
-        run = runner.run(found, Options(screenshots=False, standard=standard)).run
-        if not run.accepted:
-            raise TestdriverError(
-                f"{found.id} must pass without mutants first: {run.judgement.reason}."
-            )
-        standard = Standard(expected_of(run, found.name, found.file.name), paths_of(run))
-    return standard
+    """A first run, which is reproduced: a state that differs by itself would catch every mutant."""
+    first = Standard(None, found.baselines.paths())
+    run = runner.run(found, Options(screenshots=False, standard=first)).run
+    if not run.accepted:
+        raise TestdriverError(
+            f"{found.id} must pass without mutants first: {run.judgement.reason}."
+        )
+    return Standard(expected_of(run, found.name, found.file.name), paths_of(run))
 
 
 def _note(row: Row, run: Run) -> None:

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.blobs import shelf
+from testdriver.evidence.concealing import revealed
+from testdriver.evidence.redaction import revealer
 from testdriver.evidence.run import Run
 from testdriver.evidence.state import Verdict
 from testdriver.intent.fingerprint import intent_of
 from testdriver.intent.scenario import Scenario
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
+from testdriver.review.expectation import paths_of
 from testdriver.run.collecting import ScenarioGone, find_again
 from testdriver.run.events import ignore
 from testdriver.run.jury import Jury, questions_at
+from testdriver.run.secret_names import keep_passwords_secret, name_the_secrets_of
 from testdriver.store.history import History
 
 
@@ -26,15 +30,20 @@ class Disagreement:
 def rejudge(
     run: Run, scenario: Scenario, history: History, fleet: Fleet, project: Project
 ) -> list[Verdict]:
-    """Today's claims on every snapshot that was judged then."""
-    for body in history.blobs_of(run.id).values():
-        shelf.put(body)
-    jury, stages = Jury(scenario, fleet, project.root, ignore), run.evidence.stages
+    """Today's claims on every snapshot that was judged then, with the scenario's own secrets."""
+    name_the_secrets_of(scenario)
+    keep_passwords_secret(scenario, paths_of(run))
+    for name, body in history.blobs_of(run.id).items():
+        text = revealer()(body.decode(errors="surrogateescape"))
+        shelf.put(str(text).encode(errors="surrogateescape"), name)
+    jury, stages = Jury(scenario, fleet, project.root, ignore), revealed(run.evidence).stages
     unjudged = {v.step for v in run.evidence.verdicts if v.verdict == "INCONCLUSIVE"}
     for stage in stages:
         before = stages[stage.number - 1].samples[-1] if stage.number else None
         last = len(stage.samples) - 1
         for sample, snapshot in enumerate(stage.samples if stage.number not in unjudged else ()):
+            if not sample and any(v.step == stage.number for v in run.evidence.verdicts):
+                jury.take_checks(snapshot, stage.number)
             asked = questions_at(scenario, stage.number, sample)
             jury.ask(
                 (q for q in asked if q.invariant or sample == (last if q.claim.within else 0)),

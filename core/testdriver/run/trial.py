@@ -7,30 +7,39 @@ hands back only a `Surface`. So both are observed and judged by the very same co
 import platform
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
 
-from playwright.sync_api import Error
-
-from testdriver.evidence.redaction import scrub, scrub_json
-from testdriver.evidence.run import Evidence, Intent, Stage
-from testdriver.evidence.state import Change, Snapshot
+from testdriver.evidence.blobs import name_of
+from testdriver.evidence.calls import Call
+from testdriver.evidence.concealing import concealed
+from testdriver.evidence.redaction import conceal, scrub
+from testdriver.evidence.run import FORMAT, Evidence, Expected, Intent, Stage
+from testdriver.evidence.state import Snapshot, Verdict
 from testdriver.evidence.surface import Surface
+from testdriver.intent.action import Step
+from testdriver.intent.actor import revealed
+from testdriver.intent.claims import Claim
 from testdriver.intent.fingerprint import step_key
 from testdriver.intent.scenario import Scenario
 from testdriver.judge.fleet import Fleet
 from testdriver.judge.verdicts import Question
-from testdriver.observe.footprint import footprint
+from testdriver.observe.comparable import Reading
+from testdriver.observe.ledger import TICK, Ledger
+from testdriver.observe.moments import Window
 from testdriver.observe.observer import Observation, Observer, ProbeFault
 from testdriver.project import Project
+from testdriver.realize.arguments import spread
 from testdriver.realize.browser import Chromium
 from testdriver.realize.tab import Stuck
-from testdriver.run.cast import Cast, marker_breaches
+from testdriver.run.cast import Cast
 from testdriver.run.events import Emit, StageFinished, StageStarted, ignore
 from testdriver.run.jury import Jury, questions_at
+from testdriver.run.page_evidence import Afterwards, PageEvidence
+from testdriver.run.secret_names import name_the_secrets_of
 
-_REFUSAL_SECONDS = 0.3  # how long an attempt's effect is waited for; later ones show in footprints
+_REFUSAL_SECONDS = 0.3  # how long an effect is waited for after a 401 or a 403
 _RESAMPLE_SECONDS = 0.1
 _STREAMING_SECONDS = 0.02
 
@@ -44,11 +53,32 @@ class Trial:
         fleet: Fleet | None,
         emit: Emit,
         intent: Intent,
+        expected: Expected | None = None,
+        *,
+        thorough: bool = False,
+        pictures: dict[str, bytes] | None = None,
     ) -> None:
-        """Without a fleet it is a rehearsal, which is never judged."""
+        """Without a fleet it is a rehearsal, which is never judged.
+
+        A `thorough` one may become a baseline, so it takes the time to see all that there is.
+        """
+        world, settings = scenario.world, project.settings
+        noise = expected.noise if expected else ()
+        name_the_secrets_of(scenario)
         self.scenario = scenario
-        self.cast = Cast(scenario, chromium)
-        self.observer = Observer(scenario.world, project.settings.probe_seconds)
+        self.cast = Cast(scenario, chromium, expected.browser if expected else {})
+        self.observer = Observer(
+            world, settings.probe_seconds, noise, learns=thorough or not expected
+        )
+        self.pages = PageEvidence(
+            scenario, self.cast.sessions, self.observer, settings, intent, expected
+        )
+        self.ledger = Ledger(world.ignore, noise, expected.format if expected else FORMAT)
+        self._expected = expected
+        self._thorough = thorough
+        self._pictures = pictures
+        self._since = time.time()
+        self._identities: Any = None
         self.sign_ins: dict[str, Surface] = {}
         self.stages: list[Stage] = []
         self.stopped = False
@@ -60,14 +90,13 @@ class Trial:
         self._stage = Stage(number=0, title="reset, sign in and look")
         self._arguments: dict[str, Any] = {}
         self._last: Observation | None = None
-        self._initial: Any = None
         self._breaches: list[str] = []
         self._version = ""
 
     def reset(self) -> bool:
         self._emit(StageStarted(number=0, title=self._stage.title))
         with self.stopping_on_fault():
-            self.observer.guarded("reset()", self.scenario.world.reset)
+            self.observer.reset()
         return not self.stopped
 
     def signed_in(self, actor: str, surface: Surface) -> bool:
@@ -83,7 +112,7 @@ class Trial:
             version = self.observer.guarded("version()", self.scenario.world.version)
             self._version = "" if version is None else scrub(str(version))
             first = self._observe()
-            self._initial = scrub_json(first.comparable)
+            self._identities = first.raw.identities
             self._breaches += self.cast.identity_breaches(first.raw.identities)
             self._finish_stage(stop=bool(self._breaches))
         return not self.stopped
@@ -95,38 +124,52 @@ class Trial:
         key = step_key(step, self.scenario, self._project.root)
         self._stage = Stage(
             number=number,
-            title=scrub(step.title),
+            title=step.title,
             actor=step.actor.name,
             attempt=step.attempt,
+            looks_only=step.looks_only,
             key=key,
         )
-        self._emit(StageStarted(number=number, title=self._stage.title))
+        self._emit(StageStarted(number=number, title=conceal(step.title)))
+        if self._thorough:
+            self.ledger.await_a_tick()
         with self.stopping_on_fault():
             self._arguments = self.observer.resolve(step.arguments, record)
-            self._note(arguments={name: scrub(str(v)) for name, v in self._arguments.items()})
-            held = self.observer.held_before(step.action, self._arguments, record)
-            if held and (step.attempt or not step.action.idempotent):
+            given = spread({name: revealed(value) for name, value in self._arguments.items()})
+            self._note(arguments={name: str(value) for name, value in given.items()})
+            self.pages.begin(step)
+            held = step.kind != "opens" and self._effect_is_in(record)
+            if held and (step.kind != "does" or not step.action.idempotent):
                 self._note(effect="already")
                 self._finish_stage(stop=True)
         return None if self.stopped else self._arguments
 
     def effect_holds(self) -> bool:
-        action = self.scenario.steps[self._stage.number - 1].action
-        return self.observer.held_before(action, self._arguments, self.observer.record())
+        return self._effect_is_in(self.observer.record())
 
-    def end(self, surface: Surface) -> bool:
-        step = self.scenario.steps[self._stage.number - 1]
+    def expect(self, calls: tuple[Call, ...], *, were_met: bool = False) -> tuple[Call, ...]:
+        return self.pages.expect(self._stage, calls, were_met=were_met)
+
+    def verdicts_at(self, number: int) -> list[tuple[Claim, Verdict]]:
+        return self._jury.at(number) if self._jury else []
+
+    def end(self, surface: Surface, afterwards: Afterwards | None = None) -> bool:
+        step = self._step
         self._note(surface=surface)
         with self.stopping_on_fault():
             if surface.outcome == "done":
-                self._note(effect=self._await_effect())
-            self._note(surface=self._with_errors(surface, step.actor.name))
+                self._note(effect=self._await_effect(surface))
+            if self._jury:
+                stages = [*self.stages, self._stage]
+                self._stage = self.pages.end(step, stages, afterwards, thorough=self._thorough)
+            self._note(surface=self._with_errors(self._stage.surface or surface, step.actor.name))
             # Rule 6: after an action that we could not do, the app is looked at but not judged.
             as_before = surface.rung in ("call", "replay")
             self._observe(
                 judged=surface.outcome == "done"
-                and (self._stage.effect == "seen" or step.attempt or as_before)
+                and (self._stage.effect == "seen" or step.kind != "does" or as_before)
             )
+            self._photograph()
             self._finish_stage(stop=not self._stage.went_as_meant and self._stage.effect != "seen")
         return not self.stopped
 
@@ -137,11 +180,13 @@ class Trial:
             self._emit(StageStarted(number=self._stage.number, title=self._stage.title))
             with self.stopping_on_fault():
                 self.observer.guarded("settle()", self.scenario.world.settle)
-                self._observe()
+                self.pages.begin(None)
+                last = self._observe()
+                if self._thorough and self.ledger.comparables.masked:
+                    self.observer.watch_idly(last.raw, TICK)
                 self._finish_stage()
-        markers: dict[str, tuple[str, ...]] = {}
-        with suppress(Error):
-            markers = self.cast.markers()
+        markers, breaches = self.cast.isolation()
+        browser = self.cast.environment()
         self._blame_late_errors()
         self.release()
         return Evidence(
@@ -149,10 +194,15 @@ class Trial:
             sign_ins=self.sign_ins,
             stages=tuple(self.stages),
             complete=complete and not self.stopped,
-            initial=self._initial,
+            initial=self.ledger.initial,
+            format=self._expected.format if self._expected else FORMAT,
+            noise=self._expected.noise if self._expected else (),
+            masks=tuple(self.scenario.world.ignore),
+            masked=tuple(sorted(self.ledger.comparables.masked)),
             verdicts=self._jury.verdicts() if self._jury else (),
-            breaches=tuple(dict.fromkeys([*self._breaches, *marker_breaches(markers)])),
+            breaches=tuple(dict.fromkeys([*self._breaches, *breaches])),
             markers=markers,
+            browser=browser,
             app_version=self._version,
             runtime=f"Python {platform.python_version()} {self.chromium.description}".strip(),
         )
@@ -170,7 +220,7 @@ class Trial:
     def stopping_on_fault(self) -> Iterator[None]:
         try:
             yield
-        except (ProbeFault, Stuck) as fault:
+        except (ProbeFault, Stuck, TimeoutError) as fault:
             self._note(faults=(*self._stage.faults, str(fault)))
             self._finish_stage(stop=True)
 
@@ -180,22 +230,62 @@ class Trial:
     def _finish_stage(self, *, stop: bool = False) -> None:
         self.stopped = stop
         self.stages.append(self._stage)
-        self._emit(StageFinished(stage=self._stage))
+        if self._emit is not ignore:  # a record may be large, and the stored run will have it
+            samples = tuple(
+                each.model_copy(update={"record": None}) for each in self._stage.samples
+            )
+            self._emit(
+                StageFinished(stage=concealed(self._stage.model_copy(update={"samples": samples})))
+            )
         if self._jury:
             self._jury.gather(0 if self._emit is ignore else _STREAMING_SECONDS)
 
-    def _await_effect(self) -> Literal["seen", "absent"]:
-        step = self.scenario.steps[self._stage.number - 1]
-        seconds = _REFUSAL_SECONDS if step.attempt else self._project.settings.effect_seconds
-        pause = self.cast.sessions[step.actor.name].pause
-        return self.observer.await_effect(step.action, self._arguments, seconds, pause)
+    @property
+    def _step(self) -> Step:
+        return self.scenario.steps[self._stage.number - 1]
+
+    def _effect_is_in(self, record: Any) -> bool:
+        assert self._last
+        return self.observer.holds_yet(self._step.action, self._arguments, self._last.raw, record)
+
+    def _await_effect(self, surface: Surface) -> Literal["seen", "absent", "unknown"]:
+        assert self._last
+        step, seconds = self._step, self._project.settings.effect_seconds
+        if step.looks_only:
+            return (
+                "seen" if step.unlike and step.action.effect and self.effect_holds() else "unknown"
+            )
+        if step.attempt and surface.answer in (401, 403):
+            seconds = min(seconds, _REFUSAL_SECONDS)
+
+        def pause(length: float) -> None:
+            if not step.action.call:
+                self.pages.viewer.glance(step.actor.name)
+            self.cast.sessions[step.actor.name].pause(length)
+
+        return self.observer.await_effect(
+            step.action, self._arguments, self._last.raw, seconds, pause
+        )
+
+    def _photograph(self) -> None:
+        """After the probes, which may have found a credential that the page shows."""
+        surface = self._stage.surface
+        if self._pictures is None or not (surface and self._stage.showing):
+            return
+        if picture := self.pages.viewer.picture(self._stage.actor):
+            self._pictures[name_of(picture)] = picture
+            self._note(surface=surface.model_copy(update={"screenshot": name_of(picture)}))
 
     def _look(self) -> Observation:
         with self.cast.clients() as clients:
             observation = self.observer.observe(clients)
         if observation.fault and observation.fault not in self._stage.faults:
             self._note(faults=(*self._stage.faults, observation.fault))
-        return observation
+        now, actor = observation.raw.identities, self._stage.actor
+        signed_out = [who for who, was in (self._identities or {}).items() if now[who] != was]
+        if actor in signed_out and self._step.unlike:
+            self._note(faults=(*self._stage.faults, f"{actor} is no longer signed in"))
+        return replace(observation, raw=self.pages.joined(observation.raw, actor, signed_out))
 
     def _observe(self, *, judged: bool = True) -> Observation:
         before, number = self._last, self._stage.number
@@ -203,6 +293,7 @@ class Trial:
         if self._jury and judged:
             questions = questions_at(self.scenario, number)
             patient = [q for q in questions if q.claim.within and before]
+            self._jury.take_checks(samples[0].raw, number)
             self._jury.ask(
                 (q for q in questions if q not in patient),
                 samples[0].raw,
@@ -210,14 +301,12 @@ class Trial:
             )
             if patient and before:
                 self._resample(self._jury, patient, samples, before.raw)
-        self._last = samples[-1]
-        changes = before and footprint(before.comparable, self._last.comparable)
-        self._note(
-            samples=tuple(Snapshot(**scrub_json(sample.raw.as_json())) for sample in samples),
-            footprint=changes
-            and tuple(Change(**scrub_json(dict(c)) | {"kind": c.kind}) for c in changes),
-        )
-        return self._last
+        last = self._last = samples[-1]
+        window = Window(self._since, time.time())
+        self._since = window.ended
+        state = self.ledger.add(Reading(last.normalized, window), last.of_format_one)
+        self._note(samples=tuple(sample.raw for sample in samples), **state)
+        return last
 
     def _resample(
         self, jury: Jury, patient: list[Question], samples: list[Observation], before: Snapshot

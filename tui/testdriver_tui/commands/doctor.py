@@ -25,7 +25,6 @@ def doctor(paths: tuple[str, ...]) -> int:
     from testdriver.project import Project
     from testdriver.run.collecting import Collection, collect
     from testdriver.run.equipment import Equipment
-    from testdriver.run.runner import baselines_of
     from testdriver.store.database import Store
     from testdriver_tui import looks
     from testdriver_tui.output import say
@@ -57,7 +56,7 @@ def doctor(paths: tuple[str, ...]) -> int:
             return "none yet; `testdriver init` writes a first one"
         if collection.errors:
             raise TestdriverError("\n".join(map(str, collection.errors)))
-        files = [baselines_of(found) for found in collection.scenarios]
+        files = [found.baselines for found in collection.scenarios]
         recorded = sum(bool(each.paths() and each.expected()) for each in files)
         return f"{len(files)} found, {recorded} with a baseline"
 

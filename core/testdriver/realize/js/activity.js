@@ -7,6 +7,8 @@ const armings = new Map();
 const clickable = new WeakSet();
 let mutations = 0;
 let sealed = false;
+let lively = false; // it asks for data by itself, so what it shows depends on when one looks
+let listens = false; // it polls, or has things pushed to it
 
 window.setTimeout = function (callback, delay, ...rest) {
   if (typeof callback !== "function") return later(callback, delay, ...rest);
@@ -36,6 +38,7 @@ function depart() {
 const stay = () => departures.clear();
 const request = window.fetch;
 window.fetch = function (...given) {
+  lively = true;
   return request.apply(window, given).then(drained).finally(depart());
 };
 // An answer that the page does not read would stay open for another 50 ms.
@@ -46,9 +49,14 @@ function drained(answer) {
 }
 const { send } = XMLHttpRequest.prototype;
 XMLHttpRequest.prototype.send = function (...given) {
+  lively = true;
   this.addEventListener("loadend", depart());
   return send.apply(this, given);
 };
+for (const name of ["setInterval", "WebSocket", "EventSource"]) {
+  const noting = (how) => (...given) => ((lively = listens = true), how(...given));
+  window[name] = new Proxy(window[name], { apply: noting(Reflect.apply), construct: noting(Reflect.construct) });
+}
 const openWindow = window.open;
 window.open = function (...given) {
   depart();

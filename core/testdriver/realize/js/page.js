@@ -248,7 +248,7 @@ function readPage(words = [], names = [], also = null) {
   if (document.body) visit(document.body, top);
   labelsByRoot = null;
   page.headings.push(tidy(document.title));
-  return { ...page, crowded: page.controls.length > MOST_CONTROLS, sealed };
+  return { ...page, crowded: page.controls.length > MOST_CONTROLS, sealed, lively };
 }
 
 // Brings a control into view and says what, if anything, keeps a person from pressing it.

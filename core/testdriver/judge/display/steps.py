@@ -1,0 +1,28 @@
+"""Finds, for a step of a run, the pages that it is held against and what is known of it."""
+
+from collections.abc import Iterator, Sequence
+
+from testdriver.evidence.run import Evidence, Expected, Intent, Stage
+from testdriver.evidence.shown import Showing
+from testdriver.judge.display.comparison import Comparison, Known, compare
+
+
+def comparisons(evidence: Evidence, expected: Expected | None) -> Iterator[tuple[int, Comparison]]:
+    for stage in evidence.stages:
+        old = expected and shown_in(expected, evidence.intent, stage.number, stage.title)
+        if old and stage.showing and stage.went_as_meant:
+            yield stage.number, compare(old, stage.showing, known_at(evidence.stages, stage))
+
+
+def shown_in(expected: Expected, intent: Intent, step: int, title: str) -> Showing | None:
+    """After an edit of the steps, only a step that is still in its place has a page to match."""
+    kept = expected.stages[step - 1 : step] if step else ()
+    same_steps = expected.intent.parts.get("steps") == intent.parts.get("steps")
+    return next((each.shown for each in kept if same_steps or each.title == title), None)
+
+
+def known_at(stages: Sequence[Stage], stage: Stage) -> Known:
+    around = (stages[0], stages[stage.number - 1], stage)
+    records = [each.samples[-1].record for each in around if each.samples]
+    actors = dict.fromkeys(each.actor for each in (stage, *stages) if each.actor)
+    return Known(records, list(stage.arguments.values()), list(actors), stage.footprint or ())

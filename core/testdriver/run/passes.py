@@ -1,0 +1,152 @@
+"""Drives one trial through a scenario with the realizer: to be judged, rehearsed or replayed."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from testdriver.evidence.concealing import concealed, revealed
+from testdriver.evidence.run import FORMAT, Evidence, Expected, Intent, step_name
+from testdriver.evidence.surface import Path, Surface
+from testdriver.judge.fleet import Fleet
+from testdriver.observe.ledger import TICK, holds_a_time
+from testdriver.review.baselines import Standard
+from testdriver.review.expectation import expectation_of, paths_in
+from testdriver.run.acting import Director
+from testdriver.run.equipment import Equipment
+from testdriver.run.events import Emit, ignore
+from testdriver.run.loading import Found
+from testdriver.run.reproducing import Played
+from testdriver.run.trial import Trial
+
+
+@dataclass(frozen=True)
+class Options:
+    frozen: bool = False
+    adapt: bool = True
+    capture: bool = False
+    screenshots: bool = True
+    after_reset: Callable[[], object] | None = None  # how a mutant gets in
+    standard: Standard | None = None  # in place of the baseline files
+    shown_step: int | None = None  # a person shows this one
+    reproduces: bool = True  # off only for a run that nobody could adopt
+
+
+@dataclass(frozen=True)
+class Pass:
+    equipment: Equipment
+    found: Found
+    intent: Intent
+    options: Options
+    expected: Expected | None
+    paths: Mapping[str, Path]
+    blobs: dict[str, bytes] | None = None
+    emit: Emit = ignore
+
+    def judged(self, plans: Mapping[str, Path]) -> Played:
+        kept = self.expected
+        is_upgraded = kept is not None and kept.format < FORMAT and not self.options.frozen
+        trial = self._trial(self.equipment.fleet, thorough=kept is None or is_upgraded)
+        return self._drive(trial, self._director(), {}, plans)
+
+    def rehearsed(self, avoid: Mapping[str, set[str]]) -> Evidence:
+        return self._drive(self._trial(None), self._director(), avoid, {}).evidence
+
+    def replayed(self, first: Played) -> Played:
+        """By the paths of `first`, and late enough for a clock to have moved."""
+        if any(map(holds_a_time, first.readings)):
+            time.sleep(max(0, first.readings[-1].window.ended + TICK - time.time()))
+        kept = concealed(expectation_of(first.evidence))
+        again = replace(
+            self,
+            options=replace(self.options, adapt=True, shown_step=None),
+            expected=kept.model_copy(update={"noise": tuple(first.left_out), "format": FORMAT}),
+            paths={name: each.path for name, each in paths_in(first.evidence, {}).paths.items()},
+        )
+        director = replace(again._director(), searches=False, shared=None)
+        return again._drive(again._trial(self.equipment.fleet, thorough=True), director, {}, {})
+
+    def _director(self) -> Director:
+        options = self.options
+        project, shared = self.equipment.project, self.equipment.shared_paths
+        return Director(self.found.scenario, project, options.adapt, options.capture, shared)
+
+    def _trial(self, fleet: Fleet | None, *, thorough: bool = False) -> Trial:
+        project, chromium = self.equipment.project, self.equipment.chromium
+        given = self.found.scenario, project, chromium, fleet, self.emit, self.intent
+        pictures = self.blobs if self.options.screenshots else None
+        return Trial(*given, self.expected, thorough=thorough, pictures=pictures)
+
+    def _drive(
+        self,
+        trial: Trial,
+        director: Director,
+        avoid: Mapping[str, set[str]],
+        plans: Mapping[str, Path],
+    ) -> Played:
+        try:
+            if prepare(trial, director, self.options.after_reset):
+                for number in range(1, len(trial.scenario.steps) + 1):
+                    arguments, name = trial.begin(number), step_name(number)
+                    if arguments is None or not self._step(
+                        trial, director, number, arguments, avoid.get(name), name in plans
+                    ):
+                        break
+        except BaseException:
+            trial.release()
+            raise
+        return Played(trial.close(), trial.ledger.readings, trial.observer.left_out)
+
+    def _step(
+        self,
+        trial: Trial,
+        director: Director,
+        number: int,
+        arguments: Mapping[str, Any],
+        avoid: set[str] | None,
+        was_rehearsed: bool,
+    ) -> bool:
+        step = trial.scenario.steps[number - 1]
+        session, path = trial.cast.sessions[step.actor.name], self.paths.get(step_name(number))
+        expects = trial.pages.expected_by(path.expects if path and step.action.demo else "")
+        # A path is only a hint. If the baseline lacks what its demo expected, that is shown anew.
+        path = revealed(path) if path and expects is not None else None
+        if step.unlike:
+            surface = director.offer(step, arguments, trial, path)
+        elif number == self.options.shown_step:
+            surface = director.watch_person(step, arguments, session, trial.effect_holds)
+            session.tab.sightings.tail = None  # a person expects nothing, and the demo still does
+            expects = expects or trial.pages.expected_at(number)
+        else:
+            surface = director.act(step, arguments, session, path, avoid=avoid)
+        if was_rehearsed:
+            surface = _as_discovered(surface)
+        then = (
+            partial(trial.expect, expects or ()) if step.action.demo and not step.unlike else None
+        )
+        return trial.end(surface, then)
+
+
+def prepare(
+    trial: Trial, director: Director, after_reset: Callable[[], object] | None = None
+) -> bool:
+    """Rule 11: reset the world, sign the actors in, then take step 0."""
+    if trial.reset() and after_reset:
+        with trial.stopping_on_fault():
+            trial.observer.guarded("the mutant", after_reset)
+    sessions = trial.cast.sessions
+    begun = {} if trial.stopped else director.begin_sign_ins(sessions, trial.chromium)
+    for actor in trial.scenario.actors:
+        if actor.login and not trial.stopped:
+            trial.signed_in(
+                actor.name,
+                director.sign_in(actor.login, sessions[actor.name], begun.get(actor.name)),
+            )
+    return not trial.stopped and trial.look_first()
+
+
+def _as_discovered(surface: Surface) -> Surface:
+    update = {"rung": "discover", "why": "it worked in a rehearsal"}
+    choices = tuple(choice.model_copy(update=update) for choice in surface.choices)
+    return surface.model_copy(update={"choices": choices})
