@@ -6,15 +6,18 @@ import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from testdriver.access import shared_tls
 from testdriver.addresses import keep_off_proxies
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
-from testdriver.run.borrowing import SharedPaths
 from testdriver.run.hosting import Host
+
+if TYPE_CHECKING:
+    from testdriver.run.borrowing import SharedPaths
 
 
 class Equipment:
@@ -25,8 +28,13 @@ class Equipment:
         self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
         self.host = Host()
-        self.shared_paths = SharedPaths(project.root)
         threading.Thread(target=shared_tls).start()  # while the browser starts
+
+    @cached_property
+    def shared_paths(self) -> "SharedPaths":
+        from testdriver.run.borrowing import SharedPaths  # a crystallized test loads no search
+
+        return SharedPaths(self.project.root)
 
     def __enter__(self) -> "Equipment":
         return self
