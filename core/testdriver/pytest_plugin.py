@@ -49,15 +49,11 @@ def pytest_pycollect_makemodule(
 @pytest.hookimpl(tryfirst=True)
 def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
     """pytest passes over folders such as `build` and `dist`. Among scenarios, they are meant."""
-    path = collection_path
-    usual = any(fnmatch(path.name, pattern) for pattern in config.getini("norecursedirs"))
-    ignored = {Path(each).resolve() for each in config.getoption("ignore") or ()} if usual else ()
-    if not usual or path.name not in ("build", "dist") or path.resolve() in ignored:
+    folder = collection_path.resolve() if collection_path.name in ("build", "dist") else None
+    if not folder or folder in {Path(each).resolve() for each in config.getoption("ignore") or ()}:
         return None
-    if path.is_dir() and _may_use_testdriver(path, config.rootpath):
-        if any(file.is_relative_to(path.resolve()) for file in _usual_files(path)):
-            return False
-    return None
+    ours = folder.is_dir() and _may_use_testdriver(collection_path, config.rootpath)
+    return False if ours and any(folder in file.parents for file in _usual_files(folder)) else None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -22,16 +22,8 @@ def standard_for(found: Found, project: Project, store: Store, *, frozen: bool) 
     own = baselines.expected_file
     if own.exists():
         return baselines.standard(frozen=frozen)
-
-    proof = None if keeper.has_seen(own) else keeper.last_proof(found.id)
-    if text := keeper.rebuilt(proof, baselines):
-        keeper.note(own, text)
-    if (remembered := keeper.expected(own)) or proof:
-        problem = (
-            f"its baseline, {project.relative(own)}, is gone. Restore it from git, or rule this "
-            "run intended to take a new one"
-        )
-        return Standard(remembered, baselines.paths(), problem)
+    if keeper.recall(own):
+        return _lost(found, project, keeper)
 
     intent = intent_of(found.scenario, project.root)
     for file, earlier in _likely_predecessors(found, intent, project):
@@ -43,18 +35,31 @@ def standard_for(found: Found, project: Project, store: Store, *, frozen: bool) 
                 f"scenario, first run: testdriver retire {place}"
             )
             return Standard(earlier, paths_beside(file), problem, place)
+    if not keeper.has_seen(own) and (proof := keeper.last_proof(found.id)):
+        if text := keeper.rebuilt(proof, baselines):
+            keeper.note(own, text)
+        return _lost(found, project, keeper)
     for file in () if frozen else keeper.gone_with(intent.fingerprint):
         if not has_scenario(file, project):  # renamed, and its baseline deleted: it must agree
             return Standard(keeper.expected(file), Paths(), "", project.relative(file))
     for item in Queue(store).findings():
-        if (item.scenario, item.fingerprint) == (found.id, intent.fingerprint):
-            if _passed(item.run, History(store)):
-                problem = (
-                    f"it has no baseline, and a run that passed was ruled a defect (#{item.id}). "
-                    "Once that is mended, rule this run intended"
-                )
-                return Standard(None, baselines.paths(), problem)
+        same = (item.scenario, item.fingerprint) == (found.id, intent.fingerprint)
+        if same and _passed(item.run, History(store)):
+            problem = (
+                f"it has no baseline, and a run that passed was ruled a defect (#{item.id}). "
+                "Once that is mended, rule this run intended"
+            )
+            return Standard(None, baselines.paths(), problem)
     return baselines.standard(frozen=frozen)
+
+
+def _lost(found: Found, project: Project, keeper: Keeper) -> Standard:
+    file = found.baselines.expected_file
+    problem = (
+        f"its baseline, {project.relative(file)}, is gone. Restore it from git, or rule this run "
+        "intended to take a new one"
+    )
+    return Standard(keeper.expected(file), found.baselines.paths(), problem)
 
 
 def _passed(run: str, history: History) -> bool:

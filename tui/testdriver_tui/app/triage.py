@@ -29,7 +29,7 @@ class Triage:
         try:
             run = desk.history.get(item.run)
             listed = loop.board.listed.get(item.scenario)
-            if run.file in loop.board.problems:
+            if listed is None and run.file in loop.board.problems:
                 return "its file does not load"
             if listed is None and loop.board.loaded and not loop.targets:
                 if not (desk.project.root / run.file).exists() or loop.board.has_file(run.file):
