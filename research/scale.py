@@ -67,7 +67,8 @@ def big_store(root: pathlib.Path) -> Iterator[str]:
             INSERT INTO evidence SELECT id, (SELECT body FROM evidence WHERE rowid = 2)
                 FROM runs WHERE seq > 2;
             INSERT INTO escalations SELECT NULL, scenario, classification, reason, id, seq % 50, id,
-                fingerprint, '', started, 1, 'open', 1 FROM runs WHERE seq BETWEEN 3 AND 1001;
+                fingerprint, '', started, 1, 'open', 1, '', ''
+                FROM runs WHERE seq BETWEEN 3 AND 1001;
         """)
     paints, keys, quits = [], [], []
     for _ in range(5):

@@ -6,8 +6,7 @@ from typing import Literal
 from testdriver.errors import TestdriverError
 from testdriver.evidence.record import Record, digest
 from testdriver.evidence.run import Classification, Run
-from testdriver.review.causes import cause_of
-from testdriver.review.causes import escalating as escalating
+from testdriver.review.causes import cause_of, escalating
 from testdriver.store.database import Store, now
 from testdriver.store.history import History
 

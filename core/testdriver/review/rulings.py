@@ -8,8 +8,9 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run, Signature
 from testdriver.review.baselines import Baselines, companions, text_or_none
+from testdriver.review.causes import escalating
 from testdriver.review.keeping import Keeper
-from testdriver.review.queue import Decision, Escalation, Queue, Ruling, escalating
+from testdriver.review.queue import Decision, Escalation, Queue, Ruling
 from testdriver.review.signing import who
 from testdriver.review.undoing import adoption_in_force, overrule, record_files
 from testdriver.store.database import Store, now

@@ -9,18 +9,19 @@ from testdriver.crystallize.candidates import Ancestor, Candidate, Candidates
 from testdriver.crystallize.header import crystallized
 from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Intent, Run
+from testdriver.evidence.shown import Showing
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project
-from testdriver.review.baselines import committed_baselines, is_expected_file
+from testdriver.review.baselines import Baselines, committed_baselines, is_expected_file
 from testdriver.review.explain import Line, bug_report, explain
 from testdriver.review.keeping import Keeper
 from testdriver.review.lineage import Node, lineage_of
 from testdriver.review.queue import Decision, Escalation, Queue, Ruling
 from testdriver.review.retiring import retire
-from testdriver.review.rulings import Present, Result, decide, dismiss
+from testdriver.review.rulings import Present, Result, decide, dismiss, staleness
 from testdriver.review.undoing import latest_rulings, undo
 from testdriver.review.volatility import masks_to_propose
-from testdriver.run.collecting import find_again
+from testdriver.run.collecting import ScenarioGone, find_again
 from testdriver.run.strays import has_scenario
 from testdriver.store.database import Store
 from testdriver.store.history import History
@@ -46,17 +47,20 @@ class Desk:
         batch: str = "",
     ) -> Result:
         """Rulings with one `batch` are undone together."""
-
-        def present(run: Run) -> Present:
-            found = find_again(self.project, run.scenario, run.file)
-            return Present(
-                intent_of(found.scenario, self.project.root).fingerprint, found.baselines
-            )
-
         item = self.queue.get(number)
         return decide(
-            self.store, item, decision, why, present, confirm_state=confirm_state, batch=batch
+            self.store, item, decision, why, self._present, confirm_state=confirm_state, batch=batch
         )
+
+    def staleness(self, item: Escalation) -> str:
+        """Why `intended` would be refused, or nothing."""
+        run = self.history.get(item.run)
+        try:
+            return staleness(self.store, run, self._present(run))
+        except ScenarioGone:
+            return "its scenario is no longer there"
+        except TestdriverError:  # it does not load here, which `decide` will explain
+            return ""
 
     def dismiss(self, number: int | str, batch: str = "") -> Result:
         return dismiss(self.store, self.queue.get(number).id, batch)
@@ -90,7 +94,7 @@ class Desk:
         return f"Retired {place}. Commit __baselines__/."
 
     def group_of(self, item: Escalation) -> list[Escalation]:
-        """The open items, of any scenario, that show the identical difference."""
+        """The open items, of any scenario, that have the same cause."""
         return [other for other in self.queue.open() if other.cause == item.cause] or [item]
 
     def account(self, run: Run) -> Iterator[Line]:
@@ -100,6 +104,19 @@ class Desk:
             if masks := masks_to_propose(run, self._earlier(run)):
                 yield Line("if these only differ from run to run, add to the world:", "quiet")
                 yield Line(f"ignore = {masks!r}".replace("'", '"'), "code", 1)
+
+    def pages_before(self, run: Run) -> dict[int, Showing]:
+        """By step. For an adaptation they are the run's before it, else the baseline's."""
+        keeper = Keeper(self.store)
+        proof = keeper.last_proof(run.scenario, run.started)
+        has_proof = proof is not None and self.history.has_evidence(proof)
+        if not (run.accepted and has_proof):
+            own = Baselines.of_run(run, self.project.root).expected_file
+            expected = keeper.expected(self.project.root / (run.inherited_from or own))
+            if expected and expected.key == run.baseline:
+                return {n: stage.shown for n, stage in enumerate(expected.stages, 1) if stage.shown}
+        stages = self.history.get(proof).evidence.stages if proof and has_proof else ()
+        return {stage.number: stage.showing for stage in stages if stage.showing}
 
     def finding(self, item: Escalation) -> str:
         rulings = self.queue.rulings(item.id)
@@ -159,6 +176,10 @@ class Desk:
             "once its path is "
             "stable, `testdriver candidates` offers a successor."
         )
+
+    def _present(self, run: Run) -> Present:
+        found = find_again(self.project, run.scenario, run.file)
+        return Present(intent_of(found.scenario, self.project.root).fingerprint, found.baselines)
 
     def _ancestor_of(self, candidate: Candidate) -> Ancestor:
         return self._ancestor(candidate.scenario, candidate.file)

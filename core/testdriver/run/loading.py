@@ -31,7 +31,6 @@ class Found:
     variable: str
     file: Path
     scenario: Scenario
-    neighbours: frozenset[str]  # the names of all the scenarios in its file
 
     @property
     def baselines(self) -> Baselines:
@@ -142,9 +141,7 @@ def scenarios_in(module: ModuleType, file: Path, project: Project) -> list[Found
         if not scenario.id and not variable.isidentifier():
             raise LoadError("a scenario in a list or dict needs an id=.", place, scenario.line)
     return [
-        Found(
-            scenario.id or f"{place}::{variable}", name, variable, file, scenario, frozenset(names)
-        )
+        Found(scenario.id or f"{place}::{variable}", name, variable, file, scenario)
         for name, (scenario, variable) in zip(names, named.items(), strict=True)
     ]
 

@@ -13,8 +13,7 @@ from testdriver.crystallize.header import read_header
 from testdriver.files import read_text
 from testdriver.run.approved import Approved
 from testdriver.run.jobs import Job
-from testdriver_tui import looks
-from testdriver_tui.app import evidence_text
+from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.dialogs import Confirm
 from testdriver_tui.app.rows import Row
 from testdriver_tui.app.view import View

@@ -9,8 +9,7 @@ from rich.text import Text
 from testdriver.evidence.run import Run
 from testdriver.review.explain import path_lines
 from testdriver.review.lineage import Node
-from testdriver_tui import looks
-from testdriver_tui.app import evidence_text
+from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.rows import Row
 from testdriver_tui.app.view import View
 

@@ -20,7 +20,7 @@ from testdriver.evidence.run import Stage
 from testdriver.files import write_atomically
 from testdriver_tui import looks
 from testdriver_tui.app.dialogs import Reader
-from testdriver_tui.app.page_text import page_lines
+from testdriver_tui.page_text import page_lines
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp

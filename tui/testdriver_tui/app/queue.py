@@ -13,8 +13,7 @@ from testdriver.files import write_atomically
 from testdriver.review.queue import Decision, Escalation
 from testdriver.review.rulings import is_dismissible, obstacle_to_adopting
 from testdriver.store.history import Milestone
-from testdriver_tui import looks
-from testdriver_tui.app import evidence_text
+from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.dialogs import Confirm, Prompt
 from testdriver_tui.app.rows import Row
 from testdriver_tui.app.view import View

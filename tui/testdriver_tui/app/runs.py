@@ -14,8 +14,7 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.run import Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.store.history import Summary
-from testdriver_tui import looks
-from testdriver_tui.app import evidence_text
+from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.help import LAB
 from testdriver_tui.app.pictures import has_display
 from testdriver_tui.app.rows import Row, Rows

@@ -11,9 +11,9 @@ from textual.containers import Container
 from testdriver.evidence.run import Run, Stage
 from testdriver_tui import looks
 from testdriver_tui.app.detail_pane import Detail
-from testdriver_tui.app.evidence_text import steps_that_differ
 from testdriver_tui.app.pictures import show_screenshot, show_trace
 from testdriver_tui.app.rows import Rows
+from testdriver_tui.evidence_text import steps_that_differ
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp

@@ -53,13 +53,15 @@ def queue(findings: bool, as_json: bool) -> None:
 @click.command()
 @click.argument("name", metavar="ID")
 @click.option("--markdown", is_flag=True, help="As a bug report, with the steps to reproduce it.")
+@click.option("--step", type=int, metavar="N", help="All about one step, with its page as text.")
 @options.as_json
-def show(name: str, markdown: bool, as_json: bool) -> None:
+def show(name: str, markdown: bool, step: int | None, as_json: bool) -> None:
     """Show an escalation, or a run, with its evidence."""
     from rich.text import Text
 
     from testdriver.review.explain import bug_report, path_lines
     from testdriver_tui import looks
+    from testdriver_tui.evidence_text import changed_pages, stage_detail
     from testdriver_tui.output import open_desk, say, say_json
     from testdriver_tui.reports import next_commands, run_as_json
 
@@ -80,6 +82,11 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
                     **whole,
                 }
             )
+        elif step is not None:
+            stages = run.evidence.stages
+            if not 0 <= step < len(stages):
+                raise TestdriverError(f"Run {run.id} has steps 0 to {len(stages) - 1}.")
+            say(*stage_detail(desk, run, stages, step, run.evidence.verdicts))
         elif markdown:
             say(desk.finding(item) if item else bug_report(run, run.judgement.reason, "nobody yet"))
         else:
@@ -93,13 +100,13 @@ def show(name: str, markdown: bool, as_json: bool) -> None:
                 say(looks.stage_summary(stage, run.evidence.verdicts, run.judgement.signals))
                 for line in looks.lines(path_lines(stage.surface), 2) if stage.surface else ():
                     say(line)
-            say("", *looks.lines(desk.account(run)))
+            say("", *looks.lines(desk.account(run)), *changed_pages(desk, run))
             for ruling in rulings[:-1]:
                 say(f"  superseded: {ruling.decision} by {ruling.by}: {ruling.why}", style="dim")
             if item and item.status == "closed":
                 say(f"  left the queue: {item.closed_because or 'no reason was kept'}", style="dim")
             elif item:
-                say(*next_commands(desk, item.id, "")[-1:])
+                say(*next_commands(desk, item.id, desk.staleness(item))[-1:])
 
 
 @click.command()

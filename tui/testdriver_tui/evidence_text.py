@@ -16,7 +16,7 @@ from testdriver.evidence.surface import Surface
 from testdriver.review.explain import brief, footprint_lines, path_lines, verdict_lines
 from testdriver.run.desk import Desk
 from testdriver_tui import looks
-from testdriver_tui.app.page_text import page_lines
+from testdriver_tui.page_text import page_changes, page_lines
 
 _MOST_COLUMNS = 8
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -69,7 +69,13 @@ def steps_that_differ(run: Run) -> list[Stage]:
 
 
 def changed_pages(desk: Desk, run: Run) -> Iterator[RenderableType]:
-    yield from ()
+    """Before and after, for each step whose page reads differently."""
+    earlier = desk.pages_before(run) if run.judgement.signals else {}
+    for stage in run.evidence.stages:
+        if stage.showing and stage.number in earlier:
+            if changes := page_changes(earlier[stage.number], stage.showing):
+                title = f"The page after step {stage.number}"
+                yield from (Text(), heading(title, "- before  + now"), *changes)
 
 
 def stage_detail(
@@ -90,9 +96,14 @@ def stage_detail(
         yield from looks.lines(footprint_lines(stage.footprint), 1) or [Text("  nothing", "dim")]
     yield from _checks(stage, stages[number - 1] if number else None, verdicts)
     if page := page_lines(stage):
-        yield from (Text(), heading("The page", "as the step left it · s opens its picture"), *page)
+        yield from (Text(), heading("The page", "as the step left it"), *page)
+    if run and stage.showing and signals and (before := desk.pages_before(run).get(number)):
+        if changes := page_changes(before, stage.showing):
+            yield from (Text(), heading("How the page changed", "- before  + now"), *changes)
     if surface and surface.requests:
         yield from (Text(), heading("Requests"), *_requests(surface))
+    if stage.console:
+        yield from (Text(), heading("The browser's console"), *quoted("\n".join(stage.console)))
     if run and (output := desk.history.app_output(run.id).get(number)):
         yield from (Text(), heading("What the app printed"), *quoted(output))
 
@@ -137,6 +148,8 @@ def _checks(
     for verdict in (each for each in verdicts if each.step == stage.number):
         yield Text.assemble("  ", looks.verdict(verdict))
         yield from looks.lines(list(verdict_lines(verdict, 1))[1:])
+        for line in verdict.printed.splitlines():
+            yield Text.assemble(("    printed: ", "dim"), looks.text(line))
     if stage.samples and stage.samples[-1].enforcement:
         earlier = before if before and before.samples else stage
         yield from (Text(), heading("What the app lets each actor do"))
