@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from testdriver.database.world import DatabaseWorld
     from testdriver.errors import TestdriverError
     from testdriver.evidence.blobs import Blob
     from testdriver.intent.action import Action, Ref
@@ -19,6 +20,7 @@ __all__ = [
     "Action",
     "Actor",
     "Blob",
+    "DatabaseWorld",
     "Login",
     "Mutant",
     "Ref",
@@ -35,6 +37,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "database.world": ("DatabaseWorld",),
     "errors": ("TestdriverError",),
     "evidence.blobs": ("Blob",),
     "intent.action": ("Action", "Ref"),

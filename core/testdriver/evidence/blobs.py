@@ -36,6 +36,7 @@ class Shelf:
     def __init__(self) -> None:
         self.folder = ""
         self.in_memory: dict[str, bytes] = {}  # those with a secret, which no disk may see
+        self._redacted: dict[str, bytes] = {}
         self.fetched = 0  # bytes
 
     def put(self, content: bytes, name: str = "") -> dict[str, Any]:
@@ -46,11 +47,16 @@ class Shelf:
             atexit.register(shutil.rmtree, self.folder, ignore_errors=True)
         file = Path(self.folder, Path(name).name)
         if name not in self.in_memory and not file.exists():
-            if concealed(content) == content:
+            if name in self._redacted or concealed(content) == content:
                 file.write_bytes(content)
             else:
                 self.in_memory[name] = content
         return {MARK: name, "size": len(content)}
+
+    def put_packed(self, content: bytes, redacted: bytes) -> dict[str, Any]:
+        """For compressed content, in which no secret can be found: its maker redacts it."""
+        self._redacted[name_of(content)] = redacted
+        return self.put(content)
 
     def get(self, name: str, start: int = 0, size: int = -1) -> bytes:
         if name in self.in_memory:
@@ -67,7 +73,8 @@ class Shelf:
         if not self.folder or not isinstance(value, dict | list):
             return {}
         if isinstance(value, dict) and MARK in value:
-            return {value[MARK]: concealed(self.get(value[MARK]))}
+            name = value[MARK]
+            return {name: self._redacted.get(name) or concealed(self.get(name))}
         items = value.values() if isinstance(value, dict) else value
         return {name: body for item in items for name, body in self.named_in(item).items()}
 

@@ -66,6 +66,11 @@ def intent_of(scenario: Scenario, root: Path) -> Intent:
     for method in _WORLD_METHODS:
         if overrides(world, method):
             _trace_member(world, method, part(f"world {method}"))
+    for name, value in world._declared().items():
+        if getattr(value, "__self__", None) is world:
+            _trace_member(world, name, part(f"world {name}"))
+        elif value:
+            part(f"world {name}").note(part(f"world {name}").value(value))
 
     parts = {name: digest(trace.data) for name, trace in sorted(traces.items())}
     texts = {name: scrub("\n".join(trace.texts)) for name, trace in traces.items()}
@@ -103,7 +108,7 @@ def _trace(scenario: Scenario, root: Path) -> Trace:
 
 def _trace_member(world: World, first: str, trace: Trace) -> None:
     """Trace a method, and then each member of the world that traced code mentions."""
-    done = set(_NOT_INTENT)
+    done = {*_NOT_INTENT, *world._addresses}
     classes = list(_project_classes(world))
     trace.attributes.add(first)
     while waiting := sorted(trace.attributes - done):

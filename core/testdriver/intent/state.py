@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from testdriver.evidence.blobs import MARK, shelf
+from testdriver.intent.large_tables import is_large_table, whole_table
 
 
 def _refuse(*_: object, **__: object) -> NoReturn:
@@ -41,6 +42,8 @@ class StoredBlob(FrozenDict):
 
 
 def freeze(value: Any) -> Any:
+    if is_large_table(value):
+        return whole_table(value, freeze)
     if isinstance(value, dict) and MARK in value:
         return StoredBlob(value)
     if isinstance(value, dict):

@@ -54,6 +54,7 @@ class World:
     browser_options: Mapping[str, Any] = {}
     client = _OwnClient()  # on base_url, past its basic auth and certificates, as nobody
 
+    _addresses: Sequence[str] = ()  # members that are no more intent than `base_url` is
     _made_with: tuple[tuple[Any, ...], dict[str, Any], CallSite]
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
@@ -104,6 +105,10 @@ class World:
     def _in_use(self) -> AbstractContextManager[object]:
         """Around all the runs of one scenario, once the app is up and it is this one's turn."""
         return nullcontext()
+
+    def _declared(self) -> Mapping[str, Any]:
+        """The members that a library's own `reset` and `record` go by. They are intent."""
+        return {}
 
     def _set_aside(self, before: Any, after: Any) -> Iterable[str]:
         """Places to leave out, given the records around sign-ins or probes in a first run."""

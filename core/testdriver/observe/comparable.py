@@ -12,6 +12,7 @@ from typing import Any
 
 from testdriver.evidence.noise import Noise
 from testdriver.evidence.record import digest
+from testdriver.intent.large_tables import ROWS
 from testdriver.intent.normalize import UUID, Unordered
 from testdriver.observe.hidden import Hidden, as_shown
 from testdriver.observe.moments import DAY, WRITTEN, Window, in_words, moment_of
@@ -59,7 +60,7 @@ class Comparables:
             entries: dict[str, Any] = {}
             for key, item in value.items():
                 below = places.below(key)
-                if not any(rule.kind == "left out" for rule in below.here):
+                if key != ROWS and not any(rule.kind == "left out" for rule in below.here):
                     name = self._stood_in(key, rules) if rules else key
                     while name in entries:  # two times may lie at one distance
                         name += "'"
