@@ -3,7 +3,8 @@
 import re
 import shlex
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import httpx
@@ -30,31 +31,50 @@ def blocks(name):
 def test_the_tutorial_in_an_empty_folder_with_the_built_wheel(project):
     project.use_wheel()
     (project.root / "pyproject.toml").unlink()
-    files = iter(["board.py", "scenarios/first.py"])
-    for kind, text in blocks("docs/tutorial.md"):
-        if kind == "python":
-            project.write(next(files), text)
-        elif kind == "diff":
-            project.edit("board.py", *(line[1:] for line in text.splitlines()))
-        for line in text.splitlines() if kind == "sh" else ():
-            command, _, expected = line.partition("  # ")
-            program, *arguments = shlex.split(command)
-            done = project.python("-m", program.replace("testdriver", "testdriver_tui"), *arguments)
-            assert done.status == (expected == "BEHAVIOUR_CHANGED"), done.text
-            assert expected in done.out, done.text
+    files = iter(["board.py", "tests/test_inviting.py", "scenarios/membership.py"])
+    port = str(testdriver.free_port())
+    with ExitStack() as app:
+
+        def start_the_app():  # in place of its reloader, so that no run can come too early
+            app.close()
+            command, url = [sys.executable, "board.py"], f"http://127.0.0.1:{port}"
+            app.enter_context(testdriver.serve(command, url=url, cwd=project.root))
+
+        for kind, text in blocks("docs/tutorial.md"):
+            text = text.replace("8123", port).replace("use_reloader=True", "")
+            if kind == "python":
+                project.write(next(files), text)
+            elif kind == "text":
+                written = project.read("scenarios/inviting.py")
+                assert [line for line in text.splitlines() if line not in written] == []
+            elif kind == "diff":
+                project.edit("board.py", *(line[1:] for line in text.splitlines()))
+                start_the_app()
+            for line in text.splitlines() if kind == "sh" else ():
+                command, _, expected = line.partition("  # ")
+                program, *arguments = shlex.split(command)
+                if program == "export":
+                    project.env.update(each.split("=") for each in arguments)
+                elif arguments[-1] == "&":
+                    start_the_app()
+                else:
+                    module = program.replace("testdriver", "testdriver_tui")
+                    done = project.python("-m", module, *arguments)
+                    assert done.status == (expected == "BEHAVIOUR_CHANGED"), done.text
+                    assert expected in done.out, done.text
 
 
 def test_the_readme_and_contract_examples_load(lab):
     names = {name: getattr(testdriver, name) for name in testdriver.__all__}
     names |= {"alice": testdriver.Actor("alice"), "bob": testdriver.Actor("bob")}
     names["sharing"] = testdriver.UseCase("Sharing", provenance="spec")
-    names["can_read"] = names["sharing"].claim(lambda state, who: True)
+    names["share"] = testdriver.Action("Share {document} with {person}", demo=lambda page: None)
     for name in "docs/contract.md", "README.md":
         (code,) = (text for kind, text in blocks(name) if kind == "python")
-        exec(code.replace("http://localhost:8000", lab.url).replace("Docs()", "world"), names)
+        exec(code.replace("http://localhost:8000", lab.url), names)
     names["world"].seed["documents"] = {}
     names["world"].reset()
-    assert names["grant"].world.record()["users"] == {"ann": "acme"}
+    assert names["sharing_a_plan"].world.record()["users"] == {"ann": "acme"}
 
 
 def test_the_probe_recipes(serve_app, tmp_path):

@@ -13,6 +13,7 @@ import click
 from testdriver.ending import end_on_signals, status_if_ended
 from testdriver.errors import TestdriverError, describe, did_you_mean
 from testdriver_tui.commands import (
+    adopting,
     crystallizing,
     doctor,
     evidence,
@@ -62,6 +63,7 @@ def cli(ctx: click.Context) -> None:
 for command in (
     watching.demo,
     setting_up.init,
+    adopting.adopt,
     doctor.doctor,
     running.run,
     running.record,
@@ -82,6 +84,7 @@ for command in (
     evidence.export,
     evidence.import_,
     evidence.prune,
+    setting_up.restore,
 ):
     cli.add_command(command)
 

@@ -1,0 +1,1 @@
+"""`testdriver adopt`: listens to pytest-playwright tests as they run, and writes scenarios."""
