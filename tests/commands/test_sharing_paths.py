@@ -119,6 +119,15 @@ def test_a_path_whose_arguments_were_alike_is_not_used_where_they_differ(team):
     assert team.stage.writes == [["/share", {"who": "carol", "sponsor": "bob"}]]
 
 
+def test_the_mark_of_anothers_secret_is_never_typed(team, tmp_path):
+    path = team.do(form(), SHARE).path
+    typed = path.moves[0].model_copy(update={"value": "{who}<secret>[theirs]"})
+    team.shared = SharedPaths(tmp_path)
+    team.shared.lend([path.model_copy(update={"moves": (typed, *path.moves[1:])})])
+    assert not was_borrowed(team.do(form(), SHARE))
+    assert team.stage.writes == [["/share", {"who": "bob", "level": "read"}]]
+
+
 def test_an_attempt_borrows_and_does_not_lend(team):
     team.do(rows(), REVOKE, attempt=True)
     assert not was_borrowed(team.do(rows(), REVOKE))

@@ -13,7 +13,8 @@ from testdriver.run.engine import run_one
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Judged, StageFinished, ignore
 from testdriver.run.loading import load
-from testdriver.run.runner import Options, Runner, prepare
+from testdriver.run.passes import Options, prepare
+from testdriver.run.runner import Runner
 from testdriver.run.trial import Trial
 from testdriver.store.database import Store
 from testdriver.store.retention import prune

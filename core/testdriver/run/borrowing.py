@@ -14,7 +14,9 @@ from pathlib import Path as Folder
 
 from pydantic import ValidationError
 
+from testdriver.evidence.concealing import revealed
 from testdriver.evidence.record import digest
+from testdriver.evidence.redaction import HIDDEN
 from testdriver.evidence.run import Paths, Run
 from testdriver.evidence.surface import Move, Path, Surface
 from testdriver.files import walk
@@ -89,7 +91,8 @@ class Borrower:
 
     def _borrow(self, own: Path | None, tries: list[Surface]) -> bool:
         """Adds to `tries`, and returns whether the last of them stands."""
-        fitting = (p for p in self.shared.offers(own) if p.serves == self._served_by(p))
+        known = filter(_is_whole, map(revealed, self.shared.offers(own)))
+        fitting = (path for path in known if path.serves == self._served_by(path))
         offers = list(islice(_distinct(fitting), _MOST_TRIES))
         exactly = replace(self.realizer, adapt=False)
         if own and offers:
@@ -157,6 +160,11 @@ class Borrower:
                 "cost": last.cost.model_copy(update=spent),
             }
         )
+
+
+def _is_whole(path: Path) -> bool:
+    """Not with the mark of a secret that only its own scenario knows: that would be typed."""
+    return not any(HIDDEN in move.value + move.answer for move in path.moves)
 
 
 def _writes_once(path: Path) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from playwright.sync_api import Error
+
 from testdriver.evidence.calls import Call, key_of
 from testdriver.evidence.concealing import concealed, revealed
 from testdriver.evidence.redaction import conceal
@@ -59,7 +61,7 @@ class PageEvidence:
         stage, update = stages[-1], dict[str, Any]()
         if not step.action.call:
             # After a failure the page is only for the report, and may not answer at all.
-            with suppress(*(() if stage.went_as_meant else (Stuck, TimeoutError))):
+            with suppress(*(() if stage.went_as_meant else (Stuck, TimeoutError, Error))):
                 update["showing"] = self._showing(step, stages, thorough)
             update["console"] = tuple(self._sessions[stage.actor].tab.sightings.console)
         if stage.surface and stage.surface.outcome == "done":
