@@ -97,7 +97,13 @@ def _pytest(root: Path, files: list[Path]) -> dict[Path, str]:
             c for c in cases if file.stem in (c.get("classname") or c.get("name", "")).split(".")
         ]
         flaws = [part for case in own for part in case if part.tag in _NOT_PASSED]
-        failures[file] = "\n".join(part.text or part.get("message") or part.tag for part in flaws)
+        failures[file] = "\n".join(map(_told, flaws))
         if not own:
             failures[file] = f"pytest did not run it:\n{said.decode(errors='replace')}"
     return failures
+
+
+def _told(flaw: ElementTree.Element) -> str:
+    """A failure's message says it all. That of an error does not."""
+    message = flaw.get("message", "").removeprefix("AssertionError: ")
+    return (message if flaw.tag == "failure" else flaw.text) or message or flaw.tag
