@@ -82,7 +82,9 @@ class QueueView(View):
         self._selected &= self._items.keys()
         for _, same in groupby(self._items.values(), key=lambda item: item.cause):
             group = list(same)
-            rows.append(Row(None, partial(_cause_row, group[0])))
+            for number, phrase in enumerate(group[0].heading.split("; ")):
+                mark = Text(" ") if number else looks.symbol(group[0].classification)
+                rows.append(Row(None, partial(_cause_row, mark, phrase)))
             rows += [Row(item.id, partial(self._item_row, item)) for item in group]
         self.rows.show(rows)
         self.describe()
@@ -282,8 +284,8 @@ class QueueView(View):
             yield looks.text(f"D, I or T rules on all {size} where {item.heading}.", "dim")
 
 
-def _cause_row(item: Escalation) -> Text:
-    return Text.assemble(looks.symbol(item.classification), " ", looks.text(item.heading, "bold"))
+def _cause_row(mark: Text, phrase: str) -> Text:
+    return Text.assemble(mark, " ", looks.text(phrase, "bold"))
 
 
 def _adaptation_row(mark: Milestone) -> Text:

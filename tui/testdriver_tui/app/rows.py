@@ -97,5 +97,11 @@ class Rows(ScrollView, can_focus=True):
         self.border_subtitle = f"{self._position + 1} of {total}" if total else ""
         if total:
             line = self._choosable[self._position]
-            self.scroll_to_region(Region(0, max(line - 1, 0), 1, 2), animate=False, immediate=True)
+            above = self._choosable[self._position - 1] + 1 if self._position else 0  # headings
+            top = (
+                max(min(above, line - 1), line - self.size.height + 1, 0)
+                if self.size.height
+                else line
+            )
+            self.scroll_to_region(Region(0, top, 1, line - top + 1), animate=False, immediate=True)
         self.refresh()
