@@ -8,6 +8,7 @@ import pytest
 from tests.adopt.tracker import PASSWORD, tracker
 
 HELPERS = f"""\
+import os
 import re
 
 import httpx
@@ -83,6 +84,14 @@ def test_second_thoughts(ann, base_url):
 def test_a_wrong_password(page):
     sign_in(page, "ann", "not-the-one")
     expect(page.get_by_text("Wrong password")).to_be_visible()
+    page.get_by_label("Email").fill("cy@example.com")
+    page.get_by_label("Password").fill(os.environ["TRACKER_PASSWORD"])
+    page.get_by_label("Remember me").check()
+    page.get_by_role("button").click()
+    page.get_by_text("Old bug").wait_for()
+    page.get_by_text("Log out").click()
+    page.goto("/")
+    page.wait_for_url("**/login")
 
 
 def test_broken(ann):
@@ -128,7 +137,7 @@ def test_fixtures_dialogs_refusals_random_ids_and_what_is_left_over(project, app
         assert lost in said and lost in code
     assert 'os.environ["TRACKER_PASSWORD"]' in code and "not-the-one" not in code
     assert "answered with yes" in said and "Ref(" in code and '"width": 700' in code
-    assert code.count(".attempts(") == 2
+    assert code.count(".attempts(") == 2 and 'Login("/login", demo=sign_in_cy)' in code
     results = project("run", "--json", status=None).objects
     assert [(r["classification"], r["reason"]) for r in results if not r["accepted"]] == []
     assert len(results) == 4

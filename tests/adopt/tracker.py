@@ -8,7 +8,8 @@ from flask import Flask, abort, redirect, render_template_string, request, sessi
 
 PASSWORD = "tracker-pw-5531"
 LOGIN = """<form method=post><label>Email <input name=email></label>
-<label>Password <input name=password type=password></label><button>Sign in</button></form>"""
+<label>Password <input name=password type=password></label>
+<label><input type=checkbox> Remember me</label><button>Sign in</button></form>"""
 HOME = """<h1>Issues</h1><p id=count>{{ issues | length }} open</p><ul>{% for id, title in issues %}
 <li><a href="/issue/{{ id }}">{{ title }}</a></li>{% endfor %}</ul>
 <button id={{ words.id }} onclick="dialog.showModal()">{{ words.new }}</button>

@@ -213,7 +213,7 @@ def test_virtual_tables_and_tables_without_a_rowid(db):
     db.fill("words", "'word ' || n", 600)
     db.fill("k", "n", 600)
     _, after = seen_and_undone(db, "INSERT INTO words VALUES ('new')", "DELETE FROM k WHERE a = 7")
-    assert after.keys() == {"words", "k"}
+    assert after.keys() == {"words", "k"} and db("PRAGMA journal_mode") == [("wal",)]
     assert after["words"][1:] == [{"body": "new"}] and after["k"]["7"] == "<deleted>"
     assert db("SELECT count(*) FROM words WHERE words MATCH 'new OR word'") == [(600,)]
 

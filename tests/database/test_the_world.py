@@ -235,3 +235,22 @@ def test_init_keeps_the_password_out_of_the_file(project, db):
     said = project("init", "--url", "http://localhost:1", "--database", db.url).text
     assert "Set APP_DATABASE_URL" in said
     assert PASSWORD not in said + project.read("scenarios/world.py")
+
+
+@on("sqlite")
+def test_a_launch_of_its_own_may_make_the_database(notes, db):
+    launch = """
+    @contextmanager
+    def launch(self):
+        self.database = os.environ["DATABASE_URL"]
+        yield
+
+    def seed(self, connection):
+        connection.exec_driver_sql("UPDATE users SET role = 'seeded'")
+"""
+    notes.edit(FILE, '    database = os.environ["DATABASE_URL"]\n', launch)
+    notes.edit(FILE, "import time\n", "import time\nfrom contextlib import contextmanager\n")
+    assert notes.classify() == "BASELINED"
+    assert db("SELECT role FROM users") == [("user",)]
+    notes.edit(FILE, "'seeded'", "'other'")
+    assert notes.classify() == "INTENT_CHANGED"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from testdriver.adopt import naming
 from testdriver.adopt.code import Speller
-from testdriver.adopt.planning import Step, typed_text
-from testdriver.adopt.transcript import Chain, Event
+from testdriver.adopt.planning import Step
+from testdriver.adopt.transcript import Chain, Event, typed_text
 
 _RESERVED = {"page", "expect", "re", "unlike"}
 
@@ -73,7 +73,12 @@ def action_of(step: Step, start: str, speller: Speller, earlier: Mapping[str, st
         ).lines(event)
     ]
     if not any(move.kind == "move" for move in step.moves):
-        body.insert(0, "page.goto(page.url)" if "{" in start else f"page.goto({start!r})")
+        body.insert(
+            0,
+            "page.goto(page.url)"
+            if "{" in start
+            else f"page.goto({speller.relative(step.start)!r})",
+        )
     deed = naming.deed(step, arguments)
     goal = naming.goal(deed, subjects, entered)
     draft = Draft(goal, tuple(arguments), tuple(body), start, step.kind == "looks")

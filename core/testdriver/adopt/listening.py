@@ -62,7 +62,6 @@ class Listener:
         self._last: tuple[Event, Page] | None = None
         self._waiting: set[Request] = set()
         self._stirred = 0.0
-        self._is_refused = False
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -111,7 +110,7 @@ class Listener:
             is_known = self._witness.sees_writes_of(event.url)
             may_write = event.sent or event.call.name in ("click", "dblclick", "press", "tap")
             event.wrote = may_write and bool(
-                changed if is_known else event.sent and not self._is_refused
+                changed if is_known else event.sent and not event.is_an_error
             )
             event.record = self._witness.record
         if changed and self._transcript and not (last and last[0].wrote):
@@ -192,8 +191,10 @@ class Listener:
             self._last[0].sent = True
 
     def _responded(self, response: Response) -> None:
-        if self._witness.may_write(response.request):
-            self._is_refused = response.status >= 400
+        if self._last and self._witness.may_write(response.request):
+            event, is_a_form = self._last[0], response.request.is_navigation_request()
+            event.is_an_error = response.status >= 400
+            event.is_turned_down = event.is_an_error or (is_a_form and response.status == 200)
 
     def _answered(self, dialog: api.Dialog, call: Call, do: Callable[[], Any]) -> Any:
         if self._last and dialog.type in ("confirm", "prompt"):
@@ -261,7 +262,7 @@ class Listener:
             if chosen and list(labels.values()).count(labels.get(chosen[0])) == 1:
                 event.call = Call(call.name, (), {"label": labels[chosen[0]]})
             return chosen
-        self._last, self._is_refused = (event, page), False
+        self._last = event, page
         try:
             result = do()
         except Error:  # the test may go on without it

@@ -59,7 +59,8 @@ def goal(words: str, subjects: Mapping[str, str], typed: Mapping[str, str]) -> s
     for name, value in sorted({**subjects, **typed}.items(), key=lambda pair: -len(pair[1])):
         text = re.sub(rf"(?<![\w{{]){re.escape(value)}(?![\w}}])", f"{{{name}}}", text, count=1)
     left = [f"{{{name}}}" for name in subjects if f"{{{name}}}" not in text]
-    text += f" {'in' if typed else 'for'} {', '.join(reversed(left))}" if left else ""
+    link = "" if len(left) == 1 and " " not in text else " in" if typed else " for"
+    text += f"{link} {', '.join(reversed(left))}" if left else ""
     given = [f"{name.replace('_', ' ')} {{{name}}}" for name in typed if f"{{{name}}}" not in text]
     listed = " and ".join(filter(None, [", ".join(given[:-1]), *given[-1:]]))
     return (text[:1].upper() + text[1:]) + (f" with {listed}" if given else "")

@@ -10,21 +10,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from testdriver.adopt.playwright_calls import TYPING
-from testdriver.adopt.transcript import Browsing, Event, Test
+from testdriver.adopt.signing_in import SignIn, is_a_one_time_code, sign_in_of
+from testdriver.adopt.transcript import Browsing, Event, Test, typed_text
 from testdriver.evidence.record import canonical
 from testdriver.intent.seeing import find
 
-_SIGNS_UP = re.compile(r"(?i)sign[ _-]?up|regist|create|join|invit|reset|change")
 _SIGNS_OUT = re.compile(r"(?i)\b(log|sign)[ _-]?(out|off)\b")
 _THERE = ("to_be_visible", "not_to_be_hidden")
 _GONE = ("not_to_be_visible", "to_be_hidden")
-
-
-@dataclass(frozen=True)
-class SignIn:
-    url: str
-    username: str
-    password: str
 
 
 @dataclass(eq=False)
@@ -120,8 +113,8 @@ class _Planner:
         tab.moves.append(event)
         if _SIGNS_OUT.search(event.control.label) and tab.person.sign_in:
             self._sign_out(tab, event)
-        elif sign_in := self._sign_in_of(tab, event):
-            if self._is_made_here(sign_in):  # a `Login` would come before there is such an account
+        elif sign_in := sign_in_of(tab.start, tab.moves):
+            if self._cannot_come_first(tab.person, sign_in):
                 tab.person.known_as = sign_in.username
                 tab.step = self._look(tab)
                 return
@@ -129,12 +122,18 @@ class _Planner:
             tab.person = Person(event.browsing) if is_new else tab.person
             tab.person.sign_in = sign_in
             tab.start, tab.moves, tab.is_owed = event.url_after, [], False
+        elif event.sent and is_a_one_time_code(tab.moves) and self._has_only_signed_in(tab.person):
+            self._note(event.place, "the one-time code is not carried over. Give the Login totp=.")
+            tab.start, tab.moves, tab.is_owed = event.url_after, [], False
         elif event.wrote:
             self._write(tab, "does")
         elif event.sent and _was_pressed(event) and (not later or later[0].kind != "move"):
-            self._write(tab, "attempts")
+            self._write(tab, "attempts" if event.is_turned_down else "looks")
 
-    def _write(self, tab: _Tab, kind: Literal["does", "attempts"]) -> None:
+    def _has_only_signed_in(self, person: Person) -> bool:
+        return bool(person.sign_in) and all(step.person is not person for step in self.steps)
+
+    def _write(self, tab: _Tab, kind: Literal["does", "attempts", "looks"]) -> None:
         events, last = self._test.transcript.events, tab.moves[-1]
         typed = [events.index(move) for move in tab.moves if move.call.name in TYPING]
         between = events[typed[0] : events.index(last)] if typed else []
@@ -183,36 +182,14 @@ class _Planner:
         tab.person, tab.start = Person(event.browsing), event.url_after
         tab.moves, tab.is_owed = [], False
 
-    def _sign_in_of(self, tab: _Tab, event: Event) -> SignIn | None:
-        typed = [move for move in tab.moves if move.call.name in TYPING]
-        passwords = [move for move in typed if move.control.type == "password"]
-        names = [move for move in typed if move not in passwords]
-        if not (event.sent and len(passwords) == len(names) == 1) or event.asks_password_after:
-            return None
-        if _SIGNS_UP.search(event.control.label) or tab.moves.index(names[0]) > tab.moves.index(
-            passwords[0]
-        ):
-            return None
-        username, password = typed_text(names[0]), typed_text(passwords[0])
-        before = tab.moves[: tab.moves.index(names[0])]
-        is_a_page_of_its_own = not before or before[-1].url != names[0].url
-        return SignIn(
-            names[0].url if before and is_a_page_of_its_own else tab.start, username, password
-        )
-
-    def _is_made_here(self, sign_in: SignIn) -> bool:
-        writes = (move for step in self.steps if step.kind == "does" for move in step.moves)
-        typed = set(map(typed_text, writes))
-        is_new = self._test.initial is not None and sign_in.username not in canonical(
-            self._test.initial
-        )
-        return sign_in.password in typed or (is_new and sign_in.username in typed)
-
-
-def typed_text(event: Event) -> str:
-    call = event.call
-    given = (*(call.values or ()), call.named.get("value"), call.named.get("text"))
-    return str(next(filter(None, given), "")) if call.name in TYPING else ""
+    def _cannot_come_first(self, person: Person, sign_in: SignIn) -> bool:
+        """A `Login` is made before step 1. The account may be new, or a guest's cart be kept."""
+        writes = [step for step in self.steps if step.kind == "does"]
+        typed = {typed_text(move) for step in writes for move in step.moves} - {""}
+        initial = self._test.initial
+        is_new = initial is not None and sign_in.username not in canonical(initial)
+        has_written = not person.sign_in and any(step.person is person for step in writes)
+        return has_written or sign_in.password in typed or (is_new and sign_in.username in typed)
 
 
 def _was_pressed(event: Event) -> bool:

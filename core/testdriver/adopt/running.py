@@ -104,9 +104,9 @@ class _Plugin:
         if fixturedef.scope != "function":
             transcript = self._shared[name] = Transcript()
         with self.listener.into(transcript):
-            with patch.object(self.listener, "is_in_a_fixture", True):
-                with self.listener.tracer.following():
-                    result = yield
+            is_in_a_fixture = patch.object(self.listener, "is_in_a_fixture", True)
+            with is_in_a_fixture, self.listener.tracer.following():
+                result = yield
             self.listener.catch_up(f"the fixture {name}")
             return result
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from testdriver.adopt.playwright_calls import TYPING
+
 
 @dataclass(frozen=True)
 class Call:
@@ -54,9 +56,17 @@ class Event:
     dialogs: list[Call] = field(default_factory=list)  # how each was answered
     text: str = ""  # all that the page showed when an `expect` held
     sent: bool = False  # a request that may write
+    is_turned_down: bool = False  # by its status, or by a form that came back
+    is_an_error: bool = False
     wrote: bool = False
     asks_password_after: bool = False
     record: Any = None  # once it was done
+
+
+def typed_text(event: Event) -> str:
+    call = event.call
+    given = (*(call.values or ()), call.named.get("value"), call.named.get("text"))
+    return str(next(filter(None, given), "")) if call.name in TYPING else ""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.eventloop import no_running_loop
 from testdriver.intent.world import World
 from testdriver.observe.plain import plain
+from testdriver.processes import is_listening
 from testdriver.realize.site import SAFE_METHODS
 from testdriver.realize.traffic import is_graphql_query
 from testdriver.run.hosting import Host
@@ -60,7 +61,7 @@ class Witness:
 
     def sees_writes_of(self, url: str) -> bool:
         """Tests may run an app of their own, beside the world's."""
-        ours = (self.world.base_url, *self.world.origins)
+        ours = (getattr(self.world, "base_url", ""), *self.world.origins)
         return self.record is not None and _place(url) in map(_place, ours)
 
     def may_write(self, request: Request) -> bool:
@@ -69,7 +70,7 @@ class Witness:
         return not (is_graphql_query(request) or self.world.is_read(request))
 
     def _read(self) -> Any:
-        if self.absence:
+        if self.absence and not is_listening(getattr(self.world, "base_url", "")):
             return None
         try:
             with no_running_loop():

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,8 +16,9 @@ from testdriver.addresses import is_local, origin_of
 from testdriver.adopt import naming
 from testdriver.adopt.actions import Draft, action_of
 from testdriver.adopt.code import NotWritable, Speller
-from testdriver.adopt.planning import Person, Step, plan, typed_text
-from testdriver.adopt.transcript import Test
+from testdriver.adopt.planning import Person, Step, plan
+from testdriver.adopt.signing_in import SignIn
+from testdriver.adopt.transcript import Test, typed_text
 from testdriver.evidence.credentials import looks_random
 from testdriver.evidence.record import canonical
 from testdriver.evidence.redaction import scrub
@@ -73,10 +74,11 @@ class Module:
         self._use_case = self._name(Path(self.source).stem.removeprefix("test_"), "journeys")
         self._passwords: dict[str, str] = {}
         self._actors: dict[tuple[Any, ...], tuple[str, str]] = {}
+        self._sign_ins: dict[str, str] = {}
         self._actions: dict[Draft, str] = {}
         self._scenarios: list[str] = []
         self._origins: set[str] = set()
-        self._speller = Speller(self.folder, self._relative)
+        self._speller = Speller(self.folder, self._from_origin)
 
     def add(self, test: Test) -> None:
         self.adopted.append(adopted := Adopted(test))
@@ -84,7 +86,8 @@ class Module:
         if not steps:
             test.problem = test.problem or "it does nothing in a browser, or only signs in"
             return
-        self._origins.add(origin_of(test.transcript.events[0].url))
+        first = origin_of(test.transcript.events[0].url)
+        self._origins |= {first} - set(map(origin_of, self.world.world.origins))
         kept = dict(self._actors), dict(self._actions)
         try:
             cast = self._cast(test, steps)
@@ -121,6 +124,7 @@ class Module:
                     f"{name} = Secret(os.environ[{variable!r}])"
                     for variable, name in self._passwords.items()
                 ),
+                *self._sign_ins.values(),
                 "\n".join(f"{name} = {code}" for name, code in self._actors.values()),
                 *(_action_code(name, draft) for draft, name in self._actions.items()),
                 *self._scenarios,
@@ -166,14 +170,22 @@ class Module:
                 number += 1  # the same person, in a second browser
             if (*who, number) not in self._actors:
                 name = self._name(words.partition("@")[0], "user")
-                if login:
-                    rest = (
-                        f", login=Login({self._relative(login.url)!r}, username={words!r}, "
-                        f"password={self._password(login.password)}){rest}"
-                    )
+                rest = f", login={self._login(login, name)}{rest}" if login else rest
                 self._actors[*who, number] = name, f"Actor({name!r}{rest})"
             cast[person] = self._actors[*who, number][0]
         return cast
+
+    def _login(self, login: SignIn, actor: str) -> str:
+        path = self._relative(login.url)
+        password = self._password(login.password) if login.password else ""
+        if not login.moves:
+            return f"Login({path!r}, username={login.username!r}, password={password})"
+        secret = (move for move in login.moves if move.control.type == "password")
+        typed = {move: f"{password}.reveal()" for move in secret if typed_text(move)}
+        lines = (line for m in login.moves for line in replace(self._speller, typed=typed).lines(m))
+        demo = self._name(f"sign_in_{actor}", "sign_in")
+        self._sign_ins[actor] = f"def {demo}(page):" + "".join(f"\n    {line}" for line in lines)
+        return f"Login({path!r}, demo={demo})"
 
     def _steps(self, test: Test, steps: Sequence[Step], cast: dict[Person, str]) -> list[str]:
         lines, earlier = [], dict[str, str]()
@@ -205,6 +217,12 @@ class Module:
         return lines
 
     def _relative(self, url: str) -> str:
+        """As a start is written: below `base_url`, also when that has a path itself."""
+        below = urlsplit(getattr(self.world.world, "base_url", "")).path.rstrip("/")
+        path = self._from_origin(url)
+        return path.removeprefix(below) if path.startswith(f"{below}/") else path
+
+    def _from_origin(self, url: str) -> str:
         """Tests that start an app of their own have it on another port than the world's."""
         base = urlsplit(getattr(self.world.world, "base_url", ""))
         is_the_app = origin_of(url) in self._origins or (
@@ -212,9 +230,7 @@ class Module:
         )
         if not (is_the_app and urlsplit(url).scheme):
             return url
-        rest = urlsplit(url)._replace(scheme="", netloc="").geturl()
-        below = base.path.rstrip("/")
-        return (rest.removeprefix(below) if rest.startswith(f"{below}/") else rest) or "/"
+        return urlsplit(url)._replace(scheme="", netloc="").geturl() or "/"
 
 
 def password_variables(tests: Sequence[Test]) -> dict[str, str]:

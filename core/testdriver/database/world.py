@@ -54,8 +54,8 @@ class DatabaseWorld(World):
         for name in ("tables", "leave_out"):
             if isinstance(getattr(self, name), str):
                 raise TestdriverError(f"{type(self).__name__}.{name} is a list: write [...].")
-        if not overrides(self, "launch"):  # which may be what sets it
-            self._url()
+        if not (overrides(self, "launch") or type(self).__init__ is not DatabaseWorld.__init__):
+            self._url()  # either of those may be what sets it
         elif "database" in vars(self) or isinstance(getattr(type(self), "database", None), str):
             url_of(self.database, Path())  # from here on, its password is a secret
 
