@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 from testdriver.crystallize.codegen import _Writer
 from testdriver.frozen import Acting
-from testdriver.judge.display.comparison import Known, compare
+from testdriver.judge.display.comparison import compare
+from testdriver.judge.display.known import Known
 from testdriver.realize.brief import Brief
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session

@@ -53,7 +53,7 @@ _THEIRS: dict[type[Record], str] = {
     Change: "path before after",
     Verdict: "name fault detail values printed",
     Showing: "confirmations end",
-    Shown: "path lines controls downloads flaws",
+    Shown: "path lines controls downloads flaws unreadable",
     Look: "shown problem doubt",
     Line: "cells labels",
     Download: "name lines",

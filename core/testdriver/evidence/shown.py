@@ -8,7 +8,7 @@ from pydantic import GetJsonSchemaHandler, model_serializer, model_validator
 from testdriver.evidence.record import Record
 
 Kind = Literal["text", "heading", "row", "notice", "field", "control", "footer"]
-Flaw = Literal["failure", "opposite", "garbled", "unreadable", "waiting", "unanswered"]
+Flaw = Literal["failure", "opposite", "garbled", "waiting", "unanswered"]
 VARIES = "<varies>"  # stands for what is masked, or differs from run to run
 _WRITTEN = re.compile(rf"({'|'.join(get_args(Kind))})(\??): (.*)", re.DOTALL)
 
@@ -81,6 +81,7 @@ class Shown(Record):
     controls: tuple[str, ...] = ()  # the names of all that can be used
     downloads: tuple[Download, ...] = ()
     flaws: dict[Flaw, str] = {}  # what no comparison of data would find
+    unreadable: tuple[str, ...] = ()  # texts that are laid out, and cannot be seen
     is_dialog: bool = False
 
     @property

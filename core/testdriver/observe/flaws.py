@@ -32,7 +32,6 @@ def _flaws(page: Page, brief: Brief, aim: Aim, is_question: bool) -> Iterator[tu
     given = list(brief.public.values())
     for line in page.lines:
         yield from (("garbled", t) for t in (*line.cells, *line.labels) if garbled_in(t, given))
-    yield from (("unreadable", text) for text in page.unreadable if re.search(r"\w", text))
     if is_question:
         asked = (line.text.partition("?")[0] for line in page.lines if "?" in line.text)
         question = next(asked, "")

@@ -254,6 +254,8 @@ def _if_it_moves(moment: Moment, window: Window) -> Distance | None:
         return None
     by_minute = moment.precision != DAY and moment.seconds % 60 == 0
     is_a_stamp = by_minute and moment.is_about_now(window, 60)
+    if is_a_stamp and moment.seconds % 900 == 0:  # "tomorrow at 9" may lie a round way off too
+        is_a_stamp = moment.distance(window, 60).seconds % DAY == 0
     distance = moment.distance(window, 60 if is_a_stamp else DAY)
     is_now = distance.seconds == 0 and not distance.time_of_day
     return distance if is_now else distance.model_copy(update={"or_exactly": moment.text})

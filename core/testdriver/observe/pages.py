@@ -97,6 +97,7 @@ class Page:
             lines=tuple(lines),
             controls=tuple(dict.fromkeys(self.controls)),
             downloads=self.downloads,
+            unreadable=tuple(dict.fromkeys(t for t in self.unreadable if re.search(r"\w\w", t))),
             is_dialog=self.is_dialog,
         )
 

@@ -8,7 +8,7 @@ from testdriver.realize.brief import Brief
 from testdriver.realize.trail import Taken
 
 _UNFILLED = r"\{\{.*\}\}|[$%]\{[\w.]+\}|(?<!\w)%(\(\w+\))?[sd]\b"
-_MISENCODED = r"&(amp|lt|gt|quot|#\d+|#x[\da-f]+);|Ã[\x80-\xbf]|â€|\ufffd"
+_MISENCODED = r"&(amp|lt|gt|quot|#\d+|#x[\da-f]+);|Ã[\x80-\xbf]|â€|\ufffd|</[a-z]+\d?>|<br ?/?>"
 _GARBLED = re.compile(
     rf"\b(NaN|undefined|Invalid [Dd]ate)\b|\[object \w+\]|{_UNFILLED}|{_MISENCODED}"
 )

@@ -60,7 +60,7 @@ def _kept(showing: Showing) -> Showing:
 
     def bare(page: Shown) -> Shown:
         files = (f.model_copy(update={"blob": "", "size": min(f.size, 1)}) for f in page.downloads)
-        return page.model_copy(update={"controls": (), "downloads": tuple(files)})
+        return page.model_copy(update={"controls": (), "unreadable": (), "downloads": tuple(files)})
 
     pages = [bare(page) for page in showing.pages]
     return showing.model_copy(update={"confirmations": tuple(pages[:-1]), "end": pages[-1]})

@@ -1,12 +1,13 @@
 """What differs within one pair of lines, and what that is worth."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from testdriver.evidence.shown import VARIES
-from testdriver.judge.display.entries import Cell, Entry
+from testdriver.judge.display.entries import Cell
 from testdriver.judge.display.facts import Fact, Reader
 from testdriver.judge.display.pairing import Pair
 
@@ -15,6 +16,7 @@ Weight = Literal[
     "data",  # data came or went, and the words around it stayed
     "words",
 ]
+_RAW = re.compile(r"^\[?([a-z]+(_[a-z]+)+|[a-z]\w+(\.[a-zA-Z_]\w+){2,})\]?$|\b(null|nil)\b")
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,13 @@ def _weight(pair: Pair, part: Part, reader: Reader) -> Weight | None:
     is_noisy = any(cell.phrase.is_noisy for cell in (*part.old, *part.new))
     gone, came = unmatched(old, new, reader)
     is_tied = _is_tied(pair, part, said, says)
-    if is_tied and said == says and len(old) == len(new) and not gone:
+    if (
+        is_tied
+        and said == says
+        and len(old) == len(new)
+        and not gone
+        and _is_raw(part.new) <= _is_raw(part.old)
+    ):
         is_swapped = any(
             reader.are_rivals(a, b) and not reader.agree(a, b)
             for a, b in zip(old, new, strict=True)
@@ -113,6 +121,10 @@ def _weight(pair: Pair, part: Part, reader: Reader) -> Weight | None:
         return "contradiction" if is_swapped and len(part.old) == len(part.new) else None
     if VARIES in part.texts[0] and _fits(part.texts):
         return None
+    if _is_raw(part.new) and not _is_raw(part.old) and part.column is not None:
+        return "contradiction"
+    if is_tied and _has_changed_label(pair, part, gone, reader):
+        return "contradiction"
     if not is_tied:  # what only moved to another cell has not gone
         moved = unmatched(pair.old.facts, pair.new.facts, reader)
         gone, came = (
@@ -128,6 +140,26 @@ def _weight(pair: Pair, part: Part, reader: Reader) -> Weight | None:
     if not is_noisy and ((lost and _is_within(said, says)) or (gained and _is_within(says, said))):
         return "data"
     return None if said == says and (is_noisy or not (gone or came)) else "words"
+
+
+def _has_changed_label(pair: Pair, part: Part, gone: Sequence[Fact], reader: Reader) -> bool:
+    """What stood by this label now stands by another of the same line's, which had its own."""
+    others = {cell.key for cell in pair.old.cells if cell.is_headed} - {part.column}
+    for key in others if part.texts[1] else ():
+        old, new = (
+            [f for c in e.cells if c.key == key for f in c.phrase.facts]
+            for e in (pair.old, pair.new)
+        )
+        came = unmatched(old, new, reader)[1]
+        if any(reader.agree(fact, other) for fact in gone for other in came):
+            return True
+    return False
+
+
+def _is_raw(cells: Sequence[Cell]) -> bool:
+    """As the program has it: `in_review`, `loans.title.short` or `null`."""
+    plain = (c.phrase for c in cells if all(fact.kind != "name" for fact in c.phrase.facts))
+    return any(_RAW.search(phrase.text) for phrase in plain)
 
 
 def _is_tied(pair: Pair, part: Part, said: Sequence[str], says: Sequence[str]) -> bool:
@@ -198,8 +230,3 @@ def _fits(texts: tuple[str, str]) -> bool:
     inside = texts[1].removeprefix(first).removesuffix(last)
     is_framed = len(inside) + len(first) + len(last) == len(texts[1])
     return is_framed and all(part in inside for part in middle)
-
-
-def is_still_shown(entry: Entry, facts: Sequence[Fact], reader: Reader) -> bool:
-    """Whether all its data is somewhere among `facts`."""
-    return all(any(reader.agree(own, other) for other in facts) for own in entry.data)

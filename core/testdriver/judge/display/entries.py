@@ -1,5 +1,6 @@
 """A page's lines, read: each with its data, the label that each piece stands by, and its list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,6 +61,23 @@ class Entry:
         return tuple(word for cell in self.cells if cell.is_headed for word in cell.key)
 
     @cached_property
+    def style(self) -> tuple[str, ...]:
+        """Its text, but for what moves with the clock: of a date, only how it is written."""
+        texts = []
+        for phrase in (cell.phrase for cell in self.cells):
+            text = (
+                " ".join(phrase.words)
+                if phrase.is_noisy or self.line.kind == "footer"
+                else phrase.text
+            )
+            for fact in phrase.facts:
+                if fact.kind in ("date", "time") or fact.margin:
+                    shape = re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", fact.text))
+                    text = text.replace(fact.text, shape)
+            texts.append(text)
+        return tuple(texts)
+
+    @cached_property
     def name(self) -> str:
         """What a person would call it."""
         texts = [cell.phrase for cell in self.cells if not cell.is_a_button]
@@ -82,6 +100,18 @@ def entries_of(lines: Sequence[Line], reader: Reader, *, is_old: bool) -> list[E
         is_a_label = line.kind in ("heading", "text") and len(cells) == 1 and _could_label(cells[0])
         above = line.text if is_a_label else ""
     return entries
+
+
+def facts_in(entries: Sequence[Entry], labels_by: Reader | None = None) -> list[Fact]:
+    """Apart from notices, which pass. A label may be data too, as that of a box to tick is."""
+    staying = [entry for entry in entries if entry.line.kind != "notice"]
+    labels = {label for entry in staying for label in entry.line.labels} if labels_by else ()
+    named = (f for text in labels if labels_by for f in labels_by.phrase(text, is_old=False).facts)
+    return [*(fact for entry in staying for fact in entry.facts), *named]
+
+
+def is_among(some: Sequence[Fact], facts: Sequence[Fact], reader: Reader) -> bool:
+    return all(any(reader.agree(own, other) for other in facts) for own in some)
 
 
 def _headings(line: Line) -> tuple[str, ...] | None:

@@ -1,7 +1,7 @@
 """The data in a text, whatever its format, and whether two pieces of it agree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
@@ -10,16 +10,17 @@ from typing import Any, Literal
 
 from testdriver.evidence.shown import VARIES
 from testdriver.judge.display import notation
+from testdriver.judge.display.units import Unit, unit_named
 from testdriver.judge.display.vocabulary import Vocabulary, words_of
 
 Kind = Literal["name", "state", "number", "date", "time", "currency", "flag", "noise"]
 _SHORT_UNIT = r"(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?)"
 _UNIT = rf"(?:{_SHORT_UNIT}|d|days?|w|weeks?|mo|months?|y|yrs?|years?)"
-_SPAN = rf"(?:(?:about|almost|over|less than) )?(?:an?|one|a few|\d+) ?{_UNIT}"
+_SPAN = rf"(?:(?:about|almost|over|less than) )?(?:an? |one |a few |\d+ ?){_UNIT}"
 _AGE = (
     rf"\b{_SPAN}(?:,? (?:and )?{_SPAN})* ago\b|\b(?:vor|il y a|hace) (?:\d+|eine[rm]|une?|una) \w+"
     r"|\b(?:just now|right now|(?:a |a few )?(?:moment|second)s? ago|last (?:week|month|year))\b"
-    rf"|^now$|\bin (?:an?|\d+) ?{_SHORT_UNIT}\b|\b\d+ ?{_SHORT_UNIT} (?:left|remaining)\b"
+    rf"|^now$|\bin (?:an? |\d+ ?){_SHORT_UNIT}\b|\b\d+ ?{_SHORT_UNIT} (?:left|remaining)\b"
     rf"|\b\d+(?:\.\d+)? ?ms\b|\bgood (?:morning|afternoon|evening)\b|\b{notation.WEEKDAY}day\b"
 )
 _BUILD = (
@@ -48,6 +49,7 @@ class Fact:
     text: str
     readings: frozenset[Any] = frozenset()
     margin: Decimal = Decimal(0)  # "12.5k" is rounded, and a count of days moves on
+    unit: Unit | None = None
     is_soft: bool = False  # it may as well be a word, so losing it is no loss
 
     @property
@@ -90,13 +92,18 @@ class Reader:
         today = (self._then if is_old else self._now).date()
         signed = re.sub(r"(?<![\w)])[-−]([$€£¥])(?=\d)", r"\1-", text)
         pieces = [(found[0], self._piece(found, today)) for found in _PIECES.finditer(signed)]
-        parts = list(self._with_values(pieces))
+        parts = list(_joining_units(self._with_values(pieces)))
         is_prose = sum(isinstance(p, str) for p in parts) > _BESIDE_A_STATE or text[:1] == "["
         if is_prose:
             parts = [word for part in parts for word in _without_states(part)]
         return Phrase(text, tuple(parts))
 
     def agree(self, old: Fact, new: Fact) -> bool:
+        if old.kind == new.kind == "number" and old.unit and new.unit and old.unit != new.unit:
+            was, now = ([each * f.unit[1] for each in f.readings] for f in (old, new) if f.unit)
+            rounding = max(old.unit[1], new.unit[1]) / 2
+            near = (abs(a - b) <= min(rounding, a / 10) + a / 30 for a in was for b in now)
+            return old.unit[0] == new.unit[0] and any(near)
         if old.kind == new.kind == "number":
             margin = max(old.margin, new.margin)
             return any(abs(a - b) <= margin for a in old.readings for b in new.readings)
@@ -150,7 +157,8 @@ class Reader:
             margin = Decimal(scale) / 10 ** len(re.sub(r"^[^.,]*.?", "", written)) / 2
         elif re.match(r"(?i) ?(days?|d)\b", found.string[found.end() :]):
             margin = Decimal(max(map(abs, self._days_on)))
-        return Fact("number", found[0], readings, margin)
+        following = re.match(r" ?([^\W\d_]*)", found.string[found.end() :])
+        return Fact("number", found[0], readings, margin, following and unit_named(following[1]))
 
     def _with_values(self, pieces: list[tuple[str, str | Fact]]) -> Iterator[str | Fact]:
         """The longest run of pieces that is a value of the record becomes one fact."""
@@ -209,6 +217,26 @@ def without_numbers(phrase: Phrase) -> Phrase:
         if (part.kind == "name" if isinstance(part, Fact) else {part, f"{part}s"} & set(words))
     )
     return replace(phrase, parts=tuple(kept))
+
+
+def _joining_units(parts: Iterable[str | Fact]) -> list[str | Fact]:
+    """ "1 h 30 min" is one amount, and a unit is no word of the line."""
+    joined: list[str | Fact] = []
+    for part in parts:
+        last = joined[-1] if joined and isinstance(joined[-1], Fact) else None
+        if last and last.unit and isinstance(part, str) and unit_named(part) == last.unit:
+            continue
+        if last and last.unit and isinstance(part, Fact) and part.unit:
+            if last.unit[0] == part.unit[0] and last.unit[1] > part.unit[1]:
+                whole = last.value * last.unit[1] / part.unit[1] + part.value
+                part = replace(
+                    part,
+                    readings=frozenset([whole]),
+                    margin=last.margin * last.unit[1] / part.unit[1],
+                )
+                joined.pop()
+        joined.append(part)
+    return joined
 
 
 def _without_states(part: str | Fact) -> tuple[str | Fact, ...]:

@@ -1,15 +1,15 @@
 """What only a whole list shows: a row that is missing, doubled, stale, moved or worded apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from testdriver.judge.display.contradictions import Difference, Part, is_still_shown, parts_of
-from testdriver.judge.display.entries import Entry
+from testdriver.judge.display.contradictions import Difference, Part
+from testdriver.judge.display.entries import Cell, Entry, facts_in, is_among
 from testdriver.judge.display.facts import Reader
 from testdriver.judge.display.pairing import Pair, Pairing
-from testdriver.judge.display.vocabulary import Words
+from testdriver.judge.display.vocabulary import Words, words_of
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Lists:
     reader: Reader
     same_build: bool  # no filter, pager or other control has come or gone
     same_words: bool
-    touched: Collection[Words]  # the names that the step was given or has changed
+    touched: Collection[Words]
 
     def findings(self) -> Iterator[str]:
         yield from self._doubled()
@@ -32,123 +32,147 @@ class Lists:
         pairs = self.pairing.pairs
         return [p for p in pairs if p.old.is_a_row and p.new.is_a_row and p.ground != "place"]
 
-    @cached_property
-    def _loose(self) -> tuple[list[Entry], list[Entry]]:
-        """The rows that have gone, and those that have come, but for lists that vary."""
-        kept = {entry for pair in self._kept for entry in (pair.old, pair.new)}
-        old, new = (
-            [e for e in side if e.is_a_row and e not in kept and not self._is_now_a_line(e)]
-            for side in (self.pairing.old, self.pairing.new)
-        )
-        varying = {e.group for e in self.pairing.old if e.is_a_row and e.line.unsteady}
-        titles = {e.title for e in self.pairing.old if e.group in varying}
-        return (
-            [entry for entry in old if entry.group not in varying and entry.data],
-            [entry for entry in new if entry.title not in titles and entry.data],
-        )
+    def _loose(
+        self, side: list[Entry], other: list[Entry]
+    ) -> Iterator[tuple[Entry, list[Pair], bool]]:
+        """Each row that only `side` has, its list's other rows, and whether it is the only one."""
+        varying = {
+            entry.title for entry in self.pairing.old if entry.is_a_row and entry.line.unsteady
+        }
+        kept: dict[int, list[Pair]] = defaultdict(list)
+        paired = {entry for pair in self._kept for entry in (pair.old, pair.new)}
+        for pair in self._kept:
+            kept[(pair.old if side is self.pairing.old else pair.new).group].append(pair)
+        rows = [
+            row
+            for row in side
+            if row.is_a_row and row.data and row not in paired and row.title not in varying
+            if (self.pairing.partner(row) or row).is_a_row
+        ]
+        counts, shown = Counter(row.group for row in rows), facts_in(other, self.reader)
+        for row in rows:
+            if kept[row.group] or not is_among(row.data, shown, self.reader):
+                yield row, kept[row.group], counts[row.group] == 1
 
-    def _is_now_a_line(self, row: Entry) -> bool:
-        partner = self.pairing.partner(row)
-        return partner is not None and not partner.is_a_row
+    def _missing(self) -> Iterator[str]:
+        for row, kept, is_alone in self._loose(self.pairing.old, self.pairing.new):
+            if self._is_as_it_was(kept):
+                yield f'row "{row.name}" is no longer shown'
+            elif is_alone and kept and self._is_the_steps(row, [pair.new for pair in kept]):
+                yield f'row "{row.name}", which the step changed, is no longer shown'
+
+    def _new(self) -> Iterator[str]:
+        for row, kept, is_alone in self._loose(self.pairing.new, self.pairing.old):
+            if is_alone and self._is_the_steps(row, [pair.old for pair in kept]):
+                # It may now be kept in view, if it is marked: struck out, or with an Undo.
+                is_unmarked = any(_marks(pair.new) == _marks(row) for pair in kept)
+                if is_unmarked or (self._is_as_it_was(kept) and not kept):
+                    yield f'row "{row.name}" is still shown, though the step took it away'
+                    continue
+                if _buttons(row) not in [_buttons(pair.new) for pair in kept]:
+                    continue
+            if self._is_as_it_was(kept):
+                yield f'row "{row.name}" was not shown, and now is'
+
+    def _is_as_it_was(self, kept: list[Pair]) -> bool:
+        """Then nothing but a change of data explains a row that comes or goes."""
+        alike = (len(pair.old.cells) == len(pair.new.cells) for pair in kept)
+        return self.same_words or (self.same_build and bool(kept) and all(alike))
+
+    def _is_the_steps(self, row: Entry, others: list[Entry]) -> bool:
+        return not _names(row).difference(*map(_names, others)).isdisjoint(self.touched)
 
     def _doubled(self) -> Iterator[str]:
         rows = [entry for entry in self.pairing.new if entry.is_a_row and _names(entry)]
         counts = Counter((row.group, row.line.cells) for row in rows)
-        for row in rows:
+        for pair in self._kept:
+            row, own = pair.new, _names(pair.old) & _names(pair.new)
             if (count := counts.pop((row.group, row.line.cells), 0)) > 1:
-                alike = Counter(e.group for e in self.pairing.old if _names(row) & _names(e))
-                most = max(alike.values(), default=count)
-                if most < count:
-                    was, now = _times(most), _times(count)
+                mates = (entry for entry in self.pairing.old if entry.group == pair.old.group)
+                if (before := sum(own <= _names(entry) for entry in mates)) < count:
+                    was, now = _times(before), _times(count)
                     yield f'row "{row.name}" was shown {was}, and is now shown {now}'
 
-    def _missing(self) -> Iterator[str]:
-        shown = [
-            fact
-            for entry in self.pairing.new
-            if entry.line.kind != "notice"
-            for fact in entry.facts
-        ]
-        for row in self._loose[0]:
-            kept = [pair for pair in self._kept if pair.old.group == row.group]
-            others = [each for each in self._loose[0] if each.group == row.group]
-            if self._is_as_it_was(kept) and (kept or not is_still_shown(row, shown, self.reader)):
-                yield f'row "{row.name}" is no longer shown'
-            elif kept and others == [row] and self._is_about_the_step(row, [p.new for p in kept]):
-                yield f'row "{row.name}", which the step changed, is no longer shown'
-
-    def _new(self) -> Iterator[str]:
-        shown = [
-            fact
-            for entry in self.pairing.old
-            if entry.line.kind != "notice"
-            for fact in entry.facts
-        ]
-        for row in self._loose[1]:
-            kept = [pair for pair in self._kept if pair.new.group == row.group]
-            others = [each for each in self._loose[1] if each.group == row.group]
-            is_like_them = any(
-                _buttons(p.new) == _buttons(row) and p.new.words == row.words for p in kept
-            )
-            if self._is_as_it_was(kept) and (kept or not is_still_shown(row, shown, self.reader)):
-                yield f'row "{row.name}" was not shown, and now is'
-            elif (
-                is_like_them
-                and others == [row]
-                and self._is_about_the_step(row, [p.old for p in kept])
-            ):
-                yield f'row "{row.name}" is still shown, though the step took it away'
-
-    def _is_as_it_was(self, kept: list[Pair]) -> bool:
-        """Then nothing but a change of data explains a row that comes or goes."""
-        alike = (len(p.old.cells) == len(p.new.cells) for p in kept)
-        return self.same_words or (self.same_build and bool(kept) and all(alike))
-
-    def _is_about_the_step(self, row: Entry, others: list[Entry]) -> bool:
-        own = _names(row).difference(*map(_names, others))
-        return not own.isdisjoint(self.touched)
-
     def _moved(self) -> Iterator[str]:
-        titles = [{entry.title for entry in side} for side in (self.pairing.old, self.pairing.new)]
+        old, new = (
+            {e.title for e in side if e.title} for side in (self.pairing.old, self.pairing.new)
+        )
+        stayed = {pair.old.group for pair in self._kept if pair.old.title == pair.new.title}
         for pair in self._kept:
             was, now = pair.old.title, pair.new.title
-            both = titles[0] & titles[1]
-            if was != now and {was, now} <= both and was and now and _names(pair.old):
-                mates = [p for p in self._kept if p.old.group == pair.old.group]
-                if self.same_words or any(p.new.title == was for p in mates):
-                    old, new = " ".join(was), " ".join(now)
-                    yield f'row "{pair.old.name}" stood under "{old}", now under "{new}"'
+            if was != now and {was, now} <= old & new and _names(pair.old):
+                if self.same_words or pair.old.group in stayed:
+                    before, after = " ".join(was), " ".join(now)
+                    yield f'row "{pair.old.name}" stood under "{before}", now under "{after}"'
 
     def _worded_apart(self) -> Iterator[Difference]:
         """A rewording treats all the rows of a column alike, and keeps apart what was apart."""
         columns: dict[Hashable, list[tuple[Pair, Part]]] = defaultdict(list)
         for pair in self._kept:
-            for part in parts_of(pair):
-                is_plain = not any(
-                    c.phrase.is_noisy or [f for f in c.phrase.facts if f.kind != "state"]
-                    for c in (*part.old, *part.new)
-                )
-                if part.column is not None and is_plain and part.old:
-                    shape = isinstance(part.column, tuple) or len(pair.old.cells)
-                    columns[pair.old.group, part.column, shape].append((pair, part))
+            for part in _plain_parts(pair):
+                columns[pair.old.group, part.column].append((pair, part))
         for cells in columns.values():
-            texts = {(old.casefold(), new.casefold()) for old, new in (p.texts for _, p in cells)}
-            stayed = {old for old, new in texts if old == new}
+            texts = [(_said(part.old), _said(part.new)) for _, part in cells]
+            if _have_moved_away(cells[0][1], texts):
+                continue
+            column = set(texts)
             for pair, part in cells:
-                old, new = (text.casefold() for text in part.texts)
-                is_uneven = old in stayed or (bool(new) and any(new == was for was, _ in texts))
-                is_a_state = any(cell.phrase.facts for cell in part.old)
-                is_alone = self.same_words and is_a_state and (stayed or not new) and old not in new
-                if old != new and (is_uneven or is_alone):
+                if self._is_uneven(_said(part.old), _said(part.new), column, part):
                     yield Difference(pair, part, "contradiction")
+
+    def _is_uneven(self, old: str, new: str, column: set[tuple[str, str]], part: Part) -> bool:
+        stayed = {was for was, now in column if was == now}
+        if old == new or not (self.same_words or (old and new)):
+            return False  # a new design may give some rows a badge or a button, or take one away
+        if not old:
+            return new in stayed
+        is_a_state = any(cell.phrase.facts for cell in part.old)
+        is_alone = self.same_words and is_a_state and bool(stayed) and old not in new
+        return old in stayed or any(new == was for was, _ in column) or is_alone
+
+
+def _have_moved_away(part: Part, texts: list[tuple[str, str]]) -> bool:
+    """Commands may all move to a menu. They are in most rows, where a badge marks a few."""
+    are_commands = part.column is True or (
+        part.column is False and 2 * sum(bool(old) for old, _ in texts) > len(texts)
+    )
+    return are_commands and not any(new for _, new in texts)
+
+
+def _plain_parts(pair: Pair) -> Iterator[Part]:
+    """By column, what two rows say in words alone: a status, a badge, their buttons."""
+    keys = {c.key for c in pair.old.cells if c.is_headed} & {c.key for c in pair.new.cells}
+
+    def column(cell: Cell) -> Hashable:
+        return cell.key if cell.is_headed and cell.key in keys else cell.is_a_button
+
+    for key in (*keys, True, False):
+        old, new = ([c for c in row.cells if column(c) == key] for row in (pair.old, pair.new))
+        if isinstance(key, tuple) and not all(map(_is_plain, (*old, *new))):
+            continue
+        yield Part([*filter(_is_plain, old)], [*filter(_is_plain, new)], key)
+
+
+def _is_plain(cell: Cell) -> bool:
+    return not cell.phrase.is_noisy and all(fact.kind == "state" for fact in cell.phrase.facts)
+
+
+def _said(cells: Sequence[Cell]) -> str:
+    return " ".join(
+        sorted(" ".join(words_of(c.phrase.text)) + "⊘" * ("⊘" in c.phrase.text) for c in cells)
+    ).strip()
 
 
 def _names(entry: Entry) -> set[Words]:
     return {fact.value for fact in entry.facts if fact.kind == "name"}
 
 
-def _buttons(entry: Entry) -> int:
-    return sum(cell.is_a_button for cell in entry.cells)
+def _buttons(entry: Entry) -> str:
+    return _said([cell for cell in entry.cells if cell.is_a_button and _is_plain(cell)])
+
+
+def _marks(entry: Entry) -> object:
+    return entry.words, _buttons(entry)
 
 
 def _times(count: int) -> str:

@@ -1,8 +1,9 @@
 """Which line of this page is which of the baseline's. Their order is only a last resort."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from testdriver.judge.display.entries import Entry
@@ -18,6 +19,13 @@ class Pair:
     new: Entry
     ground: Ground  # what they have in common
 
+    @property
+    def is_restyled(self) -> bool:
+        """It says the same in another format, case or punctuation."""
+        cells = (*self.old.cells, *self.new.cells)
+        is_steady = not any(cell.phrase.is_noisy for cell in cells)
+        return self.ground != "text" and is_steady and self.old.style != self.new.style
+
 
 class Pairing:
     def __init__(self, old: list[Entry], new: list[Entry]) -> None:
@@ -28,6 +36,7 @@ class Pairing:
         self._by(_said, "text")
         self._by(lambda e: (e.words, e.labels, _data(e)) if e.words or e.facts else e, "data")
         self._by_likeness()
+        self._by_amount()
         self._by_place()
 
     @property
@@ -60,11 +69,9 @@ class Pairing:
         counts = [
             Counter(t for entry in side for t in tokens[entry]) for side in (self.old, self.new)
         ]
-        in_list = Counter(
-            (e in self.old[:0] or id(side), e.group, t)
+        in_old, in_new = (
+            Counter((entry.group, token) for entry in _distinct(side) for token in tokens[entry])
             for side in (self.old, self.new)
-            for e in side
-            for t in tokens[e]
         )
         holders: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in self.came:
@@ -82,13 +89,7 @@ class Pairing:
             rare = (holders[t] for t in tokens[old] if len(holders[t]) <= _COMMON)
             for new in dict.fromkeys(entry for each in rare for entry in each):
                 shared = tokens[old] & tokens[new]
-                own = [
-                    t
-                    for t in shared
-                    if in_list[id(self.old), old.group, t]
-                    == in_list[id(self.new), new.group, t]
-                    == 1
-                ]
+                own = [t for t in shared if in_old[old.group, t] == in_new[new.group, t] == 1]
                 sizes = weight(tokens[old]), weight(tokens[new])
                 score = 2 * weight(shared) / sum(sizes)
                 if ground := _ground(old, new, own, weight(shared) / min(sizes)):
@@ -108,6 +109,16 @@ class Pairing:
             strict=False,
         ):
             self._join(old, new, "place")
+
+    def _by_amount(self) -> None:
+        """The one sum of money that has gone is the one that has come, whatever it is called."""
+        old, new = (
+            [(_amounts(e), e) for e in side if _amounts(e)] for side in (self.gone, self.came)
+        )
+        counts = Counter(kinds for kinds, _ in (*old, *new))
+        for (kinds, was), (others, now) in product(old, new):
+            if kinds == others and counts[kinds] == 2:
+                self._join(was, now, "place")
 
     def _beside_the_same(self, old: Entry) -> Iterator[Entry]:
         for step, edge in ((-1, 0), (1, len(self.new) - 1)):
@@ -130,6 +141,18 @@ def _ground(old: Entry, new: Entry, own: list[Hashable], contained: float) -> Gr
     if said[0] and said[0] == said[1]:
         return "words"
     return "data" if contained >= _ALIKE else None
+
+
+def _distinct(entries: list[Entry]) -> Iterable[Entry]:
+    return {(entry.group, entry.line.cells): entry for entry in entries}.values()
+
+
+def _amounts(entry: Entry) -> Hashable:
+    """What kinds of amount a line gives: money, a length."""
+    kinds = (fact.unit[0] if fact.unit else fact.kind for fact in entry.facts)
+    found = frozenset(kinds) - {"number"}
+    is_an_amount = any(fact.unit or fact.kind == "currency" for fact in entry.facts)
+    return found if is_an_amount and entry.line.kind == "text" else None
 
 
 def _family(entry: Entry) -> str:

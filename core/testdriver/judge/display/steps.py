@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from testdriver.evidence.run import Evidence, Expected, Intent, Stage
 from testdriver.evidence.shown import Showing
-from testdriver.judge.display.comparison import Comparison, Known, compare
+from testdriver.judge.display.comparison import Comparison, compare
+from testdriver.judge.display.known import Known
 
 
 def comparisons(evidence: Evidence, expected: Expected | None) -> Iterator[tuple[int, Comparison]]:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Sequence
 
 from testdriver.evidence.shown import VARIES, Download, Line, Showing, Shown
-from testdriver.judge.display.comparison import Known, reader_for
 from testdriver.judge.display.contradictions import differences_in
 from testdriver.judge.display.entries import Entry, entries_of
 from testdriver.judge.display.facts import Reader
+from testdriver.judge.display.known import Known
 from testdriver.judge.display.pairing import Pair, Pairing
 
 
 def agreed(first: Showing, replay: Showing, known: Known) -> Showing:
     """The replay's pages, since later runs are replays too."""
-    reader = reader_for(replay, first, known)
+    reader = known.reader(replay, first)
     earlier = [*first.confirmations, *replay.confirmations[len(first.confirmations) :]]
     questions = (_page(*two, reader) for two in zip(replay.confirmations, earlier, strict=False))
     update = {"confirmations": tuple(questions), "end": _page(replay.end, first.end, reader)}

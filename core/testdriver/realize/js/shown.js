@@ -114,6 +114,8 @@ class ShownReader {
       if (!sightOf(faceOf(element))) put("field", squeezed(valueIn(element)), name);
     } else if (/^(checkbox|switch|radio)$/.test(role) && element.ariaChecked) {
       put("field", element.ariaChecked === "true" ? "☑" : "☐", name);
+    } else if (element.matches("progress[value], meter, [role=progressbar][aria-valuenow]") && !element.innerText.trim()) {
+      put("text", String(element.ariaValueNow ?? element.value));
     } else if (element.matches("img, svg, [role=img]")) {
       const said = attribute(element, "aria-label") || attribute(element, "alt") || element.querySelector("title")?.textContent;
       const drawn = [...element.querySelectorAll("text")].map((each) => each.textContent).join(" ");
