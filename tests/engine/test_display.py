@@ -244,6 +244,7 @@ def test_values_that_stand_apart_from_their_labels():
     assert changes("text: Took 1 h 40 min", "text: Took 90 minutes")
     assert changes("field: Role = write\ncontrol: [Go]", "field: Role = read\ncontrol: [Go]")
     assert not changes("field: Role = write\ncontrol: [Save]", "field: Role = read\ncontrol: [Go]")
+    assert changes("text: 2 notes", "text: 1 note")
     assert changes("footer: Cart: $3", "footer: Cart: $4")
 
 

@@ -30,7 +30,7 @@ s = scenario(
         is_listed(who="dee"), bob.sees("dee", on="/"), bob.does_not_see("5,200", on="/salaries")
     ),
     bob.is_not_offered(remove, unlike=ann, who="cy"),
-    ann.does(by_http, who="cy").then(has_members(count=3), bob.does_not_see("dee")),
+    ann.does(by_http, who="cy").then(has_members(count=3), bob.sees("cy")),
     world=Masked(),
 )
 """

@@ -100,6 +100,8 @@ def test_a_file_that_arrived_is_evidence(notes, pages):
 def test_a_baseline_of_format_1_is_judged_as_before_and_then_gains_its_pages(project, pages):
     shutil.copytree(ROOT / "tests/releases/format-1", project.root, dirs_exist_ok=True)
     project.env["APP_URL"], pages["/"] = pages.url, FORM
+    notes = '"calm": true, "sound": ["legible", "concluded"], "writes"'
+    project.edit(kept(project, "path"), '"writes"', notes)
     before = project.baselines()
 
     def answering(text):

@@ -149,3 +149,13 @@ def test_a_press_that_only_shut_a_calendar_is_not_dead_without_one(stage):
     brief = Brief("Save {other}", {"other": "Rome"})
     shown = stage.show(page.format("onfocus=c.hidden=0 onblur=c.hidden=1"), brief, demo)
     assert stage.do(page.format(""), brief, shown.path).outcome == "done"
+
+
+def test_a_demo_that_turns_a_question_down_is_refused(stage):
+    def demo(page):
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("button").click()
+
+    html = "<form method=post action=/x onsubmit=\"return confirm('Sure?')\"><button>Go</button></form>"
+    surface = stage.show(html, Brief("Go"), demo)
+    assert surface.outcome == "unable" and 'turns down the question "Sure?"' in surface.problem

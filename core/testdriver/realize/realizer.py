@@ -104,6 +104,11 @@ class Realizer:
                     raise Stuck(f"the demo failed: {cause}") from None
             finally:
                 recorder.keep_password_secret()
+            if recorder.declined:
+                raise Stuck(
+                    f'the demo turns down the question "{recorder.declined}", and a replay would '
+                    "accept it. Leave that part out of the demo"
+                )
             self.session.tab.sightings.tail = [] if self.dry else recorder.tail()
             self.session.password = self.session.password or recorder.password
             report.trail = recorder.trail()

@@ -46,6 +46,7 @@ class Recorder:
         self._events: list[_Event] = []
         self._own_dialogs: list[Callable[..., object]] = []
         self.password = ""
+        self.declined = ""  # a question that the demo answered with no
 
     @contextmanager
     def recording(self) -> Iterator[Page]:
@@ -182,7 +183,12 @@ class Recorder:
                 self._events[-1].step = replace(self._events[-1].step, answer=prompt_text)
             accept(prompt_text)
 
-        vars(dialog)["accept"] = accept_and_note
+        def dismiss_and_note() -> None:
+            self.declined = self.declined or (dialog.message if dialog.type != "alert" else "")
+            dismiss()
+
+        dismiss = dialog.dismiss
+        vars(dialog).update(accept=accept_and_note, dismiss=dismiss_and_note)
 
     def _hear(self, source: dict[str, Any], text: str) -> None:
         message = json.loads(text)

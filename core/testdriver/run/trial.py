@@ -11,6 +11,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Literal
 
+from playwright.sync_api import Error
+
+from testdriver.errors import describe
 from testdriver.evidence.blobs import name_of
 from testdriver.evidence.calls import Call
 from testdriver.evidence.concealing import concealed
@@ -220,8 +223,9 @@ class Trial:
     def stopping_on_fault(self) -> Iterator[None]:
         try:
             yield
-        except (ProbeFault, Stuck, TimeoutError) as fault:
-            self._note(faults=(*self._stage.faults, str(fault)))
+        except (ProbeFault, Stuck, TimeoutError, Error) as fault:
+            text = f"the browser failed: {describe(fault)}" if isinstance(fault, Error) else fault
+            self._note(faults=(*self._stage.faults, str(text)))
             self._finish_stage(stop=True)
 
     def _note(self, **fields: Any) -> None:

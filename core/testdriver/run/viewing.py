@@ -79,6 +79,10 @@ class Viewer:
             return seen.model_copy(update={"clock": page.clock if is_dated else ""})
 
         seen = look(LOOK)
+        deadline = time.monotonic() + self._seconds + _REFRESH_SECONDS
+        while tab.sightings.promised > len(seen.end.downloads) and time.monotonic() < deadline:
+            tab.pause(_PAUSE)
+            seen = look(LOOK)
         if compare is None:
             if self._ended[actor].listens:
                 tab.pause(_PUSH_SECONDS)

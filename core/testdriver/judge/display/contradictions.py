@@ -106,7 +106,8 @@ def _weight(pair: Pair, part: Part, reader: Reader) -> Weight | None:
     )
     is_noisy = any(cell.phrase.is_noisy for cell in (*part.old, *part.new))
     gone, came = unmatched(old, new, reader)
-    is_tied = _is_tied(pair, part, said, says)
+    frames = [[cell.phrase.frame for cell in cells] for cells in (part.old, part.new)]
+    is_tied = _is_tied(pair, part, said, says) or (frames[0] == frames[1] and said != says)
     if (
         is_tied
         and said == says

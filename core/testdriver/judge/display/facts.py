@@ -71,6 +71,16 @@ class Phrase:
         return tuple(part for part in self.parts if isinstance(part, str))
 
     @property
+    def frame(self) -> tuple[str, ...]:
+        """All but its numbers and dates. One of "note" and "notes" may happen to be a value."""
+        named = (
+            p.value if p.kind in ("name", "state") else ()
+            for p in self.parts
+            if isinstance(p, Fact)
+        )
+        return tuple(sorted([*self.words, *(_singular(word) for value in named for word in value)]))
+
+    @property
     def is_noisy(self) -> bool:
         return any(isinstance(part, Fact) and part.kind == "noise" for part in self.parts)
 

@@ -34,6 +34,7 @@ class Pairing:
         self._partner: dict[Entry, Entry] = {}
         self._by(lambda e: (e.is_a_row and e.title, _said(e)), "text")
         self._by(_said, "text")
+        self._by(lambda e: e.line.cells if e.is_a_row else e, "data")
         self._by(lambda e: (e.words, e.labels, _data(e)) if e.words or e.facts else e, "data")
         self._by_likeness()
         self._by_amount()

@@ -246,6 +246,15 @@ function linesIn(root) {
 
 let lastAsked = null;
 
+// A file that the page saves shows outside it only some time later.
+const notesSaving = (link) => link?.hasAttribute("download") && link.href && say("__testdriver saves");
+const clickLink = HTMLElement.prototype.click;
+HTMLAnchorElement.prototype.click = function () {
+  if (!this.isConnected) notesSaving(this);
+  return clickLink.call(this);
+};
+addEventListener("click", (event) => event.defaultPrevented || notesSaving(event.target.closest?.("a")));
+
 function readShown() {
   const seen = (selector) => [...document.querySelectorAll(selector)].some((each) => !sightOf(each));
   return {
