@@ -76,7 +76,7 @@ def test_a_demo_that_cannot_be_replayed_is_refused_and_an_address_keeps_its_case
 
 def test_a_file_that_arrived_is_evidence(notes, pages):
     def app(total):
-        link = f"URL.createObjectURL(new Blob(['héllo,{total}']))"
+        link = f"window.URL.createObjectURL(new Blob(['héllo,{total}']))"
         save = f"Object.assign(document.createElement('a'), {{href: {link}, download: 'n.csv'}}).click()"
         send = "fetch('/notes', {method: 'POST', body: new URLSearchParams({text: t.value})})"
         then = f".then(() => {save})" if total else ""

@@ -87,7 +87,8 @@ def step_key(step: Step, scenario: Scenario, root: Path) -> str:
     """A remembered path is for one step: other arguments may need other controls."""
     trace = _trace(scenario, root)
     given = trace.arguments(step.arguments, step.site)
-    return digest([(step.unlike or step.actor).name, step.action.goal, given, trace.data])
+    who = f"{step.actor.name}, unlike {step.unlike.name}" if step.unlike else step.actor.name
+    return digest([who, step.action.goal, given, trace.data])
 
 
 def fixed_arguments(step: Step | Claim, scenario: Scenario, root: Path) -> dict[str, Any]:

@@ -162,6 +162,6 @@ def paths_for(found: Found, stored: Paths, project: Project) -> Paths:
     by_key: dict[str, RememberedPath] = {path.step: path for path in stored.paths.values()}
     for number, step in enumerate(found.scenario.steps, 1):
         key, own = step_key(step, found.scenario, project.root), stored.paths.get(step_name(number))
-        if key in by_key:
+        if key in by_key and not step.action.call:
             paths[step_name(number)] = own if own and own.step == key else by_key[key]
     return Paths(paths=paths)
