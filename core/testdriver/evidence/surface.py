@@ -46,6 +46,7 @@ class Move(Record):
     target: Target | None = None
     value: str = ""
     option: str = ""  # the value attribute behind a chosen option's label
+    replaces: bool = False  # in a list of several choices, it took the place of those before
     binds: tuple[str, ...] = ()  # the arguments that this move gave to the app
     writes: tuple[str, ...] = ()  # the unsafe requests that it caused, as "POST /docs/*"
     carries: tuple[str, ...] = ()  # the steady values in the first of them, as "role={level}"

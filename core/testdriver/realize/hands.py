@@ -22,13 +22,13 @@ def element_of(control: Control, finder: str = "element") -> ElementHandle | Non
     return control.frame.evaluate_handle(script, control.number).as_element()
 
 
-def act(op: Op, control: Control, value: str) -> None:
+def act(op: Op, control: Control, value: str, *, replaces: bool = False) -> None:
     if op in ("check", "uncheck") and control.checked is (op == "check"):
         return
     if op == "fill":
         _type(control, value)
     elif op == "select":
-        _choose(control, int(value))
+        _choose(control, int(value), adds=control.multiple and not replaces)
     elif op not in ("click", "check", "uncheck") or not press_by_mouse(
         control.frame, control.number
     ):
@@ -69,8 +69,8 @@ def _type(control: Control, text: str) -> None:
         frame.page.keyboard.type(text[-1])
 
 
-def _choose(control: Control, index: int) -> None:
-    kept = [i for i, option in enumerate(control.options) if option.selected and control.multiple]
+def _choose(control: Control, index: int, *, adds: bool) -> None:
+    kept = [i for i, option in enumerate(control.options) if option.selected and adds]
     chosen = True
     with suppress(Error):  # a choice may leave its page
         script = "([n, indexes]) => __testdriver.choose(n, indexes)"

@@ -73,6 +73,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, aim: Aim) -> Move:
         writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
         carries=worth_keeping(taken.writes[0].payload, brief.public) if is_public else (),
         safeguard=_safeguard(trail, index, aim),
+        replaces=step.replaces,
         answer=template(step.answer, brief.values, exact=True),
         asked=bool(taken.dialogs),
         inert=taken.inert or _only_leaves_a_field(trail, index),

@@ -204,11 +204,15 @@ class Recorder:
         control = next(c for c in view.controls if c.number == message["number"])
         if control.state == "invisible" and not view.at_rest:
             self._let_it_fade_in(view)
-        if op == "select":
+        replaces = False
+        if op == "select":  # each option that is now chosen is reported, from the first on
+            earlier = control.options[: int(value)]
+            replaces = control.multiple and not any(option.selected for option in earlier)
             value = control.options[int(value)].label
         elif op == "fill":
             value = without_its_mask(value)
-        self._add(Step(op, control, value, self._binds(op, control, value), rung="demo"), view)
+        binds = self._binds(op, control, value)
+        self._add(Step(op, control, value, binds, rung="demo", replaces=replaces), view)
 
     def _let_it_fade_in(self, view: View) -> None:
         """A script uses a dialog while it is still transparent, which a replay will wait out."""

@@ -125,6 +125,7 @@ def as_step(memory: Memory, index: int, match: Match) -> tuple[Step, Match] | No
         runner_up=match.runner_up,
         recalls=index,
         arms=move.op == "uncheck" or (move.op == "click" and _arms(memory, move, match.control)),
+        replaces=move.replaces,
         answer=render(move.answer, memory.brief.values),
         guessed=(not move.target.loose and is_loose(match.control, move.binds, memory.brief))
         or _has_left_its_owner(memory, index, match.control),

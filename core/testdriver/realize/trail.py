@@ -59,6 +59,7 @@ class Step:
     recalls: int | None = None  # the remembered move that it stands for
     arms: bool = False  # it said what is to be done, so that a bare "Save" may follow
     answer: str = ""
+    replaces: bool = False  # what was chosen before, in a list of several choices
     guessed: bool = False  # words do not vouch for it, so only the old request may follow
     picks: bool | None = None  # a date comes from a calendar, is typed, or whichever works
     waits: tuple[Call, ...] = ()  # what a demo expected before it

@@ -359,7 +359,7 @@ class Walk:
         try:
             if step.op == "fill" and is_date(value):
                 return give_date(control, value, picks=step.picks)
-            act(step.op, control, value)
+            act(step.op, control, value, replaces=step.replaces)
         except Error as error:
             if may_retry and "not attached" in error.message:
                 self.look(LOOK)  # it was drawn again under our hand, before any event reached it
