@@ -236,6 +236,12 @@ def test_a_name_that_the_step_replaced_must_not_come_back():
     assert not changes("control: [Go]\nrow: Plan | a | b", "heading: Plan", known)
 
 
+def test_a_notice_must_not_be_another_actions():
+    known = Known([RECORD], other_notices=["Withdrew Notes from cy", "Saved"])
+    assert changes(edited(PAGE, "Shared Plan with", "Withdrew Plan from"), known=known)
+    assert not changes(edited(PAGE, "Shared Plan with bob", "Saved"), known=known)
+
+
 def test_values_that_stand_apart_from_their_labels():
     tiles = "text: Open\ntext: 3\ntext: Shut\ntext: 5\nrow: 7 | Late\nrow: 2 | Soon"
     assert changes(edited(tiles, "3", "@", "5", "3", "@", "5"), tiles)

@@ -17,6 +17,7 @@ class Known:
     arguments: Sequence[str] = ()
     actors: Sequence[str] = ()  # the one who acts comes first
     footprint: Footprint = ()
+    other_notices: Sequence[str] = ()  # those that answer the scenario's other actions
 
     @property
     def touched(self) -> set[Words]:

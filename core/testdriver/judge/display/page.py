@@ -10,7 +10,7 @@ from testdriver.judge.display.entries import Entry, entries_of, facts_in, is_amo
 from testdriver.judge.display.facts import Reader
 from testdriver.judge.display.known import Known
 from testdriver.judge.display.lists import Lists
-from testdriver.judge.display.pairing import Pairing
+from testdriver.judge.display.pairing import Pair, Pairing
 
 _TIPS = 2  # lines of prose that may be reworded on a page that is otherwise the same
 _LINES = ("text", "heading", "control")
@@ -81,6 +81,8 @@ class PageComparison:
         pair, part = difference.pair, difference.part
         if pair.old.line.kind == "field":  # a new form may well start with other values
             return self._same_words and difference.weight != "words"
+        if pair.old.line.kind == "notice" and self._is_another_steps(pair):
+            return True
         if difference.weight != "data":
             return difference.weight == "contradiction"
         if pair.old.line.kind == "notice":
@@ -89,6 +91,16 @@ class PageComparison:
             return False
         is_left_blank = isinstance(part.column, tuple) and not any(map(str.isalnum, part.texts[1]))
         return self._same_words or (is_left_blank and self._same_build)
+
+    def _is_another_steps(self, notices: Pair) -> bool:
+        """A rewording keeps apart what was apart, unless it makes do with a bare "Saved"."""
+        others = (self._reader.phrase(text, is_old=False) for text in self._known.other_notices)
+        is_borrowed = any(other.words == notices.new.words != notices.old.words for other in others)
+        return (
+            self._same_words
+            and is_borrowed
+            and bool(notices.new.data or len(notices.new.words) > 2)
+        )
 
     def _lines_that_went(self) -> Iterator[str]:
         shown = facts_in(self._new)

@@ -1,6 +1,7 @@
 """Finds, for a step of a run, the pages that it is held against and what is known of it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from testdriver.evidence.run import Evidence, Expected, Intent, Stage
 from testdriver.evidence.shown import Showing
@@ -12,7 +13,10 @@ def comparisons(evidence: Evidence, expected: Expected | None) -> Iterator[tuple
     for stage in evidence.stages:
         old = expected and shown_in(expected, evidence.intent, stage.number, stage.title)
         if old and stage.showing and stage.went_as_meant:
-            yield stage.number, compare(old, stage.showing, known_at(evidence.stages, stage))
+            others = [each.shown for each in evidence.stages if each.shown and each is not stage]
+            notices = [notice for page in others for notice in page.notices]
+            known = replace(known_at(evidence.stages, stage), other_notices=notices)
+            yield stage.number, compare(old, stage.showing, known)
 
 
 def shown_in(expected: Expected, intent: Intent, step: int, title: str) -> Showing | None:

@@ -245,6 +245,8 @@ function linesIn(root) {
 }
 
 let lastAsked = null;
+let hasEntered = false; // since the last press: then the next one sends a form, and answers no question
+addEventListener("input", (event) => (hasEntered ||= !event.target.matches?.("[type=checkbox]")), true);
 
 // A file that the page saves shows outside it only some time later.
 const notesSaving = (link) => link?.hasAttribute("download") && link.href && say("__testdriver saves");
@@ -276,7 +278,8 @@ addEventListener("click", (event) => {
   const dialog = button && dialogAround(button);
   const hasFields = (scope) => [...scope.querySelectorAll(FIELDS)].some((field) => !field.matches(`${A_BUTTON}, [type=checkbox], [type=search], ${BANNER.replaceAll(",", " *,")} *`) && isRendered(field));
   const onlyAsks = button && !dialog && button.matches("button, input") && !button.closest(`${A_ROW}, ${BANNER}`) &&
-    document.getElementsByTagName("*").length < MOST_SIGHTED && !hasFields(document.body);
+    document.getElementsByTagName("*").length < MOST_SIGHTED && !hasEntered;
+  hasEntered &&= !button;
   lastAsked = dialog && !hasFields(dialog) ? { dialog, text: dialog.textContent } : null;
   const page = dialog || onlyAsks ? { ...linesIn(dialog || document.body), url: location.href, is_dialog: Boolean(dialog) } : null;
   say(`__testdriver ${JSON.stringify(page)}`);
