@@ -182,7 +182,7 @@ def test_two_processes_on_one_database_take_turns(notes, db, serve_app):
     ],
 )
 def test_another_machine_is_refused_unless_the_world_says_so(url, env, monkeypatch):
-    monkeypatch.setattr("testdriver.database.world.connect", None)
+    monkeypatch.setattr("testdriver.database.turn.connect", None)
     monkeypatch.setattr(socket, "getaddrinfo", None)
     for name, value in env.items():
         monkeypatch.setenv(name, value)
@@ -254,3 +254,8 @@ def test_a_launch_of_its_own_may_make_the_database(notes, db):
     assert db("SELECT role FROM users") == [("user",)]
     notes.edit(FILE, "'seeded'", "'other'")
     assert notes.classify() == "INTENT_CHANGED"
+
+
+def test_a_project_without_one_does_not_wait_for_sqlalchemy(project):
+    code = "import sys; from testdriver import *; print('sqlalchemy' in sys.modules)"
+    assert project.python("-c", code).out == "False\n"
