@@ -32,7 +32,7 @@ def adopt(tests: tuple[str, ...], world: str | None) -> int:
             else:
                 say(scrub(f"  ✗ {each.test.id} is not adopted: {each.test.problem}."), style="red")
     if adoption.absence:
-        say(f"The world took no part, so writes were told by their requests. {adoption.absence}")
+        say(f"The app was not reset between the tests. {adoption.absence}")
     if any(written.file for written in adoption.files):
         unset = [name for name in adoption.variables if name not in os.environ]
         first = f"set {', '.join(unset)} to what the tests typed, then " if unset else ""
