@@ -1,6 +1,7 @@
 """Apps that others wrote: a baseline on the old version, then the new one, then its seeded defect.
 
-It installs them under .bootstrap/apps, with uv, npm and micromamba.
+It installs them under .bootstrap/apps, with uv, npm and micromamba. With --steady it runs each
+app's newest version unchanged instead. Those baselines are kept there, for a run on another day.
 """
 
 import argparse
@@ -10,11 +11,12 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from research.harness import FIRST_RUN, ROOT, Bench, Script, bench, standard_from, table
-from testdriver.review.baselines import Standard
+from testdriver.review.baselines import Baselines, Standard
 from testdriver.run.loading import Found
 
 APPS = ROOT / ".bootstrap" / "apps"
@@ -66,13 +68,31 @@ def by_hand_in_django(chooser: str, arrow: str) -> Script:
     return script
 
 
-def django() -> Iterator[Row]:
+def steady(at: Bench, found: Found, app: str, runs: int) -> Row:
+    kept = Baselines(APPS / "steady" / f"{app}.py", found.name, found.id)
+    if not kept.expected():
+        first = at.run(found)
+        if not first.accepted:
+            raise SystemExit(f"{app} has no clean baseline: {first.judgement.reason}")
+        kept.adopt(first)
+    judged = [at.run(found, kept.standard(frozen=True)).judgement for _ in range(runs)]
+    for each in judged:
+        print(app, each.classification, each.reason, file=sys.stderr)
+    same = sum(each.classification == "UNCHANGED" for each in judged)
+    taken = datetime.fromtimestamp(kept.expected_file.stat().st_mtime)
+    return [f"{app}, against a baseline of {taken:%Y-%m-%d}", f"{same}/{runs} UNCHANGED", "", ""]
+
+
+def django(runs: int) -> Iterator[Row]:
     scripts = [by_hand_in_django("from", "Choose"), by_hand_in_django("to", "Remove")]
     with bench("examples/django_admin", effect_seconds=5) as at:
         found, first = at.load("permissions.py")["grant_then_revoke"], None
-        for version, packages in DJANGO.items():
+        for version, packages in list(DJANGO.items())[-1 if runs else 0 :]:
             os.environ["DJANGO_PYTHON"] = str(python_with(f"django-{version}", packages) / "python")
             at.equipment.host.close()
+            if runs:
+                yield steady(at, found, "Django", runs)
+                return
             result, standard = row(at, found, f"Django {version}", first or FIRST_RUN, scripts)
             first = first or standard
             yield result
@@ -81,7 +101,7 @@ def django() -> Iterator[Row]:
             yield row(at, found, f"Django 5.2, defect: {defect}", first or FIRST_RUN)[0]
 
 
-def jupyterhub() -> Iterator[Row]:
+def jupyterhub(runs: int) -> Iterator[Row]:
     npm = ["npm", "install", "--prefix", APPS / "proxy", "--no-audit", "configurable-http-proxy@4"]
     proxy = install(APPS / "proxy", npm) / "node_modules/.bin/configurable-http-proxy"
     os.environ["HUB_PROXY"] = str(proxy)
@@ -90,8 +110,13 @@ def jupyterhub() -> Iterator[Row]:
             first, how = None, name.replace("_", " ")
             scripts = sys.modules["hub"].SCRIPTS if name == "from_demos" else ()
             for version, defect in ("3.0", False), ("6.1", False), ("6.1", True):
+                if runs and version == "3.0":
+                    continue
                 command = python_with(f"jupyterhub-{version}", HUB[version]) / "jupyterhub"
                 os.environ["HUB_COMMAND"], found.scenario.world.defect = str(command), defect
+                if runs:
+                    yield steady(at, found, "JupyterHub", runs)
+                    return
                 case = f"JupyterHub {version}, {'defect' if defect else how}"
                 result, standard = row(
                     at, found, case, first or FIRST_RUN, () if defect else scripts
@@ -100,13 +125,16 @@ def jupyterhub() -> Iterator[Row]:
                 yield result
 
 
-def gitea() -> Iterator[Row]:
+def gitea(runs: int) -> Iterator[Row]:
     # Under root it runs as nobody, who may not be able to read the checkout.
     home = Path(tempfile.gettempdir(), "testdriver-gitea") if os.geteuid() == 0 else APPS / "gitea"
     create = ["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "gitea=1.25.5"]
     os.environ["GITEA_COMMAND"] = str(install(home, create) / "bin/gitea")
     with bench("research/real_apps", effect_seconds=5) as at:
         found = at.load("forge.py")["from_goals"]
+        if runs:
+            yield steady(at, found, "Gitea", runs)
+            return
         result, first = row(at, found, "Gitea 1.25, from goals", FIRST_RUN)
         yield result
         yield row(at, found, "Gitea 1.25, again", first)[0]
@@ -118,7 +146,9 @@ def main() -> None:
     apps = {app.__name__: app for app in (django, jupyterhub, gitea)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", nargs="*", default=list(apps), help=", ".join(apps))
-    rows = [result for name in parser.parse_args().apps for result in apps[name]()]
+    parser.add_argument("--steady", type=int, default=0, metavar="RUNS")
+    options = parser.parse_args()
+    rows = [result for name in options.apps for result in apps[name](options.steady)]
     print(table(["case", "class", "rungs", "recorded locators"], rows))
 
 
