@@ -5,7 +5,7 @@ import pytest
 from testdriver.evidence.shown import Download, Line, Showing, Shown
 from testdriver.judge.display.comparison import compare, plain_flaws
 from testdriver.judge.display.known import Known
-from testdriver.judge.display.unsteady import agreed
+from testdriver.judge.display.unsteady import agreed, pooled
 from testdriver.observe.footprint import footprint
 
 NOON, NEXT_DAY = "2031-03-14T12:00:00+00:00", "2031-03-15T16:30:00+00:00"
@@ -326,6 +326,17 @@ def test_what_two_runs_disagree_on_is_left_out_and_no_more():
     )
     found = compare(kept, later.model_copy(update={"end": Shown.model_validate_json(wrong)}), KNOWN)
     assert len(found.changes) == 2, found.changes
+
+
+def test_what_varied_at_one_step_or_in_most_rows_varies_in_the_rest():
+    steps = [
+        showing("text: Online: <varies>\nrow: North: <varies>\nrow: South: <varies>\nrow: East: 3"),
+        showing("text: Online: 4\ntext: Orders: 4\nrow: a | <varies>\nrow: b | 7\nrow: c | 9"),
+    ]
+    assert [each.end.text.split("\n") for each in pooled(steps)] == [
+        ["Online: <varies>", "North: <varies>", "South: <varies>", "East: <varies>"],
+        ["Online: <varies>", "Orders: 4", "a <varies>", "b 7", "c 9"],
+    ]
 
 
 @pytest.mark.parametrize("cell", ["a | b", "x = y", "|", "\\| \\\\= =", "", "é: ?"])

@@ -1,6 +1,7 @@
 """What a page showed, as plain data (rule 12)."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 from pydantic import GetJsonSchemaHandler, model_serializer, model_validator
@@ -115,6 +116,10 @@ class Showing(Record):
     @property
     def pages(self) -> tuple[Shown, ...]:
         return (*self.confirmations, self.end)
+
+    def with_pages(self, pages: Iterable[Shown]) -> "Showing":
+        *confirmations, end = pages
+        return self.model_copy(update={"confirmations": tuple(confirmations), "end": end})
 
 
 class Look(Record):

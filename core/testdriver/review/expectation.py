@@ -62,8 +62,7 @@ def _kept(showing: Showing) -> Showing:
         files = (f.model_copy(update={"blob": "", "size": min(f.size, 1)}) for f in page.downloads)
         return page.model_copy(update={"controls": (), "unreadable": (), "downloads": tuple(files)})
 
-    pages = [bare(page) for page in showing.pages]
-    return showing.model_copy(update={"confirmations": tuple(pages[:-1]), "end": pages[-1]})
+    return showing.with_pages(map(bare, showing.pages))
 
 
 def paths_of(run: Run) -> Paths:

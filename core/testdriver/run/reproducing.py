@@ -19,7 +19,7 @@ from testdriver.evidence.run import (
 from testdriver.evidence.surface import Surface
 from testdriver.judge.classifier import classify
 from testdriver.judge.display.steps import known_at, shown_in
-from testdriver.judge.display.unsteady import agreed
+from testdriver.judge.display.unsteady import agreed, pooled
 from testdriver.observe.comparable import Reading
 from testdriver.observe.learning import learn
 from testdriver.observe.ledger import restated
@@ -75,7 +75,9 @@ def reproduced(first: Played, replay: Played) -> Evidence:
     known = list(dict.fromkeys([*first.left_out, *replay.left_out]))
     noise = learn(first.readings, replay.readings, first.evidence.masks, known, arguments)
     one, other = (restated(each.evidence, each.readings, noise) for each in (first, replay))
-    stages = tuple(_merged(*two, other) for two in zip(one.stages, other.stages, strict=True))
+    merged = [_merged(*two, other) for two in zip(one.stages, other.stages, strict=True)]
+    showings = iter(pooled([stage.showing for stage in merged if stage.showing]))
+    stages = tuple(s.model_copy(update={"showing": s.showing and next(showings)}) for s in merged)
     update = {"stages": stages, "unreproduced": _disagreements(one, other)}
     return one.model_copy(update=update)
 

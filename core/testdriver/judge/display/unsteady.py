@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from testdriver.evidence.shown import VARIES, Download, Line, Showing, Shown
 from testdriver.judge.display.contradictions import differences_in
@@ -15,9 +16,53 @@ def agreed(first: Showing, replay: Showing, known: Known) -> Showing:
     """The replay's pages, since later runs are replays too."""
     reader = known.reader(replay, first)
     earlier = [*first.confirmations, *replay.confirmations[len(first.confirmations) :]]
-    questions = (_page(*two, reader) for two in zip(replay.confirmations, earlier, strict=False))
-    update = {"confirmations": tuple(questions), "end": _page(replay.end, first.end, reader)}
-    return replay.model_copy(update=update)
+    others = (*earlier[: len(replay.confirmations)], first.end)
+    return replay.with_pages(_page(*two, reader) for two in zip(replay.pages, others, strict=True))
+
+
+def pooled(showings: Sequence[Showing]) -> list[Showing]:
+    """A value of few choices is often the same twice. Where else it varied, it varies here too."""
+    lines = (line for showing in showings for page in showing.pages for line in page.lines)
+    varying = [line for line in dict.fromkeys(lines) if _is_partly_blank(line)]
+
+    def pool(page: Shown) -> Shown:
+        known = (next((each for each in varying if _fits(each, line)), line) for line in page.lines)
+        lists = groupby(known, lambda line: (line.kind, line.labels, len(line.cells)))
+        return page.model_copy(
+            update={"lines": tuple(line for _, run in lists for line in _by_column([*run]))}
+        )
+
+    return [showing.with_pages(map(pool, showing.pages)) for showing in showings]
+
+
+def _is_partly_blank(line: Line) -> bool:
+    said = "".join(line.cells)
+    return VARIES in said and any(map(str.isalpha, said.replace(VARIES, "")))
+
+
+def _fits(pattern: Line, line: Line) -> bool:
+    is_alike = (pattern.kind, pattern.labels, len(pattern.cells)) == (
+        line.kind,
+        line.labels,
+        len(line.cells),
+    )
+    cells = (re.escape(cell).replace(VARIES, r"\S*\d\S*") for cell in pattern.cells)
+    return is_alike and all(map(re.fullmatch, cells, line.cells))
+
+
+def _by_column(lines: list[Line]) -> list[Line]:
+    """A number that varies in most rows of a column varies in the others."""
+    for at in range(len(lines[0].cells) if lines[0].kind == "row" else 0):
+        blank = sum(VARIES in line.cells[at] and not line.unsteady for line in lines)
+        if blank > max(1, len(lines) / 2):
+            lines = [_without_numbers_at(at, line) for line in lines]
+    return lines
+
+
+def _without_numbers_at(position: int, line: Line) -> Line:
+    cells = list(line.cells)
+    cells[position] = re.sub(r"\S*\d\S*", VARIES, cells[position])
+    return line.model_copy(update={"cells": tuple(cells)})
 
 
 def _page(kept: Shown, other: Shown, reader: Reader) -> Shown:
