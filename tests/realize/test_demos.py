@@ -159,3 +159,10 @@ def test_a_demo_that_turns_a_question_down_is_refused(stage):
     html = "<form method=post action=/x onsubmit=\"return confirm('Sure?')\"><button>Go</button></form>"
     surface = stage.show(html, Brief("Go"), demo)
     assert surface.outcome == "unable" and 'turns down the question "Sure?"' in surface.problem
+
+
+@pytest.mark.parametrize("chosen", [["Ben"], ["Ben", "Cy"]])
+def test_a_choice_of_several_takes_the_place_of_what_was_chosen(stage, chosen):
+    field = "<label>Other <select name=other multiple><option selected>Ann<option>Ben<option>Cy</select></label>"
+    sent = shown_and_replayed(stage, field, "Ben", lambda _, it: it.select_option(chosen))
+    assert sent == ",".join(chosen)
