@@ -103,6 +103,9 @@ def changes(new, old=PAGE, known=KNOWN, clock=NOON):
         (["Plan with bob", "Plan with"], "the notice showed"),
         (["Shared Plan with bob", "Done: cy has it now"], "cy"),
         (["In review", "Draft"], "Status"),
+        (["Total | $1,288.00", "There is nothing to add up"], "no longer shown"),
+        (["notice: Shared Plan with bob\n", ""], "no longer shown"),
+        (["Owner", "docs.owner_label"], "not made for reading"),
         (["In review", "in_review"], "Status"),
         (["In review", "Gone astray"], "Status"),
         (["Status = Done | Due = 1 Jun", "Status = Over | Due = 1 Jun"], "Status"),
@@ -135,6 +138,8 @@ def test_on_the_same_page_any_change_of_data_is_named(edits, said, tip):
         ["3 minutes ago", "2 days ago"],
         ["v2.4.1, build 8812 (a41f9c), © 2031", "v2.5.0, build 9001 (77be02), © 2032"],
         ["11:59", "12:01"],
+        ["Tip: press the star to keep a document", "Tip: the 3 newest files are"],
+        [],
     ],
 )
 def test_noise_is_no_difference_at_all(edits):
@@ -178,6 +183,9 @@ def test_today_follows_the_clock_and_a_recorded_date_does_not():
         edited(PAGE, f"{BUDGET}\n{NOTES}\n", "", "Search = ", "Search = Plan"),
         edited(PAGE, "text: Public", "text: Upgrade now and save 20%\ntext: Public"),
         edited(PAGE, "Documents", "DOCUMENTS"),
+        edited(PAGE, "Cost = $30.00", "Pages = 4", "Cost = $1,250.00", "Pages = 9", "Cost = $8.00", "Pages = 2"),
+        edited(PAGE, "text: Public", "text: Ask Ann Lee for help\ntext: Public"),
+        edited(PAGE, "heading: Documents (3)", "heading: Documents (3)\ntext: Filed by Ann Lee"),
         "text: Thank you",
     ],
 )
@@ -224,6 +232,18 @@ def test_a_card_must_stay_in_its_column_and_a_badge_on_its_row():
     late = edited(board, "Plan | ann", "Plan | ann | Late")
     assert changes(board, late) and changes(edited(late, "Notes | ann", "Notes | ann | Late"), late)
     assert not changes(late, board)
+
+
+def test_a_name_that_the_record_lacks_must_not_become_another_rows():
+    rows = "row: Name = Plan | By = Zoë Park\nrow: Name = Notes | By = Ann Lee"
+    assert changes(edited(rows, "Zoë Park", "Ann Lee"), rows)
+    assert not changes(edited(rows, "Zoë Park", "Park, Zoë", "Ann Lee", "Lee, Ann"), rows)
+
+
+def test_a_line_may_move_into_another_and_a_notice_to_the_end():
+    assert not changes("text: Plan by ann", "text: Plan by ann\ntext: Kept by ann")
+    old, new = "notice: Saved\ntext: One\ntext: Two", "text: One\ntext: Two\nnotice: All done"
+    assert not changes(new, old)
 
 
 def test_a_name_that_the_step_replaced_must_not_come_back():
@@ -337,6 +357,14 @@ def test_what_varied_at_one_step_or_in_most_rows_varies_in_the_rest():
         ["Online: <varies>", "North: <varies>", "South: <varies>", "East: <varies>"],
         ["Online: <varies>", "Orders: 4", "a <varies>", "b 7", "c 9"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("text: Red big ball", "text: Red tiny cube"), ("row: Plan | 3", "row: Plan | 4 | new")],
+)
+def test_a_line_that_varies_in_more_than_a_word_is_left_out_whole(first, second):
+    assert agreed(showing(first), showing(second), KNOWN).end.text == "<varies>"
 
 
 @pytest.mark.parametrize("cell", ["a | b", "x = y", "|", "\\| \\\\= =", "", "é: ?"])

@@ -22,6 +22,7 @@ from testdriver.evidence.run import (
     RememberedPath,
     Stage,
 )
+from testdriver.evidence.shown import Line, Showing, Shown
 from testdriver.evidence.state import Snapshot, Verdict
 from testdriver.evidence.surface import Choice, Move, Surface
 from testdriver.evidence.surface import Path as Way
@@ -30,7 +31,7 @@ from testdriver.judge import verifier
 from testdriver.judge.classifier import classify
 from testdriver.judge.fleet import Fleet
 from testdriver.judge.shipping import LeftBehind, pack
-from testdriver.judge.verdicts import Question, ask
+from testdriver.judge.verdicts import Question, ask, verdicts_on_checks
 from testdriver.observe.footprint import footprint
 
 NOW = Snapshot(record={"names": ["ann"], "text": "x" * 500})
@@ -75,6 +76,68 @@ def test_what_a_claim_may_return(check, passed, fault):
     outcome = verifier.judge(pack(check, {}), VIEW)
     assert outcome.passed is passed
     assert fault in outcome.fault if fault else outcome.fault is None
+
+
+def in_brackets(state):
+    assert (state.record["names"] == [], "why")  # noqa: F631
+
+
+def an_f_string(state):
+    assert f"{state.record} is empty"
+
+
+def a_list_of_tests(state):
+    assert [name == "bob" for name in state.record["names"]]
+
+
+def a_generator(state):
+    assert (name == "bob" for name in state.record["names"])
+
+
+def itself(state):
+    assert state.record == state.record
+
+
+def a_length(state):
+    assert len(state.record) >= 0
+
+
+def or_a_constant(state):
+    assert state.record["names"] == ["bob"] or "ann"
+
+
+def uncalled(state):
+    assert asserts
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+@pytest.mark.parametrize(
+    "check",
+    [
+        in_brackets,
+        an_f_string,
+        a_list_of_tests,
+        a_generator,
+        itself,
+        a_length,
+        or_a_constant,
+        uncalled,
+    ],
+)
+def test_an_assert_that_cannot_fail_is_a_fault(check):
+    outcome = verifier.judge(pack(check, {}), VIEW)
+    assert not outcome.passed and outcome.fault.startswith("cannot fail")
+
+
+def test_what_only_a_browser_can_check_becomes_verdicts():
+    snapshot = Snapshot(checks={"expect(x).to_be_visible()": "", "is not offered: Pay": "it is"})
+    verdicts = verdicts_on_checks(snapshot, 1, independent=True)
+    assert [(v.verdict, v.place) for v in verdicts] == [("PASS", "its demo"), ("FAIL", "its step")]
+
+
+def test_a_claim_about_seeing_is_placed_where_it_was_made():
+    sees = UseCase("Seeing", provenance="spec").sees("Plan")
+    assert "test_judge.py:" in Question(sees, 1).verdict(None, Path()).place
 
 
 def test_a_failure_shows_its_statement_and_its_values():
@@ -139,12 +202,22 @@ def test_a_verifier_ends_with_its_input_or_with_its_parent(monkeypatch):
         verifier._die_with_parent()
 
 
+def showing(*lines, **fields):
+    end = Shown(lines=tuple(map(Line.model_validate, lines)), **fields)
+    return Showing(end=end, clock="2031-03-14T12:00:00+00:00")
+
+
+def totals(start):
+    return showing(*(f"text: {name}: {n}" for n, name in enumerate("abcdefghij", start)))
+
+
 def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), known=True, **changes):
     """One step, against a baseline in which it sent POST /a and was answered 200."""
 
     def way(writes):
         return Way(moves=(Move(op="click", writes=writes),))
 
+    was, version = changes.pop("was", None), changes.pop("format", 2)
     surface = Surface(outcome="done", answer=answer, path=way(writes), choices=(Choice(rung=rung),))
     step = Stage(
         number=1,
@@ -160,13 +233,15 @@ def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), kno
         Stage(number=2, title="", footprint=()),
     )
     verdicts = (Verdict(name="claim", step=1, verdict="PASS"),)
-    evidence = Evidence(intent=INTENT, stages=stages, complete=True, initial={}, verdicts=verdicts)
+    evidence = Evidence(
+        format=version, intent=INTENT, stages=stages, complete=True, initial={}, verdicts=verdicts
+    )
     expected = Expected(
         scenario="s",
         file="f",
         intent=INTENT,
         initial={},
-        stages=(ExpectedStage(title="", footprint=()),) * 2,
+        stages=(ExpectedStage(title="", footprint=(), shown=was),) * 2,
         conduct={"step 1": Conduct(refusal=200)},
     )
     paths = Paths(paths={"step 1": RememberedPath(title="", path=way(("POST /a",)))})
@@ -188,6 +263,19 @@ def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), kno
         ({"effect": "unknown"}, "AMBIGUOUS", "not every step was observed"),
         ({"surface": None, "effect": "already"}, "AMBIGUOUS", "true before"),
         ({"attempt": True, "rung": "discover"}, "UNCHANGED", "nothing differs"),
+        ({"attempt": True, "answer": None}, "AMBIGUOUS", "nothing was refused"),
+        ({"attempt": True, "answer": 429, "known": False}, "AMBIGUOUS", "not a refusal"),
+        ({"attempt": True, "looks_only": True, "effect": "seen"}, "AMBIGUOUS", "not be held back"),
+        ({"attempt": True, "looks_only": True}, "UNCHANGED", "nothing differs"),
+        ({"expects": (CALL,)}, "INTENT_CHANGED", "what its demo expects"),
+        ({"was": totals(1), "showing": totals(1)}, "UNCHANGED", "nothing differs"),
+        ({"was": totals(1), "showing": totals(2)}, "AMBIGUOUS", 'now shows "a: 2"'),
+        (
+            {"was": showing("text: Hello"), "showing": showing("text: Welcome")},
+            "MECHANICAL_ADAPTATION",
+            "in other words",
+        ),
+        ({"format": 1, "showing": showing(flaws={"garbled": "NaN"})}, "AMBIGUOUS", "NaN"),
         ({"attempt": True, "answer": 404}, "AMBIGUOUS", "answered 404, not 200"),
         ({"attempt": True, "answer": 500, "known": False}, "AMBIGUOUS", "not a refusal"),
         (

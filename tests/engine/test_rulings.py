@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from testdriver import TestdriverError
+from testdriver.evidence.run import Signal
 from testdriver.evidence.run import Evidence, Intent, Paths, Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.evidence.surface import Surface
@@ -83,6 +84,7 @@ def office(tmp_path):
         ({"verdict": {"independent": False}}, "no independent claim"),
         ({"step": {"effect": "absent"}}, "not every step"),
         ({"breaches": ("a leak",)}, "proves nothing"),
+        ({"unreproduced": (Signal(kind="state", means="AMBIGUOUS", text="x"),)}, "its replay"),
     ],
 )
 def test_intended_adopts_only_a_proven_run(office, flaw, said):

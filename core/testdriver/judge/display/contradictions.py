@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from testdriver.evidence.shown import VARIES
+from testdriver.evidence.shown import VARIES, Line
 from testdriver.judge.display.entries import Cell
 from testdriver.judge.display.facts import Fact, Reader
 from testdriver.judge.display.pairing import Pair
@@ -16,7 +16,7 @@ Weight = Literal[
     "data",  # data came or went, and the words around it stayed
     "words",
 ]
-_RAW = re.compile(r"^\[?([a-z]+(_[a-z]+)+|[a-z]\w+(\.[a-zA-Z_]\w+){2,})\]?$|\b(null|nil)\b")
+_RAW = re.compile(r"^\[?([a-z.]+(_[a-z]+)+|[a-z]\w+(\.[a-zA-Z_]\w+){2,})\]?$|\b(null|nil)\b")
 
 
 @dataclass(frozen=True)
@@ -157,6 +157,10 @@ def _has_changed_label(pair: Pair, part: Part, gone: Sequence[Fact], reader: Rea
     return False
 
 
+def raw_labels(lines: Sequence[Line]) -> list[str]:
+    return [label for line in lines for label in line.labels if _RAW.search(label)]
+
+
 def _is_raw(cells: Sequence[Cell]) -> bool:
     """As the program has it: `in_review`, `loans.title.short` or `null`."""
     plain = (c.phrase for c in cells if all(fact.kind != "name" for fact in c.phrase.facts))
@@ -188,6 +192,8 @@ def _is_one_thing(pair: Pair, part: Part, was: Fact, now: Fact, reader: Reader) 
         pair.ground != "place" or reader.things_of(was) or _is_brief(pair)
     ):
         return True
+    if all(around) and was.kind == "number" and _measure(was, part.old) != _measure(now, part.new):
+        return False  # a count has gone and a price has come
     own = set[tuple[str, int]]().union(
         *(reader.things_of(f) for f in pair.new.facts if f.kind == "name" and f != now)
     )
@@ -209,6 +215,11 @@ def _is_one_thing(pair: Pair, part: Part, was: Fact, now: Fact, reader: Reader) 
 def _words_around(fact: Fact, cells: Sequence[Cell]) -> set[str]:
     holders = (cell for cell in cells if fact in cell.phrase.facts)
     return {w[:5] for cell in holders for w in (*cell.key, *cell.phrase.words) if len(w) > 2}
+
+
+def _measure(fact: Fact, cells: Sequence[Cell]) -> object:
+    beside = (other for cell in cells if fact in cell.phrase.facts for other in cell.phrase.facts)
+    return any(other.kind == "currency" for other in beside), fact.unit and fact.unit[0]
 
 
 def _is_brief(pair: Pair) -> bool:

@@ -35,6 +35,7 @@ _PIECES = re.compile(
     rf"|(?P<number>{notation.NUMBER})(?P<scale>(?-i:[kKM])\b)?|(?P<word>[^\W\d_]+)",
     re.IGNORECASE,
 )
+_ADVICE = re.compile(r"(?i)\W*((pro )?tip( of the day)? ?:|did you know\b)\W*[^\W\d]+ \w+ \w")
 _FLAGS = {
     **dict.fromkeys(("☑", "✓", "✔", "✅", "yes", "true", "on", "enabled"), True),
     **dict.fromkeys(("☐", "✗", "✘", "❌", "no", "false", "off", "disabled"), False),
@@ -99,6 +100,8 @@ class Reader:
     def phrase(self, text: str, *, is_old: bool) -> Phrase:
         if (flag := _FLAGS.get(text.casefold())) is not None:
             return Phrase(text, (Fact("flag", text, frozenset([flag])),))
+        if _ADVICE.match(text):
+            return Phrase(text, (Fact("noise", text),))
         today = (self._then if is_old else self._now).date()
         signed = re.sub(r"(?<![\w)])[-−]([$€£¥])(?=\d)", r"\1-", text)
         pieces = [(found[0], self._piece(found, today)) for found in _PIECES.finditer(signed)]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from testdriver.judge.display.contradictions import Difference, Part
 from testdriver.judge.display.entries import Cell, Entry, facts_in, is_among
-from testdriver.judge.display.facts import Reader
+from testdriver.judge.display.facts import Kind, Reader
 from testdriver.judge.display.pairing import Pair, Pairing
 from testdriver.judge.display.vocabulary import Words, words_of
 
@@ -126,7 +126,7 @@ class Lists:
             return False  # a new design may give some rows a badge or a button, or take one away
         if not old:
             return new in stayed
-        is_a_state = any(cell.phrase.facts for cell in part.old)
+        is_a_state = any(f.kind == "state" for cell in part.old for f in cell.phrase.facts)
         is_alone = self.same_words and is_a_state and bool(stayed) and old not in new
         return old in stayed or any(new == was for was, _ in column) or is_alone
 
@@ -140,7 +140,7 @@ def _have_moved_away(part: Part, texts: list[tuple[str, str]]) -> bool:
 
 
 def _plain_parts(pair: Pair) -> Iterator[Part]:
-    """By column, what two rows say in words alone: a status, a badge, their buttons."""
+    """By column, what two rows say in words alone: a person, a status, their buttons."""
     keys = {c.key for c in pair.old.cells if c.is_headed} & {c.key for c in pair.new.cells}
 
     def column(cell: Cell) -> Hashable:
@@ -148,13 +148,14 @@ def _plain_parts(pair: Pair) -> Iterator[Part]:
 
     for key in (*keys, True, False):
         old, new = ([c for c in row.cells if column(c) == key] for row in (pair.old, pair.new))
-        if isinstance(key, tuple) and not all(map(_is_plain, (*old, *new))):
-            continue
-        yield Part([*filter(_is_plain, old)], [*filter(_is_plain, new)], key)
+        if not isinstance(key, tuple):
+            yield Part([*filter(_is_plain, old)], [*filter(_is_plain, new)], key)
+        elif all(_is_plain(cell, "name") for cell in (*old, *new)):
+            yield Part(old, new, key)
 
 
-def _is_plain(cell: Cell) -> bool:
-    return not cell.phrase.is_noisy and all(fact.kind == "state" for fact in cell.phrase.facts)
+def _is_plain(cell: Cell, *also: Kind) -> bool:
+    return not cell.phrase.is_noisy and all(f.kind in ("state", *also) for f in cell.phrase.facts)
 
 
 def _said(cells: Sequence[Cell]) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from testdriver.evidence.shown import Line
-from testdriver.judge.display.contradictions import Difference, differences_in
+from testdriver.judge.display.contradictions import Difference, differences_in, raw_labels
 from testdriver.judge.display.entries import Entry, entries_of, facts_in, is_among
 from testdriver.judge.display.facts import Reader
 from testdriver.judge.display.known import Known
@@ -49,6 +49,10 @@ class PageComparison:
             yield from self._lines_that_went()
             yield from self._lines_that_came()
         yield from self._undone()
+        old, new = (raw_labels([entry.line for entry in side]) for side in (self._old, self._new))
+        yield from (
+            f'it shows "{label}", which was not made for reading' for label in new if not old
+        )
 
     def rewordings(self) -> Iterator[object]:
         """Something for each line that is not as it was, free of the clock."""
@@ -103,12 +107,16 @@ class PageComparison:
         )
 
     def _lines_that_went(self) -> Iterator[str]:
+        """A line whose place is taken by words alone has gone too."""
         shown = facts_in(self._new)
         is_silent = all(entry.line.kind != "notice" for entry in self._new)
-        for entry in self._gone:
-            if entry.data and entry.line.kind in (*_LINES, *(["notice"] if is_silent else [])):
-                if not (entry.words and is_among(entry.data, shown, self._reader)):
-                    yield f'"{entry.line.text}" is no longer shown'
+        pairs = (each.pair for each in self._differences if each.weight == "words")
+        emptied = (p.old for p in pairs if not (p.new.facts or p.old.line.unsteady))
+        for entry in (*self._gone, *emptied):
+            is_said_elsewhere = entry.words and is_among(entry.data, shown, self._reader)
+            is_lost = entry.line.kind in _LINES and not is_said_elsewhere
+            if entry.data and (is_lost or (entry.line.kind == "notice" and is_silent)):
+                yield f'"{entry.line.text}" is no longer shown'
 
     def _lines_that_came(self) -> Iterator[str]:
         """A line in new words may bring a number of its own, as an advertisement does."""
