@@ -183,7 +183,15 @@ def test_today_follows_the_clock_and_a_recorded_date_does_not():
         edited(PAGE, f"{BUDGET}\n{NOTES}\n", "", "Search = ", "Search = Plan"),
         edited(PAGE, "text: Public", "text: Upgrade now and save 20%\ntext: Public"),
         edited(PAGE, "Documents", "DOCUMENTS"),
-        edited(PAGE, "Cost = $30.00", "Pages = 4", "Cost = $1,250.00", "Pages = 9", "Cost = $8.00", "Pages = 2"),
+        edited(
+            PAGE,
+            "Cost = $30.00",
+            "Pages = 4",
+            "Cost = $1,250.00",
+            "Pages = 9",
+            "Cost = $8.00",
+            "Pages = 2",
+        ),
         edited(PAGE, "text: Public", "text: Ask Ann Lee for help\ntext: Public"),
         edited(PAGE, "heading: Documents (3)", "heading: Documents (3)\ntext: Filed by Ann Lee"),
         "text: Thank you",
@@ -237,11 +245,30 @@ def test_a_card_must_stay_in_its_column_and_a_badge_on_its_row():
 def test_a_name_that_the_record_lacks_must_not_become_another_rows():
     rows = "row: Name = Plan | By = Zoë Park\nrow: Name = Notes | By = Ann Lee"
     assert changes(edited(rows, "Zoë Park", "Ann Lee"), rows)
-    assert not changes(edited(rows, "Zoë Park", "Park, Zoë", "Ann Lee", "Lee, Ann"), rows)
+    assert not changes(edited(rows, "Zoë Park", "Z. Park"), rows)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("text: Ran 5 km 30 min", "text: Went 5 km 30 min"),
+        ("heading: A\nrow: Plan | ann", "heading: A\ntext: ann has it\ntext: It is Plan"),
+        ("row: Plan | ann\nrow: Plan | ann", "row: Plan | ann\nrow: Plan | ann\ntext: Hi"),
+        ("text: Kept: Plan by ann\nrow: Plan | ann", "text: Kept: Plan by ann"),
+    ],
+)
+def test_the_same_data_may_be_laid_out_anew(old, new):
+    assert not changes(new + "\ncontrol: [New]", old)
+
+
+def test_a_row_may_show_another_field_of_its_own_thing():
+    known = Known([{"docs": [{"title": "Plan", "cost": 30, "pages": 4}]}])
+    assert not changes("row: Plan | New | 4\ncontrol: [Go]", "row: Plan | 30", known)
+    assert changes("row: Plan | New | 5\ncontrol: [Go]", "row: Plan | 30", known)
 
 
 def test_a_line_may_move_into_another_and_a_notice_to_the_end():
-    assert not changes("text: Plan by ann", "text: Plan by ann\ntext: Kept by ann")
+    assert not changes("text: Plan by ann\ntext: It is kept by ann", "text: Plan by ann")
     old, new = "notice: Saved\ntext: One\ntext: Two", "text: One\ntext: Two\nnotice: All done"
     assert not changes(new, old)
 
@@ -254,6 +281,7 @@ def test_a_name_that_the_step_replaced_must_not_come_back():
         'it still shows "Notes", which the step changed to "Plan"'
     ]
     assert not changes("control: [Go]\nrow: Plan | a | b", "heading: Plan", known)
+    assert not changes("control: [Go]\nrow: Plan | was | Notes", "heading: Plan", known)
 
 
 def test_a_notice_must_not_be_another_actions():
@@ -284,6 +312,7 @@ def test_values_that_stand_apart_from_their_labels():
         (None, "text: Share Plan, like Budget?", False),
         (None, "text: Ann Lee, are you sure?", False),
         ("text: Share Plan for $30?", "text: Are you sure?", False),
+        ("heading: Share\ntext: Sure?", "heading: Share Plan\ntext: Sure?", False),
     ],
 )
 def test_a_confirmation_is_compared_too(old, new, is_changed):

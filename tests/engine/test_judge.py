@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from testdriver import Ref, Secret, UseCase
+from testdriver import Actor, Ref, Secret, UseCase
+from testdriver.evidence.calls import Call
 from testdriver.evidence.run import (
     Conduct,
     Evidence,
@@ -79,7 +80,7 @@ def test_what_a_claim_may_return(check, passed, fault):
 
 
 def in_brackets(state):
-    assert (state.record["names"] == [], "why")  # noqa: F631
+    assert [state.record["names"] == [], "why"]
 
 
 def an_f_string(state):
@@ -110,7 +111,6 @@ def uncalled(state):
     assert asserts
 
 
-@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize(
     "check",
     [
@@ -136,7 +136,7 @@ def test_what_only_a_browser_can_check_becomes_verdicts():
 
 
 def test_a_claim_about_seeing_is_placed_where_it_was_made():
-    sees = UseCase("Seeing", provenance="spec").sees("Plan")
+    sees = Actor("ann").sees("Plan")
     assert "test_judge.py:" in Question(sees, 1).verdict(None, Path()).place
 
 
@@ -215,7 +215,7 @@ def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), kno
     """One step, against a baseline in which it sent POST /a and was answered 200."""
 
     def way(writes):
-        return Way(moves=(Move(op="click", writes=writes),))
+        return Way(moves=(Move(op="click", writes=writes),), was_flawless=True)
 
     was, version = changes.pop("was", None), changes.pop("format", 2)
     surface = Surface(outcome="done", answer=answer, path=way(writes), choices=(Choice(rung=rung),))
@@ -267,7 +267,7 @@ def judged(*, attempt=False, answer=200, rung="replay", writes=("POST /a",), kno
         ({"attempt": True, "answer": 429, "known": False}, "AMBIGUOUS", "not a refusal"),
         ({"attempt": True, "looks_only": True, "effect": "seen"}, "AMBIGUOUS", "not be held back"),
         ({"attempt": True, "looks_only": True}, "UNCHANGED", "nothing differs"),
-        ({"expects": (CALL,)}, "INTENT_CHANGED", "what its demo expects"),
+        ({"expects": (Call(method="to_be_visible"),)}, "INTENT_CHANGED", "what its demo expects"),
         ({"was": totals(1), "showing": totals(1)}, "UNCHANGED", "nothing differs"),
         ({"was": totals(1), "showing": totals(2)}, "AMBIGUOUS", 'now shows "a: 2"'),
         (

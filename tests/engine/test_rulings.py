@@ -7,8 +7,7 @@ import subprocess
 import pytest
 
 from testdriver import TestdriverError
-from testdriver.evidence.run import Signal
-from testdriver.evidence.run import Evidence, Intent, Paths, Run, Stage
+from testdriver.evidence.run import Evidence, Intent, Paths, Run, Signal, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.evidence.surface import Surface
 from testdriver.judge.classifier import classify

@@ -20,6 +20,10 @@ def shown_and_replayed(stage, field, value, give):
     surface = stage.do(FORM.format(field), brief, shown.path)
     assert surface.rung == "replay", surface.problem
     assert stage.writes == first
+    if "multiple" in field:
+        html = FORM.format(field)
+        stage.play(html, brief, stage.do(html, brief, shown.path, capture=True))
+        assert stage.writes == first
     return first[0][1]["other"]
 
 

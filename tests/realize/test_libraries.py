@@ -141,8 +141,8 @@ def test_a_page_whose_class_speaks_of_toasts_is_no_notice(stage):
     stage.pages["/revoke"] = lambda request: (
         f"<main class=has-toast>{rows(people=people[2:])}</main>"
     )
-    path = stage.do(rows(people=people), REVOKE).path
-    assert path.moves[-1].calm
+    page = stage.showing(rows(people=people), REVOKE)[1].end
+    assert "Carol" in page.text and not page.notices and not page.flaws
 
 
 def test_a_dropdown_that_shows_an_argument_does_not_make_rows_of_its_neighbours(stage):

@@ -262,6 +262,8 @@ class _Writer:
             yield f"{self._locator(recipe.hover)}.hover()"
         locator = self._locator(recipe.locator)
         value = self._text(recipe.value if move.op == "select" else move.value)
+        if move.op == "select" and recipe.beside:
+            value = f"[{', '.join([*map(self._text, recipe.beside), value])}]"
         suggests = following and following.op == "click" and set(following.binds) & set(move.binds)
         statement = {
             "fill": f"{'press_sequentially' if suggests else 'fill'}({value})",

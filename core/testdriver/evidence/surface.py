@@ -136,6 +136,7 @@ class Recipe(Record):
     locator: Locator = ()
     hover: Locator = ()
     value: str = ""  # an option's label, to the letter
+    beside: tuple[str, ...] = ()  # the options that stay chosen, in a list of several choices
     dialog: bool = False
     opens_tab: bool = False
     by_chooser: bool = False

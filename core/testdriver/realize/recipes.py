@@ -54,6 +54,11 @@ def recipe_for(step: Step, control: Control, view: View, brief: Brief) -> Recipe
                 locator=frames + locator,
                 hover=frames + hover if hover else (),
                 value=template(step.value, brief.public, exact=True) if step.op == "select" else "",
+                beside=tuple(
+                    template(option.label, brief.public, exact=True)
+                    for option in control.options
+                    if option.selected and control.multiple and not step.replaces
+                ),
                 by_chooser=step.op == "upload" and control.role != "file",
             )
     return None

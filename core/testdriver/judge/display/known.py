@@ -30,7 +30,7 @@ class Known:
         files = [file for page in pages for file in page.downloads]
         texts = [page.text for page in pages] + [file.name for file in files]
         texts += [line.text for file in files for line in file.lines]
-        texts += self.other_notices
+        texts += [*self.other_notices, *self.arguments]
         cast = {"actors": [{"name": name} for name in self.actors]}
         words = set(words_of(" ".join(texts)))
         vocabulary = Vocabulary([*self.records, cast], self.arguments, words)

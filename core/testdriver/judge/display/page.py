@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from testdriver.evidence.shown import Line
-from testdriver.judge.display.contradictions import Difference, differences_in, raw_labels
+from testdriver.judge.display.contradictions import Difference, Part, differences_in, raw_labels
 from testdriver.judge.display.entries import Entry, entries_of, facts_in, is_among
 from testdriver.judge.display.facts import Reader
 from testdriver.judge.display.known import Known
 from testdriver.judge.display.lists import Lists
 from testdriver.judge.display.pairing import Pair, Pairing
+from testdriver.judge.display.vocabulary import words_of
 
 _TIPS = 2  # lines of prose that may be reworded on a page that is otherwise the same
 _LINES = ("text", "heading", "control")
@@ -93,8 +94,16 @@ class PageComparison:
             return pair.old.words == pair.new.words
         if pair.ground == "place" and pair.old.is_a_row:
             return False
+        if not pair.old.is_a_row and self._only_names_what_was_given(part):
+            return False
         is_left_blank = isinstance(part.column, tuple) and not any(map(str.isalnum, part.texts[1]))
         return self._same_words or (is_left_blank and self._same_build)
+
+    def _only_names_what_was_given(self, part: Part) -> bool:
+        """As where the heading "Rename" becomes "Rename bob"."""
+        old, new = ([f for c in cells for f in c.phrase.facts] for cells in (part.old, part.new))
+        given = set(map(words_of, self._known.arguments))
+        return bool(part.old) and not old and all(fact.value in given for fact in new)
 
     def _is_another_steps(self, notices: Pair) -> bool:
         """A rewording keeps apart what was apart, unless it makes do with a bare "Saved"."""
