@@ -29,7 +29,7 @@ class Journey:
     found: Found
     standard: Standard
     demos: list[Script]
-    from_goals: bool
+    from_goals: bool | None  # None where it was not tried
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Outcome:
 @dataclass
 class Tally:
     app: str
-    from_goals: list[bool] = field(default_factory=list)
+    from_goals: list[bool | None] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
 
     def row(self) -> list[str]:
@@ -68,16 +68,16 @@ def begin(at: Bench, found: Found, source: str) -> Journey:
     demos = [shown[step.action.goal] for step in steps]
     if not at.control(found, demos):
         raise SystemExit(f"The demos of {found.id} must pass on the original.")
-    run = at.run(found)
-    if not run.accepted:
+    run = at.run(found) if source != "demos-only" else None
+    if run and not run.accepted:
         print(found.name, "from goals:", run.judgement.reason, file=sys.stderr)
-    elif source == "goals":
+    elif run and source == "goals":
         return Journey(found, standard_from(run, found), demos, from_goals=True)
     found.scenario.steps = tuple(
         replace(step, action=replace(step.action, demo=demo))
         for step, demo in zip(steps, demos, strict=True)
     )
-    return Journey(found, at.baseline(found), demos, from_goals=run.accepted)
+    return Journey(found, at.baseline(found), demos, from_goals=run and run.accepted)
 
 
 def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: bool) -> Outcome:
@@ -135,7 +135,7 @@ def report(tallies: list[Tally]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", nargs="*", default=APPS, help=", ".join(APPS))
-    parser.add_argument("--baseline", choices=["demos", "goals"], default="demos")
+    parser.add_argument("--baseline", choices=["demos", "goals", "demos-only"], default="demos")
     parser.add_argument("--only", nargs="+", default=[], help="variants, or a label")
     parser.add_argument("--control", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("--workers", type=int, default=2)

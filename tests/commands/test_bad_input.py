@@ -57,7 +57,7 @@ def test_there_is_no_browser(notes):
             ":1: the baseline has merge",
         ),
         (lambda text: text[:40], "cannot be read"),
-        (lambda text: text.replace('"format": 1', '"format": 99'), "newer testdriver"),
+        (lambda text: text.replace('"format": 2', '"format": 99'), "newer testdriver"),
     ],
 )
 def test_a_damaged_baseline_is_left_as_it_is(notes, damage, said):

@@ -35,7 +35,7 @@ def test_the_plugin_stays_out_of_other_projects(project):
     project.write("setup.py", "raise SystemExit('must not be run')")
     test = "import sys\ndef test_it(): assert not {'playwright', 'pydantic'} & set(sys.modules)"
     project.write("test_plain.py", test)
-    assert "1 passed" in project.pytest().out
+    assert "1 passed" in project.pytest("-p", "no:playwright").out
     assert not (project.root / ".testdriver").exists()
 
 
