@@ -91,6 +91,8 @@ def meet(at: Bench, journeys: list[Journey], variant: str, label: str, control: 
         judged = run.judgement
         print(label, variant, journey.found.name, judged.classification, end=" ", file=sys.stderr)
         print("" if run.accepted else judged.reason, file=sys.stderr)
+        if label == "defect" and not (run.accepted or control):
+            break
     accepted = all(run.accepted for run in runs)
     return Outcome(
         variant, label, accepted, any(map(wrote_wrongly, runs)), all(passes) if control else None

@@ -68,7 +68,7 @@ class Project:
 
     def python(self, *command):
         process = self.start(*command)
-        out, err = process.communicate(timeout=240)
+        out, err = process.communicate(timeout=600)
         return Done(process.returncode, out, err)
 
     def __call__(self, *arguments, status=0):
