@@ -147,6 +147,14 @@ def test_noise_is_no_difference_at_all(edits):
     assert (result.changes, result.wording) == ([], "")
 
 
+def test_a_digest_is_data_only_if_the_record_holds_it():
+    old = "heading: Keys\nrow: Key = 0b2395****** | Commit = 9f31c2ab"
+    new = "heading: Keys\nrow: Key = Z7c1****** | Commit = 77be02d4"
+    result = compare(showing(old), showing(new), KNOWN)
+    assert (result.changes, result.wording) == ([], "")
+    assert changes(new, old, Known([{"commits": ["9f31c2ab", "77be02d4"]}]))
+
+
 def test_today_follows_the_clock_and_a_recorded_date_does_not():
     tomorrow = edited(PAGE, "11:59 on 14 March", "16:29 on 15 March")
     result = compare(showing(PAGE), showing(tomorrow, NEXT_DAY), KNOWN)

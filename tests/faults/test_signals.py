@@ -38,10 +38,16 @@ SERVED = """    def launch(self):
     def reset"""
 
 
+def heed_signals():
+    """A suite that runs in the background would hand down that they are ignored."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
 def stopped(notes, old, new, number):
     notes.write(FILE, HELPERS + notes.read(FILE).replace(old, new))
     notes.configure(verifier_seconds=999, probe_seconds=999, action_seconds=999)
-    process = notes.start("-m", "testdriver_tui", "run")
+    process = notes.start("-m", "testdriver_tui", "run", preexec_fn=heed_signals)
     wait_for((notes.root / "there").exists)
     process.send_signal(number)
     said = process.communicate(timeout=60)[1].lstrip()
