@@ -1,8 +1,8 @@
 # ancestor: "scenarios/sharing.py::over_http"
 # intent: def83cfeb107668a
 # path: cb10a66dad9563bf
-# runs: a8d5bef047 6ec25911cc cadcd78bc9
-# checksum: 2769aa588d0a72f8
+# runs: 9b6e4e8108 f394aaf441 907e0a8707
+# checksum: 0f56df235c8b49d9
 """A crystallized test. It never searches: when its path is gone, it fails."""
 
 from pathlib import Path
@@ -12,10 +12,18 @@ from testdriver.frozen import Journey, import_scenario
 # The claims, invariants, effects and probes are the ancestor's own, imported here.
 ROOT = Path(__file__).resolve().parents[1]
 scenario = import_scenario(ROOT, "scenarios/sharing.py", "over_http")
+share_with_with_permission = scenario.call(1)
+can_read = scenario.claim("can_read")
+cannot_write = scenario.claim("cannot_write")
+cannot_read = scenario.claim("cannot_read")
+is_audited = scenario.claim("is_audited")
+change_the_text_of_to = scenario.call(2)
+refusal_is_audited = scenario.claim("refusal_is_audited")
+revoke_s_access_to = scenario.call(4)
 
 
 def test_sharing_over_http():
-    # After every step: its footprint, enforcement_matches_record,
+    # After every step: its footprint, what it showed, enforcement_matches_record,
     #   other_tenants_see_nothing
     with Journey(scenario, intent="def83cfeb107668a") as journey:
         journey.sign_in_as_written("alice")
@@ -27,20 +35,30 @@ def test_sharing_over_http():
         journey.sign_in_as_written("mallory")
 
         # alice does: Share Plan with bob with read permission
-        # Then: can_read, cannot_write, cannot_read, is_audited
-        journey.call(1)  # over HTTP, on the actor's httpx session
+        #   PUT /api/docs/3/grants/bob -> 200
+        journey.call(1, share_with_with_permission, who="bob", level="read")
+        journey.then(can_read(who="bob"))
+        journey.then(cannot_write(who="bob"))
+        journey.then(cannot_read(who="carol"))
+        journey.then(is_audited(actor="alice", action="share"))
 
         # bob attempts: Change the text of Plan to Mine now
-        # Then: refusal_is_audited
-        journey.call(2)  # over HTTP, on the actor's httpx session
+        #   PUT /api/docs/3 -> 403
+        status = journey.call(2, change_the_text_of_to, text="Mine now")
+        assert status == 403
+        journey.then(refusal_is_audited(actor="bob", action="write"))
 
         # bob attempts: Share Plan with carol with read permission
-        # Then: cannot_read
-        journey.call(3)  # over HTTP, on the actor's httpx session
+        #   PUT /api/docs/3/grants/carol -> 403
+        status = journey.call(3, share_with_with_permission, who="carol", level="read")
+        assert status == 403
+        journey.then(cannot_read(who="carol"))
 
         # alice does: Revoke bob's access to Plan
-        # Then: cannot_read, is_audited
-        journey.call(4)  # over HTTP, on the actor's httpx session
+        #   DELETE /api/docs/3/grants/bob -> 200
+        journey.call(4, revoke_s_access_to, who="bob")
+        journey.then(cannot_read(who="bob"))
+        journey.then(is_audited(actor="alice", action="revoke"))
 
         # Settle, look once more, and hold the whole run against the baseline.
         journey.finish()
