@@ -1,8 +1,8 @@
 # ancestor: "scenarios/sharing.py::across_both"
 # intent: 48bae7152ea9a505
 # path: 83b499efbb1cc7f4
-# runs: 1e85f569d9 2f0f7ffb06 f1e9bd58b1
-# checksum: c80d64f800809dc7
+# runs: 9037101792 b8615b5b1b fd62a08147
+# checksum: a38897055463433b
 """A crystallized test. It never searches: when its path is gone, it fails."""
 
 from pathlib import Path
@@ -16,10 +16,10 @@ can_read = scenario.claim("can_read")
 cannot_write = scenario.claim("cannot_write")
 cannot_read = scenario.claim("cannot_read")
 is_audited = scenario.claim("is_audited")
-change_the_text_of_to = scenario.call(2)
+change_the_text = scenario.call(2)
 refusal_is_audited = scenario.claim("refusal_is_audited")
-share_with_with_permission = scenario.call(3)
-revoke_s_access_to = scenario.call(4)
+share = scenario.call(3)
+revoke = scenario.call(4)
 
 
 def sign_in(step):
@@ -56,19 +56,19 @@ def test_sharing_across_both():
 
         # bob attempts: Change the text of Plan to Mine now
         #   PUT /api/docs/3 -> 403
-        status = journey.call(2, change_the_text_of_to, text="Mine now")
+        status = journey.call(2, change_the_text, text="Mine now")
         assert status == 403
         journey.then(refusal_is_audited(actor="bob", action="write"))
 
         # bob attempts: Share Plan with carol with read permission
         #   PUT /api/docs/3/grants/carol -> 403
-        status = journey.call(3, share_with_with_permission, who="carol", level="read")
+        status = journey.call(3, share, who="carol", level="read")
         assert status == 403
         journey.then(cannot_read(who="carol"))
 
         # alice does: Revoke bob's access to Plan
         #   DELETE /api/docs/3/grants/bob -> 200
-        journey.call(4, revoke_s_access_to, who="bob")
+        journey.call(4, revoke, who="bob")
         journey.then(cannot_read(who="bob"))
         journey.then(is_audited(actor="alice", action="revoke"))
 

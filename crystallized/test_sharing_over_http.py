@@ -1,8 +1,8 @@
 # ancestor: "scenarios/sharing.py::over_http"
 # intent: def83cfeb107668a
 # path: cb10a66dad9563bf
-# runs: 9b6e4e8108 f394aaf441 907e0a8707
-# checksum: 0f56df235c8b49d9
+# runs: c7c2b4bf94 4f9885a9b8 52d9c6bf1f
+# checksum: 11255223fba75d5a
 """A crystallized test. It never searches: when its path is gone, it fails."""
 
 from pathlib import Path
@@ -12,14 +12,14 @@ from testdriver.frozen import Journey, import_scenario
 # The claims, invariants, effects and probes are the ancestor's own, imported here.
 ROOT = Path(__file__).resolve().parents[1]
 scenario = import_scenario(ROOT, "scenarios/sharing.py", "over_http")
-share_with_with_permission = scenario.call(1)
+share = scenario.call(1)
 can_read = scenario.claim("can_read")
 cannot_write = scenario.claim("cannot_write")
 cannot_read = scenario.claim("cannot_read")
 is_audited = scenario.claim("is_audited")
-change_the_text_of_to = scenario.call(2)
+change_the_text = scenario.call(2)
 refusal_is_audited = scenario.claim("refusal_is_audited")
-revoke_s_access_to = scenario.call(4)
+revoke = scenario.call(4)
 
 
 def test_sharing_over_http():
@@ -36,7 +36,7 @@ def test_sharing_over_http():
 
         # alice does: Share Plan with bob with read permission
         #   PUT /api/docs/3/grants/bob -> 200
-        journey.call(1, share_with_with_permission, who="bob", level="read")
+        journey.call(1, share, who="bob", level="read")
         journey.then(can_read(who="bob"))
         journey.then(cannot_write(who="bob"))
         journey.then(cannot_read(who="carol"))
@@ -44,19 +44,19 @@ def test_sharing_over_http():
 
         # bob attempts: Change the text of Plan to Mine now
         #   PUT /api/docs/3 -> 403
-        status = journey.call(2, change_the_text_of_to, text="Mine now")
+        status = journey.call(2, change_the_text, text="Mine now")
         assert status == 403
         journey.then(refusal_is_audited(actor="bob", action="write"))
 
         # bob attempts: Share Plan with carol with read permission
         #   PUT /api/docs/3/grants/carol -> 403
-        status = journey.call(3, share_with_with_permission, who="carol", level="read")
+        status = journey.call(3, share, who="carol", level="read")
         assert status == 403
         journey.then(cannot_read(who="carol"))
 
         # alice does: Revoke bob's access to Plan
         #   DELETE /api/docs/3/grants/bob -> 200
-        journey.call(4, revoke_s_access_to, who="bob")
+        journey.call(4, revoke, who="bob")
         journey.then(cannot_read(who="bob"))
         journey.then(is_audited(actor="alice", action="revoke"))
 

@@ -107,7 +107,8 @@ class _Imports:
     def call(self, step: Step, number: int) -> str:
         function = step.action.call
         own = getattr(function, "__name__", "")
-        name = own if own.isidentifier() else re.sub(r"\{\w+\}", "", step.action.goal).lower()
+        command = re.sub(r"( (of|to|for|with|the|a))* ?\{.*", "", step.action.goal.lower())
+        name = own if own.isidentifier() else command or "act"
         return self._named(self._calls.setdefault(function, f"scenario.call({number})"), name)
 
     def _named(self, source: str, wanted: str) -> str:
