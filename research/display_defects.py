@@ -79,7 +79,9 @@ def measure(app: str, only: Sequence[str]) -> Counter[tuple[str, bool]]:
             if label in only or name in only:
                 tally[label, escalates(at, journeys, name) == (label == "defect")] += 1
             if label == "defect" and "by hand" in only:
-                tally["by hand", fails_by_hand(at, journeys, tests, name)] += 1
+                fails = fails_by_hand(at, journeys, tests, name)
+                print(name, "fails" if fails else "passes", "by hand", file=sys.stderr)
+                tally["by hand", fails] += 1
             if label == "defect" and "both" in only:
                 tally["both", escalates(at, journeys, f"{variant['on']}+{name}")] += 1
     return tally
