@@ -152,6 +152,7 @@ def test_a_digest_is_data_only_if_the_record_holds_it():
     new = "heading: Keys\nrow: Key = Z7c1****** | Commit = 77be02d4"
     result = compare(showing(old), showing(new), KNOWN)
     assert (result.changes, result.wording) == ([], "")
+    assert "9f31c2ab" not in agreed(showing(old), showing(new), KNOWN).end.text
     assert changes(new, old, Known([{"commits": ["9f31c2ab", "77be02d4"]}]))
 
 

@@ -28,9 +28,9 @@ _BUILD = (
     r"|\b(?:build|commit)[ :#]+[\w.-]*\d[\w.-]*|(?:©|\bcopyright) ?(?:\d{4} ?[-–] ?)?\d{4}"
 )
 # A digest, or the start of a secret. Its digits are no number: it is data if the record holds it.
-_TOKEN = r"\b(?=\d*[a-f]+\d+[a-f]|\d+[a-f]+\d)[0-9a-f]{7,}\b|\b\w+[*•]{4,}"
+TOKEN = r"\b(?=\d*[a-f]+\d+[a-f]|\d+[a-f]+\d)[0-9a-f]{7,}\b|\b\w+[*•]{4,}"
 _PIECES = re.compile(
-    rf"(?P<varies>{VARIES}|{_TOKEN})"
+    rf"(?P<varies>{VARIES}|{TOKEN})"
     rf"|(?P<date>{notation.DATE})|(?P<near>\b(?:yesterday|today|tomorrow)\b)"
     rf"|(?P<age>{_AGE})|(?P<time>{notation.TIME})"
     rf"|(?P<grouped>(?<![\w.])\d{{1,3}}(?:\.\d{{3}}){{2,}}(?:,\d+)?(?![.\d]))|(?P<build>{_BUILD})"

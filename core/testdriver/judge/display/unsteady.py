@@ -7,7 +7,7 @@ from itertools import groupby
 from testdriver.evidence.shown import VARIES, Download, Line, Showing, Shown
 from testdriver.judge.display.contradictions import differences_in
 from testdriver.judge.display.entries import Entry, entries_of
-from testdriver.judge.display.facts import Reader
+from testdriver.judge.display.facts import TOKEN, Reader
 from testdriver.judge.display.known import Known
 from testdriver.judge.display.pairing import Pair, Pairing
 
@@ -111,7 +111,8 @@ def _sometimes(entry: Entry) -> Line:
 
 
 def _shared(pair: Pair, reader: Reader) -> Line:
-    line, other = pair.old.line, pair.new.line
+    other = pair.new.line
+    line = _without_tokens(pair.old.line, other.text)
     differences = list(differences_in(pair, reader))
     if not differences:
         return line
@@ -122,10 +123,20 @@ def _shared(pair: Pair, reader: Reader) -> Line:
         return Line(kind=line.kind, cells=(VARIES,), unsteady=pair.old.is_a_row)
     differing = {cell.phrase.text for each in differences for cell in each.part.old}
     cells = (
-        _blanked(one, two, r"( )") if one in differing else one
-        for one, two in zip(line.cells, other.cells, strict=True)
+        _blanked(one, two, r"( )") if raw in differing else one
+        for raw, one, two in zip(pair.old.line.cells, line.cells, other.cells, strict=True)
     )
     return line.model_copy(update={"cells": tuple(cells)})
+
+
+def _without_tokens(line: Line, other: str) -> Line:
+    """No comparison heeds one that differs, but it has no place in a baseline."""
+
+    def blank(token: re.Match[str]) -> str:
+        return token[0] if token[0] in other else VARIES
+
+    cells = tuple(re.sub(TOKEN, blank, cell, flags=re.IGNORECASE) for cell in line.cells)
+    return line.model_copy(update={"cells": cells})
 
 
 def _blanked(one: str, other: str, between: str) -> str:
