@@ -251,6 +251,13 @@ def test_a_card_must_stay_in_its_column_and_a_badge_on_its_row():
     assert not changes(late, board)
 
 
+def test_one_command_may_leave_all_the_rows_only_in_a_redesign():
+    old = "row: Plan | [Open] | [Undo]\nrow: Notes | [Open] | [Undo]\nrow: Budget | [Open]"
+    assert not changes(edited(old, " | [Undo]", "") + "\ncontrol: [Undo selected]", old)
+    assert changes(edited(old, " | [Undo]", ""), old)
+    assert changes(edited(old, "Plan | [Open] | [Undo]", "Plan | [Open]"), old)
+
+
 def test_a_name_that_the_record_lacks_must_not_become_another_rows():
     rows = "row: Name = Plan | By = Zoë Park\nrow: Name = Notes | By = Ann Lee"
     assert changes(edited(rows, "Zoë Park", "Ann Lee"), rows)

@@ -113,7 +113,8 @@ class Lists:
                 columns[pair.old.group, part.column].append((pair, part))
         for cells in columns.values():
             texts = [(_said(part.old), _said(part.new)) for _, part in cells]
-            if _have_moved_away(cells[0][1], texts):
+            is_redesigned = not self.same_words and _lost_a_button([part for _, part in cells])
+            if is_redesigned or _have_moved_away(cells[0][1], texts):
                 continue
             column = set(texts)
             for pair, part in cells:
@@ -137,6 +138,16 @@ def _have_moved_away(part: Part, texts: list[tuple[str, str]]) -> bool:
         part.column is False and 2 * sum(bool(old) for old, _ in texts) > len(texts)
     )
     return are_commands and not any(new for _, new in texts)
+
+
+def _lost_a_button(column: list[Part]) -> bool:
+    """And nothing else: one command has left all the rows, and the others are where they were."""
+    left = {cell.phrase.text for part in column for cell in part.new}
+    return all(
+        _said([c for c in part.old if c.phrase.text in left or not c.is_a_button])
+        == _said(part.new)
+        for part in column
+    )
 
 
 def _plain_parts(pair: Pair) -> Iterator[Part]:
