@@ -9,19 +9,19 @@ import os
 import shlex
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from playwright.sync_api import Error, Locator, Page
+from playwright.sync_api import Error
 
 from testdriver.errors import TestdriverError
 from testdriver.evidence.calls import Call
 from testdriver.evidence.concealing import concealed
-from testdriver.evidence.redaction import keep_typed, scrub
+from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Evidence, Judgement, Paths, Run
 from testdriver.evidence.surface import Surface
 from testdriver.intent.actor import Login, revealed
@@ -29,19 +29,16 @@ from testdriver.intent.claims import Claim
 from testdriver.intent.fingerprint import intent_of
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
-from testdriver.realize.arguments import spread, start_path
-from testdriver.realize.calendars import pick_date
-from testdriver.realize.code_boxes import enter_code
 from testdriver.realize.overlap import side_by_side
 from testdriver.realize.session import Session
-from testdriver.realize.tab import STARE, Tab
-from testdriver.realize.totp import one_time_code
+from testdriver.realize.tab import STARE
 from testdriver.realize.traffic import everything, nothing
 from testdriver.review.expectation import as_it_was_held
 from testdriver.review.explain import as_text, explain
 from testdriver.run.calling import call_action, call_login
 from testdriver.run.equipment import set_imports_aside, shared_equipment
 from testdriver.run.events import ignore
+from testdriver.run.frozen_step import Acting
 from testdriver.run.loading import Found, enter_folder, load
 from testdriver.run.trial import Trial
 
@@ -80,64 +77,6 @@ def import_scenario(root: Path, file: str, name: str) -> Imported:
     raise TestdriverError(
         f"This test's ancestor, {name} in {file}, is gone. Remove it with `testdriver thaw`."
     )
-
-
-class Acting:
-    """One actor's page, for one step or sign-in."""
-
-    def __init__(
-        self, session: Session, start: str, arguments: Mapping[str, Any], login: Login | None
-    ) -> None:
-        self._tab: Tab = session.tab
-        self._values = {name: str(value) for name, value in spread(arguments).items()}
-        self._login = login
-        self.after: Callable[[Page], object] | None = None
-        self.url = session.site.url
-        self.start = self.url(start_path(start, self._values))
-        self.password = session.password
-        self.username = revealed(login.username) if login else None
-
-    @property
-    def page(self) -> Page:
-        return self._tab.page
-
-    def argument(self, name: str) -> str:
-        return self._values[name]
-
-    def secret(self, name: str) -> str:
-        """An argument that goes into a password field."""
-        keep_typed(self._values[name])
-        return self._values[name]
-
-    def code(self) -> str:
-        return one_time_code(revealed(self._login.totp) if self._login else "", self._tab.pause)
-
-    def enter_code(self, field: Locator | None = None) -> None:
-        """Into the field, or into the row of boxes that it is the last of."""
-        enter_code(self.page, field, self.code())
-
-    def pick_date(self, field: Locator, date: str) -> None:
-        """In the calendar that the field opens, which is turned to the date's month."""
-        pick_date(field.element_handle(), field.click, date)
-
-    def afterwards(self, check: Callable[[Page], object]) -> None:
-        """Have `check` run on the page once the step's effect has come."""
-        self.after = check
-
-    def wait_for_requests(self) -> None:
-        self._tab.settle()
-
-    @contextmanager
-    def confirmation(self, answer: str = "") -> Iterator[None]:
-        """The block must raise a native dialog, which is accepted. Any other is dismissed."""
-        tab, seen = self._tab, len(self._tab.dialogs)
-        tab.on_dialog = lambda dialog: dialog.accept(answer)
-        yield
-        if len(tab.dialogs) == seen:
-            tab.settle()
-        tab.on_dialog = lambda dialog: dialog.dismiss()
-        if len(tab.dialogs) == seen:
-            raise Error("the confirmation step is gone")
 
 
 class Journey:

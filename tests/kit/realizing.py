@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 from testdriver.crystallize.codegen import _Writer
-from testdriver.frozen import Acting
 from testdriver.judge.display.comparison import compare
 from testdriver.judge.display.known import Known
 from testdriver.realize.brief import Brief
@@ -12,6 +11,7 @@ from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.site import Site
 from testdriver.realize.walk import Budget
+from testdriver.run.frozen_step import Acting
 from testdriver.run.viewing import Viewer
 
 SHARE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "read"})
