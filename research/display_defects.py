@@ -19,7 +19,7 @@ from playwright.sync_api import Error
 
 from research.harness import ROOT, Bench, bench, table
 from testdriver.review.baselines import Standard
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 HOME = "research/displays"
 APPS = sorted(file.parent.name for file in (ROOT / HOME).glob("*/variants.toml"))

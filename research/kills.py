@@ -22,12 +22,12 @@ from testdriver.crystallize.header import crystallized
 from testdriver.processes import end_group
 from testdriver.project import Project
 from testdriver.review.baselines import committed_baselines
-from testdriver.run.collecting import collect
-from testdriver.run.desk import Desk
+from testdriver.run.collect.collecting import collect
 from testdriver.run.engine import run_one
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import ignore
 from testdriver.run.runner import Options, Runner
+from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store
 
 WRITERS = ("/store/", "/files.py", "/engine.py", "/review/", "/candidates.py", "/migrations.py")

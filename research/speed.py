@@ -20,8 +20,8 @@ from research.harness import ROOT, table
 from research.small_project import running_lab
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
-from testdriver.run.desk import Desk
 from testdriver.run.events import Event, Provisional, RunFinished
+from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store
 from testdriver_tui.app.loop import Loop
 

@@ -35,12 +35,12 @@ from testdriver.realize.tab import STARE
 from testdriver.realize.traffic import everything, nothing
 from testdriver.review.expectation import as_it_was_held
 from testdriver.review.explain import as_text, explain
-from testdriver.run.calling import call_action, call_login
+from testdriver.run.collect.loading import Found, enter_folder, load
 from testdriver.run.equipment import set_imports_aside, shared_equipment
 from testdriver.run.events import ignore
-from testdriver.run.frozen_step import Acting
-from testdriver.run.loading import Found, enter_folder, load
-from testdriver.run.trial import Trial
+from testdriver.run.trial.calling import call_action, call_login
+from testdriver.run.trial.frozen_step import Acting
+from testdriver.run.trial.trial import Trial
 
 __all__ = ["Journey", "import_scenario"]
 

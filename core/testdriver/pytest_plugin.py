@@ -129,7 +129,7 @@ def _usual_files(folder: Path) -> frozenset[Path]:
 @cache
 def _files_of_project(root: Path) -> frozenset[Path]:
     from testdriver.project import Project
-    from testdriver.run.finding import default_paths, scenario_files
+    from testdriver.run.collect.finding import default_paths, scenario_files
 
     if not (root / "pyproject.toml").is_file() and root.is_relative_to(Path.cwd().resolve()):
         root = Path.cwd().resolve()  # as for the command
@@ -139,6 +139,6 @@ def _files_of_project(root: Path) -> frozenset[Path]:
 @cache
 def _files_in(folder: Path) -> frozenset[Path]:
     from testdriver.project import Project
-    from testdriver.run.finding import scenario_files_of
+    from testdriver.run.collect.finding import scenario_files_of
 
     return frozenset(scenario_files_of(folder.resolve(), Project.find(folder).root))

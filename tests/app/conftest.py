@@ -6,7 +6,7 @@ import pytest
 from textual.events import Key
 
 from testdriver.project import Project
-from testdriver.run.desk import Desk
+from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store
 from testdriver_tui.app.main import TestdriverApp
 from tests.kit.project import ROOT

@@ -233,7 +233,7 @@ def test_an_attempt_is_followed_past_a_308(notes, pages):
 
 
 def test_a_marker_that_cannot_be_read_fails_the_run(notes):
-    sabotage = """from testdriver.run.cast import Cast
+    sabotage = """from testdriver.run.trial.cast import Cast
 Cast.markers = lambda self: 1 / 0
 ann = Actor("""
     notes.edit(FILE, "ann = Actor(", sabotage)

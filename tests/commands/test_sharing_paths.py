@@ -8,7 +8,7 @@ from testdriver import Action, Actor
 from testdriver.realize.brief import Brief
 from testdriver.realize.realizer import Realizer
 from testdriver.realize.walk import Budget
-from testdriver.run.borrowing import Borrower, SharedPaths
+from testdriver.run.drive.borrowing import Borrower, SharedPaths
 from tests.kit.notes import CALL, FILE, FORM
 from tests.kit.realizing import REVOKE, SHARE, form, post, rows
 

@@ -7,7 +7,7 @@ from playwright.sync_api import Error
 
 from testdriver import Action, Actor, Scenario, UseCase, World
 from testdriver.realize.session import Session
-from testdriver.run.cast import Cast
+from testdriver.run.trial.cast import Cast
 
 PHONE = {"width": 390, "height": 800}
 SEEN = (
@@ -74,7 +74,7 @@ def test_no_error_gets_out_of_the_check(cast, monkeypatch, error):
 
 def test_a_reading_that_hangs_is_a_breach(cast, monkeypatch):
     two = cast()
-    monkeypatch.setattr("testdriver.run.cast._SECONDS", 0.05)
+    monkeypatch.setattr("testdriver.run.trial.cast._SECONDS", 0.05)
     monkeypatch.setattr(Session, "cookies", lambda _: time.sleep(30))
     assert "TimeoutError" in two.isolation()[1][0]
 

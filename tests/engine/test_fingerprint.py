@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project
-from testdriver.run.loading import load
+from testdriver.run.collect.loading import load
 
 SOURCE = '''\
 from testdriver import *

@@ -1,7 +1,7 @@
 import asyncio
 
 from testdriver.project import Project
-from testdriver.run.watching import Watcher
+from testdriver.run.collect.watching import Watcher
 
 
 def test_settings_and_moved_folders_take_effect_at_once(project):

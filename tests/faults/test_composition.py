@@ -7,15 +7,15 @@ import pytest
 
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project
-from testdriver.run.acting import Director
-from testdriver.run.desk import Desk
+from testdriver.run.collect.loading import load
+from testdriver.run.drive.acting import Director
+from testdriver.run.drive.passes import Options, prepare
 from testdriver.run.engine import run_one
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Judged, StageFinished, ignore
-from testdriver.run.loading import load
-from testdriver.run.passes import Options, prepare
 from testdriver.run.runner import Runner
-from testdriver.run.trial import Trial
+from testdriver.run.tasks.desk import Desk
+from testdriver.run.trial.trial import Trial
 from testdriver.store.database import Store
 from testdriver.store.retention import prune
 from tests.kit.notes import FILE, NOTES, RECORD

@@ -11,8 +11,8 @@ from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.site import Site
 from testdriver.realize.walk import Budget
-from testdriver.run.frozen_step import Acting
-from testdriver.run.viewing import Viewer
+from testdriver.run.trial.frozen_step import Acting
+from testdriver.run.trial.viewing import Viewer
 
 SHARE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "read"})
 REVOKE = Brief("Revoke {who}'s access", {"who": "bob"})

@@ -14,7 +14,7 @@ import httpx
 import testdriver_lab
 from testdriver import free_port, serve
 from testdriver.project import Project
-from testdriver.run.desk import Desk
+from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store
 
 _FILES = ("lab_world.py", "sharing_claims.py", "sharing.py")

@@ -14,7 +14,7 @@ from testdriver.evidence.run import Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.evidence.surface import Surface
 from testdriver.review.explain import brief, footprint_lines, path_lines, verdict_lines
-from testdriver.run.desk import Desk
+from testdriver.run.tasks.desk import Desk
 from testdriver_tui import looks
 from testdriver_tui.page_text import page_changes, page_lines
 

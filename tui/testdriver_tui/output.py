@@ -12,7 +12,7 @@ from testdriver.evidence.redaction import scrub
 from testdriver_tui.looks import paragraph
 
 if TYPE_CHECKING:
-    from testdriver.run.desk import Desk
+    from testdriver.run.tasks.desk import Desk
 
 SCHEMA = 1
 # Bound now: while users' code runs, `sys.stdout` is turned to standard error.
@@ -36,7 +36,7 @@ def say_json(fields: dict[str, Any]) -> None:
 @contextmanager
 def open_desk() -> Iterator["Desk"]:
     from testdriver.project import Project
-    from testdriver.run.desk import Desk
+    from testdriver.run.tasks.desk import Desk
     from testdriver.store.database import Store
 
     project = Project.find()

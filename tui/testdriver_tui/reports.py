@@ -23,7 +23,6 @@ from testdriver.review.explain import (
     path_changes,
     printable,
 )
-from testdriver.run.desk import Desk
 from testdriver.run.events import (
     Event,
     Problem,
@@ -32,11 +31,12 @@ from testdriver.run.events import (
     StageFinished,
     StageStarted,
 )
+from testdriver.run.tasks.desk import Desk
 from testdriver_tui import looks
 from testdriver_tui.output import complain, err, out, say, say_json
 
 if TYPE_CHECKING:
-    from testdriver.run.sharing import Turns
+    from testdriver.run.workers.sharing import Turns
 
 
 def run_as_json(run: Run, escalation: int | None = None) -> dict[str, Any]:

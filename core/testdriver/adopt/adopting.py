@@ -15,7 +15,7 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import keep_secret
 from testdriver.files import read_text, write_atomically
 from testdriver.project import Project
-from testdriver.run.worlds import FoundWorld, scenarios_folder, the_world
+from testdriver.run.collect.worlds import FoundWorld, scenarios_folder, the_world
 
 
 @dataclass(frozen=True)

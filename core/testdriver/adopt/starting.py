@@ -17,7 +17,7 @@ from testdriver.files import read_text, walk, write_atomically
 from testdriver.intent.world import check_base_url
 from testdriver.processes import is_listening
 from testdriver.project import Project
-from testdriver.run.worlds import scenarios_folder
+from testdriver.run.collect.worlds import scenarios_folder
 
 _SOURCE = re.compile(
     r"\.(py|html?|jinja2?|j2|m?[jt]sx?|vue|svelte|s?css|e?rb|go|tmpl|java|kt|cs|cshtml|php|twig"

@@ -22,7 +22,7 @@ from testdriver.adopt.transcript import Test, typed_text
 from testdriver.evidence.credentials import looks_random
 from testdriver.evidence.record import canonical
 from testdriver.evidence.redaction import scrub
-from testdriver.run.worlds import FoundWorld
+from testdriver.run.collect.worlds import FoundWorld
 
 _IMPORTS = (
     (r"\bos\.environ", "import os"),

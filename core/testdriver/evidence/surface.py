@@ -77,7 +77,7 @@ class Path(Record):
     last_page: str = ""
     demo: str = ""  # a digest of the demo that showed it, so that an edited demo is shown anew
     viewport: tuple[int, int] | None = None  # the size that its demo gave the page
-    serves: str = ""  # a digest of the steps that may borrow it; see run/borrowing.py
+    serves: str = ""  # a digest of the steps that may borrow it; see run/drive/borrowing.py
     replaces: str = ""  # the key of the path that it is a repair of
     expects: str = ""  # a digest of what that demo expected afterwards, which the baseline keeps
     lively: bool = False  # its pages draw themselves as answers come, so no signature holds

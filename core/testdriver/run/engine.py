@@ -15,8 +15,8 @@ from testdriver.processes import take_app_output
 from testdriver.review.baselines import Standard, text_of, text_or_none
 from testdriver.review.keeping import Keeper
 from testdriver.review.queue import Queue
+from testdriver.run.collect.loading import Found
 from testdriver.run.events import Emit, Event, Problem, RunFinished, RunStarted, StageFinished
-from testdriver.run.loading import Found
 from testdriver.run.runner import Options, Runner
 from testdriver.run.standards import standard_for
 from testdriver.store.database import Store

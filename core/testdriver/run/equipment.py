@@ -17,7 +17,7 @@ from testdriver.realize.browser import Chromium
 from testdriver.run.hosting import Host
 
 if TYPE_CHECKING:
-    from testdriver.run.borrowing import SharedPaths
+    from testdriver.run.drive.borrowing import SharedPaths
 
 
 class Equipment:
@@ -32,7 +32,9 @@ class Equipment:
 
     @cached_property
     def shared_paths(self) -> "SharedPaths":
-        from testdriver.run.borrowing import SharedPaths  # a crystallized test loads no search
+        from testdriver.run.drive.borrowing import (
+            SharedPaths,  # a crystallized test loads no search
+        )
 
         return SharedPaths(self.project.root)
 

@@ -11,13 +11,13 @@ from testdriver.errors import TestdriverError
 from testdriver.project import Project
 from testdriver.review.baselines import home_of
 from testdriver.review.explain import as_text, explain
-from testdriver.run.collecting import require_distinct
+from testdriver.run.collect.collecting import require_distinct
+from testdriver.run.collect.loading import Found, leave_to_pytest, load_module, scenarios_in, unkept
+from testdriver.run.collect.strays import has_scenario, is_usual, stray
 from testdriver.run.engine import in_ci, run_one
 from testdriver.run.equipment import set_imports_aside, shared_equipment
 from testdriver.run.events import ignore
-from testdriver.run.loading import Found, leave_to_pytest, load_module, scenarios_in, unkept
 from testdriver.run.runner import Options, Runner
-from testdriver.run.strays import has_scenario, is_usual, stray
 from testdriver.store.database import Store
 
 _COLLECTED = pytest.StashKey[dict[Path, dict[Path, list[Found]]]]()  # by project, then by file

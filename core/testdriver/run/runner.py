@@ -22,12 +22,12 @@ from testdriver.judge.classifier import classify
 from testdriver.project import Project
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import as_it_was_held
+from testdriver.run.collect.loading import Found, enter_folder
+from testdriver.run.drive.passes import Options, Pass
+from testdriver.run.drive.reproducing import Played, needs_a_replay, reproduced
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Emit, RunStarted, ignore
-from testdriver.run.loading import Found, enter_folder
-from testdriver.run.passes import Options, Pass
-from testdriver.run.reproducing import Played, needs_a_replay, reproduced
-from testdriver.run.secret_names import keep_passwords_secret
+from testdriver.run.trial.secret_names import keep_passwords_secret
 
 __all__ = ["Options", "Outcome", "Runner", "paths_for"]
 

@@ -11,8 +11,8 @@ from testdriver.review.baselines import Standard, expected_files, paths_beside, 
 from testdriver.review.keeping import Keeper
 from testdriver.review.queue import Queue
 from testdriver.review.rulings import obstacle_to_adopting
-from testdriver.run.loading import Found
-from testdriver.run.strays import has_scenario
+from testdriver.run.collect.loading import Found
+from testdriver.run.collect.strays import has_scenario
 from testdriver.store.database import Store
 from testdriver.store.history import History
 

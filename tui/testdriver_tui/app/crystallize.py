@@ -11,8 +11,8 @@ from textual.binding import Binding
 from testdriver.crystallize.candidates import Candidate
 from testdriver.crystallize.header import read_header
 from testdriver.files import read_text
-from testdriver.run.approved import Approved
-from testdriver.run.jobs import Job
+from testdriver.run.tasks.approved import Approved
+from testdriver.run.workers.jobs import Job
 from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.dialogs import Confirm
 from testdriver_tui.app.rows import Row

@@ -7,11 +7,11 @@ from pathlib import Path
 from testdriver.crystallize.candidates import Candidates
 from testdriver.crystallize.header import FOLDER as APPROVED
 from testdriver.evidence.run import Run
-from testdriver.run.approved import Approved, approved_tests
-from testdriver.run.desk import Desk
+from testdriver.run.collect.watching import Saved, Watcher
 from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
-from testdriver.run.jobs import Job, Worker
-from testdriver.run.watching import Saved, Watcher
+from testdriver.run.tasks.approved import Approved, approved_tests
+from testdriver.run.tasks.desk import Desk
+from testdriver.run.workers.jobs import Job, Worker
 from testdriver_tui.app.board import Board
 
 _CLOSING_SECONDS = 5

@@ -23,9 +23,9 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Static
 
 from testdriver.errors import TestdriverError
-from testdriver.run.approved import Approved
-from testdriver.run.desk import Desk
 from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
+from testdriver.run.tasks.approved import Approved
+from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import now
 from testdriver_tui import looks
 from testdriver_tui.app.bars import Bar, KeyBar, pressable

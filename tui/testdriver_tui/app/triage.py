@@ -11,7 +11,7 @@ from testdriver.review.baselines import Baselines
 from testdriver.review.queue import Decision, Escalation
 from testdriver.review.rulings import Present, changes_both, obstacle_to_adopting, staleness
 from testdriver.run.events import Problem, Replied
-from testdriver.run.jobs import Job
+from testdriver.run.workers.jobs import Job
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp

@@ -67,8 +67,8 @@ def approved(as_json: bool) -> int:
 
     from testdriver.crystallize.header import crystallized
     from testdriver.errors import TestdriverError
-    from testdriver.run.approved import approved_tests, run_approved
-    from testdriver.run.collecting import collect, listed
+    from testdriver.run.collect.collecting import collect, listed
+    from testdriver.run.tasks.approved import approved_tests, run_approved
     from testdriver_tui import looks
     from testdriver_tui.output import open_desk, say, say_json
 

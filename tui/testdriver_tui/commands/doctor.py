@@ -23,7 +23,7 @@ def doctor(paths: tuple[str, ...]) -> int:
     from rich.text import Text
 
     from testdriver.project import Project
-    from testdriver.run.collecting import Collection, collect
+    from testdriver.run.collect.collecting import Collection, collect
     from testdriver.run.equipment import Equipment
     from testdriver.store.database import Store
     from testdriver_tui import looks
@@ -79,7 +79,7 @@ def doctor(paths: tuple[str, ...]) -> int:
 
 def _ask_model(project: "Project") -> str:
     from testdriver.realize.tab import Stuck
-    from testdriver.run.acting import model_of
+    from testdriver.run.drive.acting import model_of
 
     if (model := model_of(project)) is None:
         return "none is configured, and none is needed"
@@ -95,7 +95,7 @@ def _ask_model(project: "Project") -> str:
 def _look_at(scenarios: list["Scenario"], equipment: "Equipment") -> str:
     from testdriver.addresses import without_credentials
     from testdriver.observe.observer import Observer, ProbeFault
-    from testdriver.run.visiting import visit
+    from testdriver.run.tasks.visiting import visit
 
     world = scenarios[0].world
     with equipment.host.turn(world):

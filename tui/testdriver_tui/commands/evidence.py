@@ -11,7 +11,7 @@ import click
 from testdriver_tui.commands import options
 
 if TYPE_CHECKING:
-    from testdriver.run.matrix import Matrix
+    from testdriver.run.tasks.matrix import Matrix
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _BYTES = {"b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9}
@@ -25,7 +25,7 @@ def verify(run: str | None, as_json: bool) -> int:
 
     With no RUN: each scenario's latest run, and every other run of its present intent.
     """
-    from testdriver.run.rejudging import verify_runs
+    from testdriver.run.tasks.rejudging import verify_runs
     from testdriver_tui import looks
     from testdriver_tui.output import open_desk, say, say_json
 
@@ -69,10 +69,10 @@ def verify(run: str | None, as_json: bool) -> int:
 def matrix(paths: tuple[str, ...], keywords: str, as_json: bool) -> int:
     """Run each world's mutants against the claims. 1 when one is missed."""
     from testdriver.project import Project
-    from testdriver.run.collecting import collect
+    from testdriver.run.collect.collecting import collect
     from testdriver.run.equipment import Equipment
-    from testdriver.run.matrix import build_matrix
     from testdriver.run.runner import Runner
+    from testdriver.run.tasks.matrix import build_matrix
     from testdriver_tui import looks
     from testdriver_tui.output import err, say_json
 

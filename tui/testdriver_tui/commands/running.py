@@ -57,7 +57,7 @@ def run(
     as_json: bool,
 ) -> int:
     """Run scenarios once. A PATH is a folder, a file or file.py::name."""
-    from testdriver.run.collecting import collect
+    from testdriver.run.collect.collecting import collect
     from testdriver.run.engine import in_ci, run_all
     from testdriver.run.equipment import Equipment, set_imports_aside
     from testdriver.run.events import Event
@@ -91,7 +91,7 @@ def run(
             emit(problem)
         try:
             if min(jobs, len(scenarios)) > 1:
-                from testdriver.run.parallel import Assignment, run_in_parallel
+                from testdriver.run.workers.parallel import Assignment, run_in_parallel
 
                 files = {found.id: desk.project.relative(found.file) for found in scenarios}
                 work = Assignment(desk.project.root, files, how, headed, trace)
@@ -125,7 +125,7 @@ def record(scenario: str, step: int) -> int:
     SCENARIO is file.py::name. The steps before STEP run as usual. Then do the step yourself: once
     its effect is seen the run goes on, and an accepted run remembers your path.
     """
-    from testdriver.run.collecting import collect
+    from testdriver.run.collect.collecting import collect
     from testdriver.run.engine import run_all
     from testdriver.run.equipment import Equipment
     from testdriver.run.events import Event, StageStarted

@@ -40,7 +40,7 @@ def restore(keep: bool, world: str | None) -> None:
     """Put back what a database held before a run that was cut off."""
     from testdriver import DatabaseWorld
     from testdriver.project import Project
-    from testdriver.run.worlds import the_world, worlds
+    from testdriver.run.collect.worlds import the_world, worlds
     from testdriver_tui.output import say
 
     project = Project.find()
@@ -55,7 +55,7 @@ def restore(keep: bool, world: str | None) -> None:
 
 def _for_the_lab(project: "Project") -> None:
     from testdriver.files import write_atomically
-    from testdriver.run.worlds import scenarios_folder
+    from testdriver.run.collect.worlds import scenarios_folder
     from testdriver_tui.output import say
 
     file = scenarios_folder(project) / "first.py"

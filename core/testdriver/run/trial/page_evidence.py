@@ -25,7 +25,7 @@ from testdriver.realize.brief import Brief
 from testdriver.realize.expectations import made_again, outcomes
 from testdriver.realize.session import Session
 from testdriver.realize.tab import Stuck
-from testdriver.run.viewing import Viewer
+from testdriver.run.trial.viewing import Viewer
 from testdriver.timelimit import time_limit
 
 Afterwards = Callable[[], tuple[Call, ...]]  # goes on from a step's last page; what it expected

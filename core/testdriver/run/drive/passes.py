@@ -13,12 +13,12 @@ from testdriver.judge.fleet import Fleet
 from testdriver.observe.ledger import TICK, holds_a_time
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import expectation_of, paths_in
-from testdriver.run.acting import Director
+from testdriver.run.collect.loading import Found
+from testdriver.run.drive.acting import Director
+from testdriver.run.drive.reproducing import Played
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Emit, ignore
-from testdriver.run.loading import Found
-from testdriver.run.reproducing import Played
-from testdriver.run.trial import Trial
+from testdriver.run.trial.trial import Trial
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ from testdriver.review.retiring import retire
 from testdriver.review.rulings import Present, Result, decide, dismiss, staleness
 from testdriver.review.undoing import latest_rulings, undo
 from testdriver.review.volatility import masks_to_propose
-from testdriver.run.collecting import ScenarioGone, find_again
-from testdriver.run.strays import has_scenario
+from testdriver.run.collect.collecting import ScenarioGone, find_again
+from testdriver.run.collect.strays import has_scenario
 from testdriver.store.database import Store
 from testdriver.store.history import History
 

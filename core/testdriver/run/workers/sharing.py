@@ -14,9 +14,9 @@ from pathlib import Path
 
 from testdriver.intent.world import World, overrides
 from testdriver.processes import is_on_free_port
+from testdriver.run.collect.loading import Found, enter_folder
 from testdriver.run.equipment import Equipment
 from testdriver.run.hosting import address_of
-from testdriver.run.loading import Found, enter_folder
 from testdriver.timelimit import time_limit
 
 Uses = Mapping[str, frozenset[str]]  # by scenario: its app's address, its database, its files

@@ -36,11 +36,11 @@ from testdriver.project import Project
 from testdriver.realize.arguments import spread
 from testdriver.realize.browser import Chromium
 from testdriver.realize.tab import Stuck
-from testdriver.run.cast import Cast
 from testdriver.run.events import Emit, StageFinished, StageStarted, ignore
-from testdriver.run.jury import Jury, questions_at
-from testdriver.run.page_evidence import Afterwards, PageEvidence
-from testdriver.run.secret_names import name_the_secrets_of
+from testdriver.run.trial.cast import Cast
+from testdriver.run.trial.jury import Jury, questions_at
+from testdriver.run.trial.page_evidence import Afterwards, PageEvidence
+from testdriver.run.trial.secret_names import name_the_secrets_of
 
 _REFUSAL_SECONDS = 0.3  # how long an effect is waited for after a 401 or a 403
 _RESAMPLE_SECONDS = 0.1

@@ -22,9 +22,9 @@ from testdriver.realize.realizer import Realizer
 from testdriver.realize.session import Session
 from testdriver.realize.text import render
 from testdriver.realize.walk import Budget, Walk
-from testdriver.run.borrowing import Borrower, SharedPaths
-from testdriver.run.calling import call_action, call_login
-from testdriver.run.trial import Trial
+from testdriver.run.drive.borrowing import Borrower, SharedPaths
+from testdriver.run.trial.calling import call_action, call_login
+from testdriver.run.trial.trial import Trial
 
 _PERSON_SECONDS = 900
 

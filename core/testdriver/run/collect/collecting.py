@@ -10,11 +10,11 @@ from testdriver.evidence.redaction import scrub
 from testdriver.intent.fingerprint import digest_of, intent_of
 from testdriver.project import Project
 from testdriver.review.baselines import stem_of
+from testdriver.run.collect.finding import default_paths, scenario_files, sources_of
+from testdriver.run.collect.keywords import matcher
+from testdriver.run.collect.loading import Found, load, unkept
+from testdriver.run.collect.strays import strays
 from testdriver.run.events import Listed, Problem
-from testdriver.run.finding import default_paths, scenario_files, sources_of
-from testdriver.run.keywords import matcher
-from testdriver.run.loading import Found, load, unkept
-from testdriver.run.strays import strays
 
 
 class ScenarioGone(TestdriverError):

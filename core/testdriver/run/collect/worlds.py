@@ -8,7 +8,7 @@ from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.files import IMPORTS_US, walk
 from testdriver.intent.world import World, check_world
 from testdriver.project import Project
-from testdriver.run.loading import load_module
+from testdriver.run.collect.loading import load_module
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from testdriver.crystallize.header import FOLDER as APPROVED
 from testdriver.errors import TestdriverError
 from testdriver.files import walk
 from testdriver.project import Project
-from testdriver.run.finding import default_paths
+from testdriver.run.collect.finding import default_paths
 
 _NOT_SOURCE = (
     *(".pyc", ".log", ".tmp", ".swp", "~"),

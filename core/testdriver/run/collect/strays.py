@@ -6,9 +6,9 @@ from pathlib import Path
 from testdriver.errors import TestdriverError
 from testdriver.project import Project
 from testdriver.review.baselines import FOLDER, expected_files, home_of
+from testdriver.run.collect.finding import default_paths, scenario_files_of
+from testdriver.run.collect.loading import Found, load
 from testdriver.run.events import Problem
-from testdriver.run.finding import default_paths, scenario_files_of
-from testdriver.run.loading import Found, load
 
 
 def strays(

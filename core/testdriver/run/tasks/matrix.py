@@ -9,7 +9,7 @@ from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Run
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import expected_of, paths_of
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 from testdriver.run.runner import Options, Runner
 
 

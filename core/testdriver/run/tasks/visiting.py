@@ -14,7 +14,7 @@ from testdriver.realize.browser import Chromium
 from testdriver.realize.session import Session
 from testdriver.realize.tab import Stuck
 from testdriver.realize.traffic import nothing
-from testdriver.run.cast import Cast
+from testdriver.run.trial.cast import Cast
 from testdriver.timelimit import time_limit
 
 _SECONDS = 60

@@ -19,13 +19,13 @@ from testdriver.ending import end_on_signals, end_when, raise_if_ended, status_i
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.project import Project
-from testdriver.run.collecting import find_again
+from testdriver.run.collect.collecting import find_again
+from testdriver.run.collect.loading import Found
 from testdriver.run.engine import run_all
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Emit, Event, Problem, RunFinished
-from testdriver.run.loading import Found
 from testdriver.run.runner import Options, Runner
-from testdriver.run.sharing import Turns, Uses, survey, turns
+from testdriver.run.workers.sharing import Turns, Uses, survey, turns
 from testdriver.store.database import Store
 
 WORKER_VARIABLE = "TESTDRIVER_WORKER"

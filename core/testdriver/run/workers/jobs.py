@@ -42,7 +42,7 @@ class Worker:
         """It makes that many browser contexts while it waits for its job."""
         flags = [str(contexts), *["--headed"] * headed, *["--trace"] * trace]
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "testdriver.run.worker", str(root), *flags],
+            [sys.executable, "-P", "-m", "testdriver.run.workers.worker", str(root), *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

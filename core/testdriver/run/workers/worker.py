@@ -21,9 +21,8 @@ from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
 from testdriver.project import Project
 from testdriver.realize import lexicon
-from testdriver.run.approved import run_approved
-from testdriver.run.collecting import collect, listed
-from testdriver.run.desk import Desk
+from testdriver.run.collect.collecting import collect, listed
+from testdriver.run.collect.loading import Found
 from testdriver.run.engine import run_all
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import (
@@ -36,10 +35,11 @@ from testdriver.run.events import (
     Provisional,
     Replied,
 )
-from testdriver.run.jobs import Job
-from testdriver.run.loading import Found
-from testdriver.run.rejudging import rejudge
 from testdriver.run.runner import Options, Runner
+from testdriver.run.tasks.approved import run_approved
+from testdriver.run.tasks.desk import Desk
+from testdriver.run.tasks.rejudging import rejudge
+from testdriver.run.workers.jobs import Job
 from testdriver.store.database import Store
 
 

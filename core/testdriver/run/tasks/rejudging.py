@@ -14,10 +14,10 @@ from testdriver.intent.scenario import Scenario
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
 from testdriver.review.expectation import paths_of
-from testdriver.run.collecting import ScenarioGone, find_again
+from testdriver.run.collect.collecting import ScenarioGone, find_again
 from testdriver.run.events import ignore
-from testdriver.run.jury import Jury, questions_at
-from testdriver.run.secret_names import keep_passwords_secret, name_the_secrets_of
+from testdriver.run.trial.jury import Jury, questions_at
+from testdriver.run.trial.secret_names import keep_passwords_secret, name_the_secrets_of
 from testdriver.store.history import History
 
 

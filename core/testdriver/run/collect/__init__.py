@@ -1,0 +1,1 @@
+"""From paths and files to scenarios: finding, loading, choosing and watching them."""

@@ -1,0 +1,1 @@
+"""Drives a trial with the realizer: to be judged, rehearsed or reproduced."""

@@ -1,0 +1,1 @@
+"""What the commands and the terminal app ask for, besides a run."""

@@ -1,0 +1,1 @@
+"""Runs in other processes: the terminal app's jobs, and `run -j`."""
