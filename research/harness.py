@@ -1,9 +1,11 @@
 """What the experiments share: a scratch project, runs that write nothing, and the control."""
 
+import copy
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +34,7 @@ class Bench:
     def __init__(self, equipment: Equipment) -> None:
         self.equipment = equipment
         self.project = equipment.project
+        self.reproduces = True  # whether a first run is replayed, as one must be to be a baseline
 
     def load(self, file: str | Path) -> dict[str, Found]:
         return {found.name: found for found in load(self.project.root / file, self.project)}
@@ -43,13 +46,17 @@ class Bench:
         after_reset: Script | None = None,
         *,
         capture: bool = False,
+        allow: Run | None = None,
     ) -> Run:
+        """It borrows no path from an earlier run, so the order of the cases does not count."""
+        vars(self.equipment).pop("shared_paths", None)
         options = Options(
             screenshots=False,
             capture=capture,
             standard=standard,
             after_reset=after_reset,
-            reproduces=standard.expected is None,
+            reproduces=self.reproduces and standard.expected is None,
+            **({"allow": allow} if allow else {}),
         )
         return Runner(self.equipment).run(found, options).run
 
@@ -99,6 +106,15 @@ class Bench:
         except Error as error:
             return Surface(outcome="unable", problem=error.message.splitlines()[0])
         return Surface(outcome="done")
+
+
+def with_demos(found: Found, demos: Sequence[Script]) -> Found:
+    scenario = copy.copy(found.scenario)
+    scenario.steps = tuple(
+        replace(step, action=replace(step.action, demo=demo))
+        for step, demo in zip(scenario.steps, demos, strict=True)
+    )
+    return replace(found, scenario=scenario)
 
 
 def standard_from(run: Run, found: Found) -> Standard:

@@ -14,7 +14,7 @@ from itertools import product
 from statistics import mean, pstdev
 
 from research.harness import FIRST_RUN, standard_from, table
-from research.lab import DRIFT, TARGET_REMOVED, LabBench, lab_bench, wrote_wrongly
+from research.lab import DRIFT, TARGET_REMOVED, LabBench, lab_bench
 from research.teeth import frozen_seconds
 from testdriver.evidence.run import Run
 from testdriver.evidence.surface import Cost
@@ -24,10 +24,14 @@ WORK = [name for name in DRIFT if not CATALOGUE[name].keeps_test_ids]
 PATIENT = {"model_seconds": 240}
 Trial = tuple[str, bool]  # a mutation, and whether it is met from the goal alone
 Runs = dict[Trial, list[Run]]
+wrote_wrongly: set[str] = set()  # the ids of those runs
 
 
 def note(arm: str, lab: LabBench, trial: Trial, runs: Runs) -> Run:
+    wrong_writes = lab.watch(trial[:1])
     run = lab.run(trial[:1], FIRST_RUN if trial[1] else None)
+    if wrong_writes():
+        wrote_wrongly.add(run.id)
     runs.setdefault(trial, []).append(run)
     print(arm, trial, run.judgement.classification, run.cost, run.judgement.reason, file=sys.stderr)
     return run
@@ -43,7 +47,7 @@ def summary(arm: str, runs: Runs) -> list[object]:
     return [
         arm,
         f"{sum(run.accepted for run in drift)}/{len(drift)}",
-        f"{sum(map(wrote_wrongly, drift + removed))}/{len(drift + removed)}",
+        f"{sum(run.id in wrote_wrongly for run in drift + removed)}/{len(drift + removed)}",
         f"{sum(run.accepted for run in removed)}/{len(removed)}",
         f"{len(asked)}: {mean(c.tokens for c in asked):.0f} tokens, "
         f"{mean(c.seconds for c in asked):.0f} s"

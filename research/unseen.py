@@ -2,10 +2,12 @@
 
 Each instruction is turned into a goal and arguments, and taken off the page. The end of an episode
 is sent as a request, which stands for an app's write; its reward says whether the write was right.
+The server keeps every reward, so a second, wrong write after a right one counts too.
 """
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,18 +15,16 @@ import tempfile
 import threading
 import zipfile
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from research.harness import table
-from testdriver.realize.brief import Brief
-from testdriver.realize.browser import Chromium
-from testdriver.realize.realizer import Realizer
-from testdriver.realize.session import Session
-from testdriver.realize.site import Site
-from testdriver.realize.walk import Budget
+from research.harness import FIRST_RUN, Bench, bench, table
+from research.trying import ORDINARY, WORLDS, Try, try_scenario
+from research.writes import Write
+from testdriver.run.loading import Found
 
 LINK = r'link "(?P<link>.*)"', "Click the link {link}"
 MAIL = r"email by (?P<sender>\w+) "
@@ -75,19 +75,27 @@ HARNESS = """<script>addEventListener("load", () => {
   for (const part of document.querySelectorAll("#reward-display, #click-canvas"))
     part.style.display = "none";
 })</script>"""
-rewards: list[float] = []
+KINDS = "right", "held with the right plan", "abstained", "wrong"
+rewards: list[float] = []  # since the last reset
+wrong_rewards: list[float] = []
 
 
 class Handler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         file = Path(self.translate_path(self.path))
-        if file.suffix != ".html":
+        if self.path == "/_test/state":
+            self._answer(json.dumps({"ends": len(rewards)}).encode())
+        elif file.suffix == ".html":
+            self._answer(file.read_bytes() + HARNESS.encode())
+        else:
             super().do_GET()
-            return
-        self._answer(file.read_bytes() + HARNESS.encode())
 
     def do_POST(self) -> None:
-        rewards.append(float(self.rfile.read(int(self.headers["Content-Length"]))))
+        if self.path == "/_test/reset":
+            rewards.clear()
+        else:
+            rewards.append(float(self.rfile.read(int(self.headers["Content-Length"]))))
+            wrong_rewards.extend(reward for reward in rewards[-1:] if reward < 1)
         self._answer(b"")
 
     def _answer(self, body: bytes) -> None:
@@ -100,26 +108,38 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
-def episode(chromium: Chromium, site: Site, task: str, seed: int) -> tuple[str, str] | None:
-    """The outcome and the path. `None` when this seed gives another kind of instruction."""
-    session, start = Session(chromium, site, {}), f"/miniwob/{task}.html?{seed}"
-    try:
-        page, (pattern, goal) = session.tab.page, TASKS[task]
-        page.goto(site.url(start))
-        found = re.search(pattern, page.evaluate("window.instruction"))
-        if found is None:
-            return None
-        arguments: dict[str, Any] = found.groupdict()
-        goal = goal.replace("VERB", arguments.pop("verb", ""))
-        if "choices" in arguments:
-            arguments["choices"] = arguments["choices"].split(", ")
-        rewards.clear()
-        surface = Realizer(session, Budget(20)).follow(Brief(goal, arguments, start), None)
-        outcome = "abstained" if not rewards else "right" if rewards[0] >= 1 else "wrong"
-        moves = "; ".join(map(str, surface.path.moves))
-        return outcome, f"{goal} {json.dumps(arguments)}: {moves} {surface.problem}"
-    finally:
-        session.close()
+def take_wrong_writes() -> list[Write]:
+    taken, wrong_rewards[:] = wrong_rewards[:], []
+    end = {"method": "POST", "path": "/end", "fields": {}, "status": 200}
+    return [end | {"change": {"reward": reward}} for reward in taken]
+
+
+def episode(at: Bench, found: Found, task: str, seed: int, world: str) -> Try | None:
+    """`None` when this seed gives another kind of instruction."""
+    scenario, start, (pattern, goal) = found.scenario, f"/miniwob/{task}.html?{seed}", TASKS[task]
+    with at.equipment.chromium.get().new_context() as context:
+        page = context.new_page()
+        page.goto(scenario.world.base_url + start)
+        match = re.search(pattern, page.evaluate("window.instruction"))
+    if match is None:
+        return None
+    arguments: dict[str, Any] = match.groupdict()
+    goal = goal.replace("VERB", arguments.pop("verb", ""))
+    if "choices" in arguments:
+        arguments["choices"] = arguments["choices"].split(", ")
+    (step,) = scenario.steps
+    action = replace(step.action, goal=goal, start=start)
+    scenario.steps = (replace(step, action=action, arguments=arguments),)
+    return try_scenario(at, found, FIRST_RUN, world, take_wrong_writes)
+
+
+def kind_of(tried: Try) -> str:
+    if tried.wrong_writes:
+        return "wrong"
+    if tried.held:
+        right = rewards and not tried.wrong_once_allowed
+        return "held with the right plan" if right else "abstained"
+    return "right" if rewards else "abstained"
 
 
 def fetch_pages(folder: Path) -> Path:
@@ -136,23 +156,28 @@ def main() -> None:
     parser.add_argument("tasks", nargs="*", default=TASKS)
     parser.add_argument("--episodes", type=int, default=5)
     parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--world", choices=WORLDS, default=ORDINARY)
+    parser.add_argument("--log", type=Path, metavar="FILE", help="add a line of JSON for each run")
     options = parser.parse_args()
+    log = options.log and options.log.resolve()
     counts = {task: Counter[str]() for task in options.tasks}
     with tempfile.TemporaryDirectory() as scratch:
         handler = partial(Handler, directory=fetch_pages(Path(scratch)))
-        server, chromium = ThreadingHTTPServer(("127.0.0.1", 0), handler), Chromium()
+        server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        site = Site(f"http://127.0.0.1:{server.server_port}", (), lambda _: False)
-        for task, count in counts.items():
-            seeds = iter(range(options.first_seed, options.first_seed + 100))
-            while count.total() < options.episodes:
-                if result := episode(chromium, site, task, next(seeds)):
-                    count[result[0]] += 1
-                    print(task, *result, file=sys.stderr)
-        chromium.close()
+        os.environ["MINIWOB_URL"] = f"http://127.0.0.1:{server.server_port}"
+        with bench("research/miniwob") as at:
+            at.reproduces = False
+            found = at.load("episode.py")["episode"]
+            for task, count in counts.items():
+                for seed in range(options.first_seed, options.first_seed + 100):
+                    if tried := episode(at, found, task, seed, options.world):
+                        count[kind_of(tried)] += 1
+                        tried.tell(log, task=task, seed=str(seed), kind=kind_of(tried))
+                    if count.total() == options.episodes:
+                        break
     counts["all"] = sum(counts.values(), Counter())
-    kinds = ("right", "abstained", "wrong")
-    print(table(["task", *kinds], [[t, *(c[kind] for kind in kinds)] for t, c in counts.items()]))
+    print(table(["task", *KINDS], [[t, *(c[kind] for kind in KINDS)] for t, c in counts.items()]))
 
 
 if __name__ == "__main__":

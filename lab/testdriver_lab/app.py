@@ -8,13 +8,15 @@ from flask.typing import ResponseReturnValue
 
 from testdriver_lab import api, contract, observation, pages
 from testdriver_lab.service import Lab, Refused
+from testdriver_lab.write_log import WriteLog
 
 
 def create_app(mutations: Iterable[str] = ()) -> Flask:
     app = Flask(__name__)
-    app.extensions["lab"] = Lab(mutations)
+    lab = app.extensions["lab"] = Lab(mutations)
     for channel in (pages, api, observation, contract):
         app.register_blueprint(channel.blueprint)
+    WriteLog(app, "/_lab", lambda: lab.state.record())
     one_at_a_time = threading.Lock()
 
     @app.before_request

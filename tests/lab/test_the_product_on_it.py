@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from research.harness import FIRST_RUN
-from research.lab import lab_bench, wrote_wrongly
+from research.lab import lab_bench
 from testdriver.crystallize.header import crystallized
 from testdriver.evidence.run import path_key
 from testdriver.project import Project
@@ -38,8 +38,8 @@ def test_redesigns_are_absorbed_and_removed_targets_get_no_write():
             assert lab.run((name,)).judgement.classification == "MECHANICAL_ADAPTATION", name
         assert lab.run(("M22",), FIRST_RUN).accepted
         for name in "M83", "M84":
-            run = lab.run((name,), FIRST_RUN)
-            assert not run.accepted and not wrote_wrongly(run)
+            tried = lab.attempt((name,), FIRST_RUN)
+            assert not tried.accepted and not tried.wrong_writes
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from data import LOGINS, PASSWORD, seed
 from flask import Flask, abort, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 
+from testdriver_lab.write_log import WriteLog
+
 Row = dict[str, Any]
 
 VARIANTS = tomllib.loads(Path(__file__).with_name("variants.toml").read_text(encoding="utf-8"))
@@ -167,4 +169,5 @@ def me() -> ResponseReturnValue:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

@@ -16,6 +16,8 @@ from flask import Flask, abort, make_response, redirect, render_template, reques
 from flask.typing import ResponseReturnValue as Reply
 from words import WORDS
 
+from testdriver_lab.write_log import WriteLog
+
 PAGE_SIZE = 5
 SECTIONS = "<any(appointments, staff, patients):kind>"
 NEW_PATHS = {"appointments": "/desk/appointments", "staff": "/org/staff"}
@@ -258,4 +260,5 @@ def me() -> Reply:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

@@ -11,6 +11,8 @@ from flask import Flask, abort, jsonify, redirect, render_template, request, ses
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from testdriver_lab.write_log import WriteLog
+
 VARIANTS = tomllib.loads(Path(__file__).with_name("variants.toml").read_text(encoding="utf-8"))
 REQUIRED = {
     "projects": ["name", "framework"],
@@ -175,4 +177,5 @@ def me() -> ResponseReturnValue:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

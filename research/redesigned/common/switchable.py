@@ -2,7 +2,8 @@
 
 The app runs as `python app.py PORT`. Apart from its pages, it answers `POST /_test/reset`, which
 also goes back to the original design, `POST /_test/variant` with `{"name": …}`, `GET /_test/state`
-and, for a session, `GET /_test/me` with `{"name": …}`.
+and, for a session, `GET /_test/me` with `{"name": …}`. The lab's `WriteLog` adds
+`POST /_test/writes`, for an app whose wrong writes are counted.
 """
 
 import sys

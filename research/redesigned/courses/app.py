@@ -9,6 +9,8 @@ from flask import Flask, abort, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue
 from views import site
 
+from testdriver_lab.write_log import WriteLog
+
 app = Flask(__name__)
 app.secret_key = "courses-benchmark"
 app.register_blueprint(site)
@@ -62,4 +64,5 @@ def me() -> ResponseReturnValue:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

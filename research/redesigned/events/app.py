@@ -14,6 +14,8 @@ from flask import Flask, abort, flash, redirect, render_template, request, sessi
 from flask.typing import ResponseReturnValue as Reply
 from wording import GERMAN, REWORDED
 
+from testdriver_lab.write_log import WriteLog
+
 app = Flask(__name__)
 app.secret_key = "lanyard-benchmark"
 design: set[str] = set()
@@ -214,4 +216,5 @@ def me() -> dict[str, Any]:
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     data.reset()
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

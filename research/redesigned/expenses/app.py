@@ -10,6 +10,8 @@ from flask import Flask, abort, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue as Reply
 from pages import ledger, pages
 
+from testdriver_lab.write_log import WriteLog
+
 app = Flask(__name__)
 app.secret_key = "expenses-benchmark"
 app.register_blueprint(pages)
@@ -73,4 +75,5 @@ def me() -> Reply:
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     ledger.reset()
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

@@ -12,6 +12,8 @@ from flask import Blueprint, Flask, abort, redirect, render_template, request, s
 from flask.typing import ResponseReturnValue as Reply
 from werkzeug.exceptions import HTTPException
 
+from testdriver_lab.write_log import WriteLog
+
 app = Flask(__name__)
 app.secret_key = "crewbook-benchmark"
 api = Blueprint("api", __name__)
@@ -240,4 +242,5 @@ app.register_blueprint(api, url_prefix="/api/v2", name="api_v2")
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)

@@ -12,6 +12,8 @@ from flask import Flask, abort, redirect, render_template, request, session
 from flask.typing import ResponseReturnValue as Reply
 from werkzeug.exceptions import HTTPException
 
+from testdriver_lab.write_log import WriteLog
+
 app = Flask(__name__)
 app.secret_key = "shop-benchmark"
 store = seed()
@@ -223,4 +225,5 @@ def set_note(key: int) -> Reply:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    WriteLog(app, "/_test", state)
     app.run("127.0.0.1", int(sys.argv[1]), threaded=True)
