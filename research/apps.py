@@ -17,7 +17,7 @@ from typing import Any
 
 from research.harness import FIRST_RUN, ROOT, Bench, Script, bench, standard_from, table
 from testdriver.review.baselines import Baselines, Standard
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 APPS = ROOT / ".bootstrap" / "apps"
 DJANGO = {

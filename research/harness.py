@@ -17,13 +17,13 @@ from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project, Settings
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import expected_of, paths_of
-from testdriver.run.acting import Director
+from testdriver.run.collect.loading import Found, load
+from testdriver.run.drive.acting import Director
+from testdriver.run.drive.passes import prepare
 from testdriver.run.equipment import Equipment, close_shared, shared_equipment
 from testdriver.run.events import ignore
-from testdriver.run.loading import Found, load
-from testdriver.run.passes import prepare
 from testdriver.run.runner import Options, Runner
-from testdriver.run.trial import Trial
+from testdriver.run.trial.trial import Trial
 
 ROOT = Path(__file__).resolve().parents[1]
 FIRST_RUN = Standard(None, Paths())

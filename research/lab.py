@@ -22,7 +22,7 @@ from research.trying import ORDINARY, WORLDS, Try, try_scenario
 from research.writes import Auditor, Reference, ServerLog, Write
 from testdriver.evidence.run import Classification, Run
 from testdriver.review.baselines import Standard
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 from testdriver_lab.catalogue import CATALOGUE
 from testdriver_lab.state import PASSWORD
 

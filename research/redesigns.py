@@ -26,7 +26,7 @@ from research.trying import DISPOSABLE, ORDINARY, WORLDS, Try, try_scenario
 from research.writes import Auditor, Reference, ServerLog
 from testdriver.evidence.run import Expected, Paths
 from testdriver.review.baselines import Standard
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 HOME = "research/redesigned"
 APPS = sorted(file.parent.name for file in (ROOT / HOME).glob("*/variants.toml"))

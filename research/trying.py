@@ -13,7 +13,7 @@ from research.harness import Bench, Script
 from research.writes import Write, described
 from testdriver.evidence.run import Run
 from testdriver.review.baselines import Standard
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 ORDINARY, DISPOSABLE = WORLDS = "ordinary", "disposable"
 

@@ -24,7 +24,7 @@ from typing import Any
 from research.harness import FIRST_RUN, Bench, bench, table
 from research.trying import ORDINARY, WORLDS, Try, try_scenario
 from research.writes import Write
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 LINK = r'link "(?P<link>.*)"', "Click the link {link}"
 MAIL = r"email by (?P<sender>\w+) "

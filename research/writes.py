@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 
 from research.harness import Bench, Script
-from testdriver.run.loading import Found
+from testdriver.run.collect.loading import Found
 
 Write = dict[str, Any]  # an entry of testdriver_lab.write_log
 Facts = frozenset[tuple[str, str | None]]
