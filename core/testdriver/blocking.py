@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from typing import Any
 
 _LONGEST = 60  # seconds; what still blocks then is not SQLite
 
@@ -31,8 +32,11 @@ def unblock(thread: int, back: threading.Event) -> None:
 
 def interrupt_queries() -> None:
     if sqlite := sys.modules.get("sqlite3"):
-        gc.unfreeze()  # or a connection made before the freeze is not listed
-        for candidate in gc.get_objects():
-            if issubclass(type(candidate), sqlite.Connection):
-                with suppress(sqlite.Error):  # closed
-                    candidate.interrupt()
+        for connection in instances_of(sqlite.Connection):
+            with suppress(sqlite.Error):  # closed
+                connection.interrupt()
+
+
+def instances_of(kind: type) -> list[Any]:
+    gc.unfreeze()  # or those made before the freeze are not listed
+    return [each for each in gc.get_objects() if issubclass(type(each), kind)]

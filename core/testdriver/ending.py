@@ -11,6 +11,8 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from typing import NoReturn
 
 from testdriver.blocking import allow_nudges, unblock
 from testdriver.processes import end_tree
@@ -21,6 +23,8 @@ _SIGNALS = [
     getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGINT") if hasattr(signal, name)
 ]
 _received: list[int] = []
+_exit = os._exit
+_guarded = 0  # the process whose exit status is a verdict
 
 
 class Ended(KeyboardInterrupt):
@@ -59,6 +63,27 @@ def end_on_signals() -> None:
     threading.Thread(target=_watch, args=(reader, writer, wanted, handled), daemon=True).start()
 
 
+def refuse_sudden_exits() -> None:
+    """`os._exit(0)` in users' code would end a command with success, and nothing judged."""
+    global _guarded
+    _guarded = os.getpid()
+    os._exit = _exit_as_a_fault
+
+
+def _exit_as_a_fault(status: int) -> NoReturn:
+    if os.getpid() != _guarded:  # a fork ends this way, and rightly
+        _exit(status)
+    caller = sys._getframe(1)
+    with suppress(Exception):
+        sys.stdout.flush()
+        sys.stderr.write(
+            f"error: {caller.f_code.co_filename}:{caller.f_lineno} ended the process with "
+            f"os._exit({status}), so the run was not judged. Make it return.\n"
+        )
+        sys.stderr.flush()
+    _exit(2)
+
+
 def end_when(wait: Callable[[], object]) -> None:
     """End as by SIGTERM once `wait` returns. That is how a worker follows its parent."""
 
@@ -82,4 +107,4 @@ def _watch(
         threading.Thread(target=unblock, args=(main, handled), daemon=True).start()
     time.sleep(CLOSING_SECONDS)
     end_tree(os.getpid(), grace=1, spare_root=True)
-    os._exit(128 + number)
+    _exit(128 + number)

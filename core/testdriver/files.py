@@ -1,6 +1,5 @@
 """Reading files as people save them, and writing them so that a crash leaves no half."""
 
-import codecs
 import os
 import re
 import shutil
@@ -16,17 +15,20 @@ IMPORTS_US = re.compile(rb"^\W*(from|import)\s+testdriver\b", re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
-    """The file's text with plain newlines, whatever byte order mark it was saved with."""
+    """The file's text with plain newlines, and without a byte order mark."""
+    with explaining_reads(path):
+        return path.read_text(encoding="utf-8-sig")
+
+
+@contextmanager
+def explaining_reads(path: Path) -> Iterator[None]:
     try:
-        raw = path.read_bytes()
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
+        yield
     except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise TestdriverError(f"{path}:{line}: this is not UTF-8. Save it as UTF-8.") from None
     except OSError as error:
         raise TestdriverError(f"Cannot read {path}: {error.strerror}.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -56,6 +57,9 @@ def serve(
 ) -> Iterator[None]:
     """Run `command` for the length of the block, which begins once `url` takes connections."""
     _require_free(url)
+    environment = {"PYTHONUNBUFFERED": "1", **os.environ, **(env or {})}
+    program, *arguments = [command] if isinstance(command, str | Path) else command
+    program = _found(str(program), environment.get("PATH"), cwd)
     # Both have a session of their own: the guardian to outlive a signal to our group, and the app
     # so that its group holds all that it starts.
     guardian = subprocess.Popen(
@@ -69,8 +73,8 @@ def serve(
     with guardian, tempfile.TemporaryFile() as log:
         assert guardian.stdin
         process = subprocess.Popen(
-            command,
-            env={"PYTHONUNBUFFERED": "1", **os.environ, **(env or {})},
+            [program, *arguments],
+            env=environment,
             cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=log,
@@ -93,6 +97,19 @@ def serve(
             end_group(process.pid)
             process.wait()
             guardian.kill()
+
+
+def _found(program: str, path: str | None, cwd: str | Path | None) -> str:
+    """As a shell would find it. Left to itself, Windows does not take `npm` for `npm.cmd`."""
+    folder, name = os.path.split(program)
+    places = [folder] if folder else (path or os.defpath).split(os.pathsep)
+    within = os.pathsep.join(str(Path(cwd or "", place).absolute()) for place in places)
+    if found := shutil.which(name, path=within):
+        return found
+    raise TestdriverError(
+        f"serve() found no program {program!r} that can be run. Install it, or correct the "
+        'command, which is a list such as ["npm", "start"].'
+    )
 
 
 def take_app_output() -> str:
@@ -151,6 +168,8 @@ def end_tree(
     for member in [root] if root_first else family:
         with suppress(psutil.Error):
             member.terminate()
+    # psutil.wait_procs would wait for dead orphans until they are reaped, which in a container may
+    # be never, and would take the exit status that the caller's Popen is to report.
     deadline = time.monotonic() + grace
     while any(map(is_alive, family)) and time.monotonic() < deadline:
         time.sleep(0.005)

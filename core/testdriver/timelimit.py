@@ -9,11 +9,11 @@ import signal
 import sys
 import threading
 import time
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from types import FrameType, TracebackType
 from typing import Any
 
-from testdriver.blocking import allow_nudges, interrupt_queries, unblock
+from testdriver.blocking import allow_nudges, instances_of, interrupt_queries, unblock
 
 _DEAF = 0.3  # seconds after which code that has not heard the alarm is taken to be blocked
 _AGAIN = 1.0  # seconds until code that swallowed the interruption is interrupted again
@@ -44,6 +44,8 @@ class _Limit(AbstractContextManager[None]):
         self._seconds = seconds
         self._late = self._leaving = False
         self._back = threading.Event()
+        greenlets = sys.modules.get("greenlet")
+        self._home: Any = greenlets and greenlets.getcurrent()
 
     def __exit__(
         self,
@@ -65,8 +67,6 @@ class _Limit(AbstractContextManager[None]):
 
 class _BySignal(_Limit):
     def __enter__(self) -> None:
-        greenlets = sys.modules.get("greenlet")
-        self._home = greenlets and greenlets.getcurrent()
         allow_nudges()
         threading.Thread(target=self._rescue, args=(threading.get_ident(),), daemon=True).start()
         self._began = time.monotonic()
@@ -97,15 +97,29 @@ class _ByThread(_Limit):
     """Takes effect between bytecodes, so a blocking system call must return first."""
 
     def __enter__(self) -> None:
-        threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
+        self._thread = threading.get_ident()
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    def _watch(self, thread: int) -> None:
+    def _watch(self) -> None:
         if self._back.wait(self._seconds):
             return
         self._late = True
         interrupt_queries()
         wait = _DEAF
         while not self._back.wait(wait):
-            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
-            stop(ctypes.c_ulong(thread), ctypes.py_object(Overtime))
+            self._interrupt()
             wait = _AGAIN
+
+    def _interrupt(self) -> None:
+        if self._home is None or self._home.gr_frame is None:  # it is running
+            stop = ctypes.pythonapi.PyThreadState_SetAsyncExc
+            stop(ctypes.c_ulong(self._thread), ctypes.py_object(Overtime))
+        elif asyncio := sys.modules.get("asyncio"):
+            # It waits for Playwright's event loop, which an exception can kill.
+            for loop in instances_of(asyncio.AbstractEventLoop):
+                with suppress(RuntimeError):  # closed
+                    loop.call_soon_threadsafe(self._from_the_loop)
+
+    def _from_the_loop(self) -> None:
+        if threading.get_ident() == self._thread and not self._leaving and self._home.gr_frame:
+            raise_in(self._home, Overtime)

@@ -91,19 +91,19 @@ def test_a_misspelt_setting(notes):
     assert "Did you mean 'effect_seconds'" in notes("run", status=2).err
 
 
-@pytest.mark.parametrize(
-    "save",
-    [
-        lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
-        lambda t: t.encode("utf-16"),
-    ],
-    ids=["bom-crlf", "utf-16"],
-)
-def test_files_as_windows_saves_them_change_nothing(notes, save):
+def test_files_as_windows_saves_them_change_nothing(notes):
     notes.run()
     for name in (FILE, EXPECTED, "pyproject.toml"):
-        (notes.root / name).write_bytes(save(notes.read(name)))
+        saved = codecs.BOM_UTF8 + notes.read(name).replace("\n", "\r\n").encode()
+        (notes.root / name).write_bytes(saved)
     assert notes.classify() == "UNCHANGED"
+
+
+def test_a_scenario_in_another_encoding_is_not_passed_over(notes):
+    (notes.root / "scenarios/wide.py").write_text(notes.read(FILE), encoding="utf-16")
+    said = notes("run", status=2).err
+    assert "wide.py:1" in said
+    assert "Save it as UTF-8" in said
 
 
 def test_text_from_the_app_cannot_drive_the_terminal(notes, pages):

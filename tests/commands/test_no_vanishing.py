@@ -126,5 +126,12 @@ def test_users_code_cannot_end_a_run_with_success(notes, old, new):
     assert "SystemExit" in done.text
 
 
+def test_os_exit_is_no_success_and_a_fork_may_still_use_it(notes):
+    forks = "if hasattr(os, 'fork'): assert os.waitpid(os.fork() or os._exit(0), 0)[1] == 0"
+    notes.edit(FILE, "import os\n", f"import os\n{forks}\n")
+    notes.edit(FILE, 'client.post("/_reset")', "os._exit(0)")
+    assert "notes.py:15 ended the process with os._exit(0)" in notes("run", status=2).err
+
+
 def test_an_empty_shard_is_no_success(notes):
     assert "fewer shards" in notes("run", "--shard", "2/2", status=2).err

@@ -195,7 +195,12 @@ def test_a_ref_in_a_claim_is_resolved_on_the_record_before_its_step():
 def test_a_verifier_ends_with_its_input_or_with_its_parent(monkeypatch):
     job = pickle.dumps((sys.path, "", {}, pack(asserts, {}), VIEW))
     command = [sys.executable, "-c", "from testdriver.judge.verifier import main; main()"]
-    assert b"Outcome" in subprocess.run(command, input=job, capture_output=True, check=True).stdout
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdin.write(job)
+        process.stdin.flush()
+        assert pickle.load(process.stdout) is None
+        assert pickle.load(process.stdout).passed
+    assert process.returncode == 0
     monkeypatch.setattr(os, "getppid", iter([5, 5, 1]).__next__)
     monkeypatch.setattr(os, "_exit", sys.exit)
     with pytest.raises(SystemExit):

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from testdriver.ending import end_on_signals, status_if_ended
+from testdriver.ending import end_on_signals, refuse_sudden_exits, status_if_ended
 from testdriver.errors import TestdriverError, describe, did_you_mean
 from testdriver_tui.commands import (
     adopting,
@@ -95,6 +95,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy code page has no ✓
     end_on_signals()
+    refuse_sudden_exits()
     try:
         status = _status()
     except BaseException:

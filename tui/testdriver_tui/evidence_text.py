@@ -50,7 +50,7 @@ def run_summary(desk: Desk, run: Run) -> Iterator[RenderableType]:
     yield Text()
     account = looks.lines(desk.account(run))
     yield from account or [looks.text(run.judgement.reason.capitalize() + ".")]
-    failed = {v.name.partition("(")[0]: v for v in run.evidence.verdicts if v.verdict == "FAIL"}
+    failed = {v.function: v for v in run.evidence.verdicts if v.verdict == "FAIL"}
     for name, verdict in failed.items():
         source = run.evidence.intent.texts.get(
             f"{'invariant' if verdict.invariant else 'claim'} {name}", ""

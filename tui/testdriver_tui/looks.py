@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from testdriver.evidence.run import Classification, Run, Signal, Stage, step_name
+from testdriver.evidence.run import Classification, Run, Signal, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.review.explain import Line, printable
 from testdriver.review.lineage import Node
@@ -93,10 +93,8 @@ def verdict(judged: Verdict) -> Text:
 
 
 def signals_of(stage: Stage, signals: Iterable[Signal]) -> list[Signal]:
-    """Those about a surface name their step in words. Step 0 has the sign-ins."""
-    name = step_name(stage.number)
-    starts = (f"{name}:", f"{name} (") if stage.number else ("sign-in of ",)
-    return [s for s in signals if s.step == stage.number or s.text.startswith(starts)]
+    """Step 0 has those of the sign-ins."""
+    return [s for s in signals if stage.number in (s.step, s.surface_of)]
 
 
 def stage_summary(

@@ -1,8 +1,11 @@
 """A whole run, and the baselines that it is held against."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, Literal
+
+from pydantic import model_validator
 
 from testdriver.evidence.calls import Call
 from testdriver.evidence.noise import Noise
@@ -206,6 +209,10 @@ class Signal(Record):
     step: int | None = None
     missing: Footprint = ()
     unexpected: Footprint = ()
+    surface_of: int | None = None  # the step whose surface it is about; 0 for a sign-in's
+    claim: str = ""  # the claim or invariant whose verdict it tells
+    parts: tuple[str, ...] = ()  # of the intent, those that were added or edited
+    gist: str = ""  # the text without the step's name or the claim's arguments, where it has those
 
 
 class Judgement(Record):
@@ -230,6 +237,20 @@ class Run(Record):
     inherited_from: str = ""  # a baseline that a rename left behind
     old_paths: Paths = Paths()
     cost: Cost = Cost()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_one(cls, value: Any) -> Any:
+        """Its signals said only in words what they were about."""
+        if isinstance(value, dict) and value.get("format") == 1:
+            judgement = value.get("judgement")
+            for signal in judgement.get("signals", ()) if isinstance(judgement, dict) else ():
+                text = str(signal.get("text")) if isinstance(signal, dict) else ""
+                if found := re.match(r"(?:step (\d+)|sign-in of [^:]+): (.*)", text, re.DOTALL):
+                    signal.update(surface_of=int(found[1] or 0), gist=found[2])
+                elif found := re.match(r"(?:claim|invariant) (\w+)", text):
+                    signal.update(claim=found[1])
+        return value
 
     @property
     def accepted(self) -> bool:

@@ -46,3 +46,8 @@ class Verdict(Record):
     sample: int = 0  # which of the step's snapshots was judged
     fetched: int = 0  # bytes of blobs that it read
     printed: str = ""
+
+    @property
+    def function(self) -> str:
+        """Its name without its arguments."""
+        return self.name.partition("(")[0]

@@ -1,15 +1,14 @@
 """The project's source files, as they were when they were loaded."""
 
 import ast
-import io
-import tokenize
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType
 
-from testdriver.errors import is_users_file
-from testdriver.files import read_text
+from testdriver.errors import TestdriverError, is_users_file
+from testdriver.files import explaining_reads
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 
@@ -18,15 +17,12 @@ _loaded: dict[str, str] = {}
 
 def load_source(filename: str) -> str:
     """Read a file afresh, and keep its text: a later save must not alter a run in progress."""
-    path = Path(filename)
-    try:
-        raw = path.read_bytes()
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(raw).readline)
-        text = io.TextIOWrapper(io.BytesIO(raw), encoding).read()
-    except (SyntaxError, UnicodeDecodeError, OSError):
-        text = read_text(path)
-    _loaded[filename] = text
-    return text
+    with explaining_reads(path := Path(filename)):
+        try:
+            _loaded[filename] = decode_source(path.read_bytes())
+        except SyntaxError as error:  # in the two lines that may name an encoding
+            raise TestdriverError(f"{path}:1: {error.msg}. Save it as UTF-8.") from None
+    return _loaded[filename]
 
 
 def source_of(filename: str) -> str:

@@ -6,6 +6,7 @@ order of precedence is the headline, so a signal can be outranked but never hidd
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from testdriver.evidence.calls import key_of
 from testdriver.evidence.record import canonical
@@ -84,8 +85,19 @@ def ran_as_before(surface: Surface) -> bool:
     return surface.rung in ("call", "replay")
 
 
-def _signal(kind: SignalKind, means: Classification, text: str, step: int | None = None) -> Signal:
-    return Signal(kind=kind, means=means, text=text, step=step)
+def _signal(
+    kind: SignalKind, means: Classification, text: str, step: int | None = None, **about: Any
+) -> Signal:
+    return Signal(kind=kind, means=means, text=text, step=step, **about)
+
+
+def _of_surface(kind: SignalKind, means: Classification, name: str, step: int, gist: str) -> Signal:
+    return _signal(kind, means, f"{name}: {gist}", surface_of=step, gist=gist)
+
+
+def _steps(evidence: Evidence) -> Counter[str]:
+    """The number behind each surface's name. A sign-in's is 0."""
+    return Counter({step_name(stage.number): stage.number for stage in evidence.stages})
 
 
 def _intent(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
@@ -103,16 +115,22 @@ def _intent(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
         for name in sorted(old.keys() | new.keys())
         if old.get(name) != new.get(name)
     ]
-    yield _signal("intent", INTENT, f"the scenario's intent changed: {', '.join(changes)}")
+    text = f"the scenario's intent changed: {', '.join(changes)}"
+    yield _signal("intent", INTENT, text, parts=[n for n in new if old.get(n) != new[n]])
 
 
 def _verdicts(evidence: Evidence) -> Iterator[Signal]:
     for verdict in evidence.verdicts:
-        subject = f"{'invariant' if verdict.invariant else 'claim'} {verdict.name}"
-        if verdict.fault:
-            yield _signal("fault", AMBIGUOUS, f"{subject} {verdict.fault}", verdict.step)
-        elif verdict.verdict == "FAIL":
-            yield _signal("verdict", BEHAVIOUR, f"{subject} failed", verdict.step)
+        if verdict.fault or verdict.verdict == "FAIL":
+            noun, fate = "invariant" if verdict.invariant else "claim", verdict.fault or "failed"
+            yield _signal(
+                "fault" if verdict.fault else "verdict",
+                AMBIGUOUS if verdict.fault else BEHAVIOUR,
+                f"{noun} {verdict.name} {fate}",
+                verdict.step,
+                claim=verdict.name,
+                gist=f"{noun} {verdict.function} {fate}",
+            )
 
 
 def _actions(evidence: Evidence, expected: Expected | None) -> Iterator[Signal]:
@@ -243,7 +261,7 @@ def _conduct(evidence: Evidence, expected: Expected | None, paths: Paths) -> Ite
         if refused and expected is not None:
             problems += _doubt_refusal(surface, conduct, paths, name)
         for problem in problems:
-            yield _signal("surface", AMBIGUOUS, f"{name}: {problem}")
+            yield _of_surface("surface", AMBIGUOUS, name, _steps(evidence)[name], problem)
 
 
 def _doubt_refusal(surface: Surface, conduct: Conduct, paths: Paths, name: str) -> list[str]:
@@ -289,17 +307,18 @@ def _gap(evidence: Evidence) -> str:
 
 def _drift(evidence: Evidence, paths: Paths, wordings: Mapping[str, str]) -> Iterator[Signal]:
     """The largest change comes first, and gives a redesign its title."""
-    found: list[tuple[tuple[bool, int], str]] = []
+    found: list[tuple[tuple[bool, int], str, str]] = []
+    steps = _steps(evidence)
     for name, surface in evidence.surfaces.items():
         if surface.outcome != "done" or not surface.path.moves:
             continue
-        old, is_a_step = paths.paths.get(name), name.startswith("step")
+        old, is_a_step = paths.paths.get(name), steps[name] > 0
         if old is None or old.path.key != surface.path.key:
             moved = {*map(str, old.path.moves if old else ())} ^ {*map(str, surface.path.moves)}
-            found.append(((is_a_step, 2 + len(moved)), f"{name}: the path is new ({surface.rung})"))
+            found.append(((is_a_step, 2 + len(moved)), name, f"the path is new ({surface.rung})"))
         elif not old.path.looks_like(surface.path):
-            found.append(((is_a_step, 1), f"{name}: the same path, on a page that changed"))
+            found.append(((is_a_step, 1), name, "the same path, on a page that changed"))
         elif wordings.get(name, old.wording) != old.wording:
-            found.append(((is_a_step, 0), f"{name}: the same path, on a page in other words"))
+            found.append(((is_a_step, 0), name, "the same path, on a page in other words"))
     found.sort(key=lambda pair: pair[0], reverse=True)
-    return (_signal("path", MECHANICAL, text) for _, text in found)
+    return (_of_surface("path", MECHANICAL, name, steps[name], gist) for _, name, gist in found)

@@ -14,6 +14,7 @@ import threading
 import time
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
+from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from testdriver.errors import CannotFail, describe
@@ -21,6 +22,7 @@ from testdriver.evidence.blobs import shelf
 from testdriver.intent.state import FrozenDict, FrozenList, state_of
 from testdriver.intent.truth import require_able_to_fail
 from testdriver.judge.instrument import WITNESS
+from testdriver.pipes import take_pipes
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,17 @@ def judge(claim: bytes, snapshots: bytes) -> Outcome:
     return Outcome(False, f"returned a {type(result).__name__}, not True or False")
 
 
+def _receive(orders: BinaryIO, jobs: SimpleQueue[Any]) -> None:
+    """On a thread, so that the end of the pipe ends even a claim that never returns."""
+    try:
+        while True:
+            jobs.put(pickle.load(orders))
+    finally:
+        os._exit(0)
+
+
 def _die_with_parent() -> None:
+    """A fork of the parent may hold the pipe open. Windows has no forks, and no new parents."""
     parent = os.getppid()
     while os.getppid() == parent:
         time.sleep(0.5)
@@ -118,17 +130,12 @@ def _die_with_parent() -> None:
 
 
 def main() -> None:
-    jobs: BinaryIO = os.fdopen(os.dup(0), "rb")
-    answers: BinaryIO = os.fdopen(os.dup(1), "wb")
-    quiet = os.open(os.devnull, os.O_RDWR)  # a claim's print() must not reach the pipe
-    os.dup2(quiet, 0)
-    os.dup2(quiet, 1)
+    orders, answers = take_pipes()
+    jobs: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_receive, args=(orders, jobs), daemon=True).start()
     threading.Thread(target=_die_with_parent, daemon=True).start()
     while True:
-        try:
-            sys.path[:], shelf.folder, shelf.in_memory, claim, snapshots = pickle.load(jobs)
-        except EOFError:
-            return
+        sys.path[:], shelf.folder, shelf.in_memory, claim, snapshots = jobs.get()
         pickle.dump(None, answers)  # the claim's time starts now
         answers.flush()
         shelf.fetched = 0

@@ -85,11 +85,10 @@ def _phrases(signal: Signal, run: Run, own: _Particulars) -> Iterator[str]:
             value = own.value(change.before if change.kind == "removed" else change.after)
             yield f"{own.place(change)} is now {change.kind}: {value}"
     elif signal.kind == "intent":
-        edited = [part for part in run.evidence.intent.parts.items() if part[0] in signal.text]
+        edited = [part for part in run.evidence.intent.parts.items() if part[0] in signal.parts]
         yield f"{signal.text} [{digest(edited)[:8]}]"
     else:
-        text = re.sub(r"^(step \d+|sign-in of [^:]+): ", "", signal.text)
-        yield own.text(re.sub(r"^((claim|invariant) \w+)\(.*\)", r"\1", text))
+        yield own.text(signal.gist or signal.text)
 
 
 def _differs(change: Change, own: _Particulars) -> str:

@@ -50,7 +50,7 @@ def explain(run: Run, old_intent: Intent | None = None) -> Iterator[Line]:
             if verdict.step == stage.number and verdict.verdict == "FAIL":
                 yield from verdict_lines(verdict, 1)
         for signal in own:
-            if not signal.text.startswith(("claim ", "invariant ")):
+            if not signal.claim:
                 yield from _signal_lines(signal)
         if (
             own

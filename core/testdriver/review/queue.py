@@ -55,12 +55,8 @@ class Retraction(Record):
 
 def difference_of(run: Run) -> str:
     """A field that a later format adds must not make a known difference look new."""
-    always = {"kind", "means", "text", "step", "missing", "unexpected"}
-    signals = [
-        signal.model_dump(mode="json", exclude_defaults=True)
-        | signal.model_dump(mode="json", include=always)
-        for signal in escalating(run)
-    ]
+    compared = {"kind", "means", "text", "step", "missing", "unexpected"}
+    signals = [signal.model_dump(mode="json", include=compared) for signal in escalating(run)]
     return digest([run.evidence.intent.fingerprint, run.baseline, signals])
 
 

@@ -5,8 +5,9 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from errno import ENOSPC
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from testdriver.files import drafting, explaining_writes, real
 from testdriver.store.migrations import migrations
 
 _BUSY_SECONDS = 60
+_LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
 
 def now() -> str:
@@ -126,7 +128,8 @@ class Store:
                 raise
 
     def _finish_rewrites(self) -> None:
-        for row in self.rows("DELETE FROM unfinished_files RETURNING *"):
+        for row in self.rows("SELECT * FROM unfinished_files"):
+            self.execute("DELETE FROM unfinished_files WHERE path = ?", row["path"])
             target = real(self.root / row["path"])
             draft = _draft_of(target)
             try:
@@ -164,37 +167,32 @@ class Store:
 
     def _prepare(self) -> None:
         db = self._db
-        applied = self._applied()
+        self._refuse_a_newer_store()
         deadline = time.monotonic() + _BUSY_SECONDS
         while db.journal_mode != "wal":
             try:
                 db.enable_wal()
                 break
             except sqlite3.OperationalError as error:  # this one does not wait for a lock itself
-                if "locked" not in str(error) or time.monotonic() > deadline:
+                if _code_of(error) not in _LOCKED or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
         db.execute("PRAGMA foreign_keys = ON")
         db.execute("PRAGMA synchronous = FULL")  # an acknowledged ruling survives a power cut
-        if applied != _known():
+        db.execute("PRAGMA fullfsync = ON")  # on macOS too, whose fsync stops at the drive's cache
+        if migrations.pending(db):
             with self._transaction():
-                self._applied()
+                self._refuse_a_newer_store()
                 migrations.apply(db)
         if self.rows("SELECT 1 FROM unfinished_files"):
             self._finish_soon()
 
-    def _applied(self) -> set[str]:
-        if not self._db[migrations.migrations_table].exists():
-            return set()
-        applied = {
-            row["name"] for row in self._db.query(f"SELECT name FROM {migrations.migrations_table}")
-        }
-        if applied - _known():
+    def _refuse_a_newer_store(self) -> None:
+        if {step.name for step in migrations.applied(self._db)} - _known():
             raise TestdriverError(
                 f"{self.file} was written by a newer testdriver, and is untouched. "
                 "Upgrade to open it."
             )
-        return applied
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -215,7 +213,8 @@ def _digest_of(file: Path) -> str:
 
 
 def _known() -> set[str]:
-    return {step.name for step in migrations._migrations}
+    with closing(Database(memory=True, execute_plugins=False)) as empty:
+        return {step.name for step in migrations.pending(empty)}
 
 
 def _create_privately(file: Path) -> None:
@@ -225,17 +224,22 @@ def _create_privately(file: Path) -> None:
         os.close(os.open(file, os.O_CREAT | os.O_WRONLY, 0o600))
 
 
+def _code_of(error: Exception) -> int:
+    """SQLite's primary result code, or 0."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _advice(error: Exception) -> str:
-    text = str(error).lower()
-    if "full" in text or "no space" in text or "disk i/o" in text:
+    code = _code_of(error)
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR) or getattr(error, "errno", 0) == ENOSPC:
         return (
             f"cannot grow ({error}). Nothing was lost: free some space, or run `testdriver prune`."
         )
-    if "malformed" in text or "not a database" in text:
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return (
             f"is damaged ({error}), and was left as it is. Move it away to begin a new history, "
             "and import an export if you have one. Baselines are not lost with it."
         )
-    if "locked" in text:
+    if code in _LOCKED:
         return "is locked by another process. Try again when that has finished."
     return f"cannot be written ({error}). Check the permissions of the file and its folder."

@@ -75,18 +75,19 @@ def _size(store: Store) -> int:
 
 
 def _reduce(store: Store, run: str) -> int:
-    deleted = store.execute(
-        "DELETE FROM evidence WHERE run = ? RETURNING length(body)", run
-    ).fetchall()
-    deleted += store.execute(
-        "DELETE FROM app_output WHERE run = ? RETURNING length(text)", run
-    ).fetchall()
-    for (name,) in store.execute(
-        "DELETE FROM run_blobs WHERE run = ? RETURNING digest", run
-    ).fetchall():
-        deleted += store.execute(
-            "DELETE FROM blobs WHERE digest = ?1 AND NOT EXISTS "
-            "(SELECT 1 FROM run_blobs WHERE digest = ?1) RETURNING length(body)",
-            name,
-        ).fetchall()
-    return sum(size for (size,) in deleted)
+    blobs = store.rows("SELECT digest FROM run_blobs WHERE run = ?", run)
+    store.execute("DELETE FROM run_blobs WHERE run = ?", run)
+    unused = "digest = ?1 AND NOT EXISTS (SELECT 1 FROM run_blobs WHERE digest = ?1)"
+    return (
+        _delete(store, "evidence", "body", "run = ?", run)
+        + _delete(store, "app_output", "text", "run = ?", run)
+        + sum(_delete(store, "blobs", "body", unused, blob["digest"]) for blob in blobs)
+    )
+
+
+def _delete(store: Store, table: str, column: str, where: str, key: str) -> int:
+    """Returns the size of what went. `RETURNING` would need SQLite 3.35."""
+    size = store.execute(f"SELECT total(length({column})) FROM {table} WHERE {where}", key)
+    freed = int(size.fetchone()[0])
+    store.execute(f"DELETE FROM {table} WHERE {where}", key)
+    return freed

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,7 @@ async def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None
             app.tell(f"Saved as {place}")
             click.launch(str(file))
         else:  # drawn in blocks, no word of it could be read
-            note = looks.text(f"This terminal draws no images. It is saved as {place}", "dim")
+            note = looks.text(f"No image can be drawn here. It is saved as {place}", "dim")
             stage = pictured[-1][0]
             await app.push_screen(Reader(stage.title, [note, looks.text(""), *page_lines(stage)]))
 
@@ -78,6 +79,8 @@ def show_trace(app: "TestdriverApp", traces: Sequence[Path]) -> None:
 
 def _draws_sharply(app: "TestdriverApp") -> bool:
     """The import asks the terminal what it can draw, and needs it to itself for a moment."""
+    if not find_spec("textual_image"):  # the `images` extra
+        return False
     if "textual_image.widget" not in sys.modules:
         with suppress(SuspendNotSupported), app.suspend(), suppress(Exception):
             import_module("textual_image.widget")

@@ -62,6 +62,8 @@ def scenario_files_of(folder: Path, root: Path) -> list[Path]:
     def holds_scenarios(file: Path, text: bytes) -> bool:
         if file in ours or neighbourly.search(text):
             return True
+        if (ours or set_apart) and b"\0" in text:  # no Python can read it, and loading says why
+            return True
         if b"Scenario(" in text and b"testdriver" in text:
             return True
         if (set_apart or b"cenario" in text) and any(
@@ -79,7 +81,7 @@ def scenario_files_of(folder: Path, root: Path) -> list[Path]:
 
 def _bytes_of(file: Path) -> bytes:
     try:
-        return file.read_bytes().replace(b"\0", b"")  # UTF-16 reads as ASCII without its zeros
+        return file.read_bytes()
     except OSError:
         return b"import testdriver"  # so that loading it says why it cannot be read
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Run
+from testdriver.intent.world import Mutant
 from testdriver.review.baselines import Standard
 from testdriver.review.expectation import expected_of, paths_of
 from testdriver.run.collect.loading import Found
@@ -89,16 +89,10 @@ def build_matrix(
                     f"scenario uses.{did_you_mean(mutant.caught_by, claims)}"
                 )
             progress(f"{found.id} with {mutant.name}")
-            options = Options(
-                screenshots=False,
-                standard=standard,
-                after_reset=partial(mutant.apply, world),
-                reproduces=False,
-            )
             row = rows.setdefault(
                 (type(world).__name__, mutant.name), Row(mutant.name, mutant.caught_by)
             )
-            _note(row, runner.run(found, options).run)
+            _note(row, _run_with(mutant, runner, found, standard))
         if world.mutants:
             world.reset()  # leave no mutant behind
     if not rows:
@@ -130,12 +124,25 @@ def _clean_standard(runner: Runner, found: Found) -> Standard:
     return Standard(expected_of(run, found.name, found.file.name), paths_of(run))
 
 
+def _run_with(mutant: Mutant, runner: Runner, found: Found, standard: Standard | None) -> Run:
+    is_applied = False
+
+    def apply() -> None:
+        nonlocal is_applied
+        is_applied = False
+        mutant.apply(found.scenario.world)
+        is_applied = True
+
+    options = Options(screenshots=False, standard=standard, after_reset=apply, reproduces=False)
+    run = runner.run(found, options).run
+    if not is_applied:
+        faults = "; ".join(run.evidence.stages[0].faults)
+        raise TestdriverError(f"{mutant.name} could not be applied: {faults}.")
+    return run
+
+
 def _note(row: Row, run: Run) -> None:
-    for stage in run.evidence.stages:
-        for fault in stage.faults:
-            if fault.startswith("the mutant"):
-                raise TestdriverError(f"{row.mutant} could not be applied: {fault}.")
     failed = [v for v in run.evidence.verdicts if v.verdict == "FAIL" and not v.fault]
-    row.claims |= {verdict.name.partition("(")[0] for verdict in failed}
+    row.claims |= {verdict.function for verdict in failed}
     signals = [signal for signal in run.judgement.signals if not signal.means.accepted]
     row.otherwise |= {signal.kind for signal in signals} - {"verdict", "fault"}

@@ -9,6 +9,7 @@ import gc
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from testdriver.ending import end_on_signals, end_when, status_if_ended
 from testdriver.errors import TestdriverError
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
+from testdriver.pipes import take_pipes
 from testdriver.project import Project
 from testdriver.realize import lexicon
 from testdriver.run.collect.collecting import collect, listed
@@ -46,11 +48,10 @@ from testdriver.store.database import Store
 def main() -> None:
     gc.set_threshold(50_000)
     end_on_signals()
-    events = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    os.dup2(2, 1)  # whatever the user's code prints must stay out of the events
+    orders, events = take_pipes()
 
     def emit(event: Event) -> None:
-        events.write(event.model_dump_json() + "\n")
+        events.write(event.model_dump_json().encode() + b"\n")
         events.flush()
 
     try:
@@ -64,8 +65,8 @@ def main() -> None:
             with suppress(TestdriverError):  # the run that needs a browser will say so
                 equipment.chromium.warm_up(int(sys.argv[2]))
             _warm_up()
-            if line := sys.stdin.readline():
-                end_when(_until_input_closes)
+            if line := orders.readline():
+                end_when(partial(os.read, os.dup(orders.fileno()), 1))  # until the pipe closes
                 _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
                 emit(Replied())
     except TestdriverError as error:
@@ -80,11 +81,6 @@ def _warm_up() -> None:
     Run.model_rebuild()
     httpx.Client(verify=shared_tls()).close()
     lexicon.means("acts", "")
-
-
-def _until_input_closes() -> None:
-    while os.read(0, 1024):
-        pass
 
 
 def _do(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
