@@ -3,8 +3,10 @@
 import pytest
 
 from testdriver.evidence import redaction
+from testdriver.evidence.concealing import concealed
 from testdriver.evidence.credentials import credentials_in
 from testdriver.evidence.redaction import conceal, keep_secret, name_secrets, revealer, scrub
+from testdriver.evidence.run import Classification, Signal
 
 KEY = "-----BEGIN KEY-----\nMADEUPkeyMATERIAL0001\nMADEUPkeyMATERIAL0002\n-----END KEY-----\n"
 LONG = "tok_" + "a1B2c3D4" * 8
@@ -91,3 +93,10 @@ def test_a_table_of_many_credentials_is_hidden_whole():
     tokens = [f"token{number:04}abcdef" for number in range(600)]
     redaction.keep_credentials(tokens)
     assert "abcdef" not in str(conceal([tokens, repr(tokens)]))
+
+
+def test_no_text_of_a_signal_keeps_a_secret():
+    keep_secret("hunter2-7431")
+    texts = {n: "is hunter2-7431" for n, f in Signal.model_fields.items() if f.annotation is str}
+    signal = Signal(kind="fault", means=Classification.AMBIGUOUS, **texts)
+    assert "hunter2" not in concealed(signal).model_dump_json()

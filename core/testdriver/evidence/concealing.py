@@ -47,7 +47,7 @@ _THEIRS: dict[type[Record], str] = {
     Conduct: "errors",
     Intent: "texts",
     Judgement: "reason signals",
-    Signal: "text missing unexpected",
+    Signal: "text missing unexpected claim gist",
     Stage: "title surface arguments samples footprint faults just_stamped showing expects console",
     Snapshot: "record enforcement identities shown looks checks",
     Change: "path before after",
