@@ -116,3 +116,16 @@ def test_a_baseline_of_format_1_is_judged_as_before_and_then_gains_its_pages(pro
     answering("<p>2 notes")
     assert project.classify("--frozen") == "AMBIGUOUS"
     assert '"2 notes"' in project.pytest("crystallized").out
+
+
+def test_a_step_is_photographed_when_it_is_new_or_differs(notes, pages):
+    pages["/"] = FORM
+    notes.edit(FILE, CALL, "")
+
+    def pictures():
+        run = notes.run()["run"]
+        return len(notes.sql(f"SELECT * FROM run_blobs WHERE run = '{run}'"))
+
+    assert [pictures(), pictures()] == [1, 0]
+    pages["/"] = FORM.replace("<form", "<script>throw Error('oh')</script><form")
+    assert pictures() == 1

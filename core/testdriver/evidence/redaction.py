@@ -11,8 +11,6 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from rapidfuzz.distance import Prefix
-
 from testdriver.evidence.secret_forms import as_number, forms_of
 
 HIDDEN = "<secret>"
@@ -166,6 +164,8 @@ class _Finder:
         while found := self._pattern.search(text, position):
             part = found[0]
             if part in self._long and part not in self.forms:
+                from rapidfuzz.distance import Prefix  # a verifier starts without it
+
                 whole = self._long[part]
                 part = whole[: Prefix.similarity(whole, text[found.start() :])]
             pieces += [text[position : found.start()], part if HIDDEN in part else by(part)]

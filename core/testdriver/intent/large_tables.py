@@ -13,7 +13,6 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from testdriver.evidence.blobs import MARK, shelf
-from testdriver.evidence.record import canonical
 
 AT_RESET = "$at reset"
 ROWS = "$rows"  # for claims alone: it is never compared
@@ -141,6 +140,8 @@ class KeylessRows(Sequence[Any]):
         return self._all[index]
 
     def __iter__(self) -> Iterator[Any]:
+        from testdriver.evidence.record import canonical  # a verifier starts without pydantic
+
         gone = Counter(map(canonical, self._deleted))
         for _, row in _rows_at_reset(self._blob):
             if gone and gone[text := canonical(row)]:

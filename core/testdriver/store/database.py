@@ -5,17 +5,15 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from errno import ENOSPC
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from testdriver.errors import TestdriverError
 from testdriver.files import drafting, explaining_writes, real
-from testdriver.store.migrations import migrations
+from testdriver.store.migrations import STEPS, applied, migrate
 
 _BUSY_SECONDS = 60
 _LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
@@ -32,12 +30,11 @@ class Store:
         self._drafts: list[Path] = []
         with self._explaining():
             _create_privately(self.file)
-            connection = sqlite3.connect(self.file, timeout=_BUSY_SECONDS, isolation_level=None)
-            self._db = Database(connection, execute_plugins=False)
+            self._db = sqlite3.connect(self.file, timeout=_BUSY_SECONDS, isolation_level=None)
             try:
                 self._prepare()
             except BaseException:
-                connection.close()
+                self._db.close()
                 raise
 
     def __enter__(self) -> "Store":
@@ -52,7 +49,7 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """All or nothing. It takes the write lock at once, so reading and then writing is safe."""
-        if self._db.conn.in_transaction:
+        if self._db.in_transaction:
             with self._explaining():
                 yield
             return
@@ -78,7 +75,7 @@ class Store:
         The text goes into a draft now, while a full disk can still undo everything. The draft takes
         the file's place after the commit, or, after a crash, when the store is next opened.
         """
-        assert self._db.conn.in_transaction
+        assert self._db.in_transaction
         target = real(file)
         # A removal is drafted too: it shows that the folder can be written, and goes with the file.
         draft = _draft_of(target)
@@ -101,7 +98,7 @@ class Store:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        connection = self._db.conn
+        connection = self._db
         try:
             with self._explaining():
                 connection.execute("BEGIN IMMEDIATE")
@@ -144,11 +141,13 @@ class Store:
 
     def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         with self._explaining():
-            return list(self._db.query(sql, values))
+            cursor = self._db.execute(sql, values)
+            names = [column[0] for column in cursor.description]
+            return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def execute(self, sql: str, *values: Any) -> sqlite3.Cursor:
         with self._explaining():
-            return self._db.conn.execute(sql, values)
+            return self._db.execute(sql, values)
 
     def insert(self, table: str, row: Mapping[str, Any], *, if_new: bool = False) -> int:
         columns, marks = ", ".join(row), ", ".join("?" * len(row))
@@ -169,26 +168,27 @@ class Store:
         db = self._db
         self._refuse_a_newer_store()
         deadline = time.monotonic() + _BUSY_SECONDS
-        while db.journal_mode != "wal":
+        while True:
             try:
-                db.enable_wal()
+                db.execute("PRAGMA journal_mode = WAL")
                 break
             except sqlite3.OperationalError as error:  # this one does not wait for a lock itself
                 if _code_of(error) not in _LOCKED or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
         db.execute("PRAGMA foreign_keys = ON")
+        db.execute("PRAGMA recursive_triggers = ON")  # or REPLACE would pass the append-only ones
         db.execute("PRAGMA synchronous = FULL")  # an acknowledged ruling survives a power cut
         db.execute("PRAGMA fullfsync = ON")  # on macOS too, whose fsync stops at the drive's cache
-        if migrations.pending(db):
+        if STEPS.keys() - applied(db):
             with self._transaction():
                 self._refuse_a_newer_store()
-                migrations.apply(db)
+                migrate(db)
         if self.rows("SELECT 1 FROM unfinished_files"):
             self._finish_soon()
 
     def _refuse_a_newer_store(self) -> None:
-        if {step.name for step in migrations.applied(self._db)} - _known():
+        if applied(self._db) - STEPS.keys():
             raise TestdriverError(
                 f"{self.file} was written by a newer testdriver, and is untouched. "
                 "Upgrade to open it."
@@ -210,11 +210,6 @@ def _draft_of(file: Path) -> Path:
 
 def _digest_of(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest() if file.exists() else ""
-
-
-def _known() -> set[str]:
-    with closing(Database(memory=True, execute_plugins=False)) as empty:
-        return {step.name for step in migrations.pending(empty)}
 
 
 def _create_privately(file: Path) -> None:

@@ -1,11 +1,13 @@
 """The schema, as named steps. A released step is never edited: add another."""
 
-from sqlite_utils import Database, Migrations
+import sqlite3
+from typing import TYPE_CHECKING
 
-migrations = Migrations("testdriver")
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
-def _append_only(db: Database, *tables: str, deletable: bool = False) -> None:
+def _append_only(db: "Database", *tables: str, deletable: bool = False) -> None:
     for table in tables:
         for verb in ("UPDATE",) if deletable else ("UPDATE", "DELETE"):
             db.execute(
@@ -14,13 +16,12 @@ def _append_only(db: Database, *tables: str, deletable: bool = False) -> None:
             )
 
 
-def _create(db: Database, *statements: str) -> None:
+def _create(db: "Database", *statements: str) -> None:
     for statement in statements:  # one at a time: a script would commit the open transaction
         db.execute(statement)
 
 
-@migrations(name="0001_runs")
-def runs(db: Database) -> None:
+def _runs(db: "Database") -> None:
     _create(
         db,
         """CREATE TABLE starts (
@@ -51,8 +52,7 @@ def runs(db: Database) -> None:
     _append_only(db, "evidence", "blobs", deletable=True)  # by `prune` alone
 
 
-@migrations(name="0002_review")
-def review(db: Database) -> None:
+def _review(db: "Database") -> None:
     _create(
         db,
         """CREATE TABLE escalations (
@@ -72,8 +72,7 @@ def review(db: Database) -> None:
     _append_only(db, "rulings")
 
 
-@migrations(name="0003_candidates")
-def candidates(db: Database) -> None:
+def _candidates(db: "Database") -> None:
     _create(
         db,
         """CREATE TABLE candidates (
@@ -86,8 +85,7 @@ def candidates(db: Database) -> None:
     )
 
 
-@migrations(name="0004_undo")
-def undo(db: Database) -> None:
+def _undo(db: "Database") -> None:
     _create(
         db,
         "CREATE INDEX run_blobs_by_run ON run_blobs (run)",
@@ -119,3 +117,27 @@ def undo(db: Database) -> None:
             output TEXT NOT NULL, at TEXT NOT NULL)""",
     )
     _append_only(db, "ruled_files", "retractions")
+
+
+STEPS = {
+    "0001_runs": _runs,
+    "0002_review": _review,
+    "0003_candidates": _candidates,
+    "0004_undo": _undo,
+}
+
+
+def applied(connection: sqlite3.Connection) -> set[str]:
+    """From the table in which sqlite-utils notes them."""
+    if not connection.execute("PRAGMA table_info(_sqlite_migrations)").fetchall():
+        return set()
+    return {name for (name,) in connection.execute("SELECT name FROM _sqlite_migrations")}
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    from sqlite_utils import Database, Migrations  # slow to import, and seldom needed
+
+    migrations = Migrations("testdriver")
+    for name, step in STEPS.items():
+        migrations(name=name)(step)
+    migrations.apply(Database(connection, execute_plugins=False))

@@ -45,7 +45,7 @@ async def show_screenshot(app: "TestdriverApp", stages: Sequence[Stage]) -> None
     pictured = [(s, s.surface.screenshot) for s in stages if s.surface and s.surface.screenshot]
     picture = app.desk.history.blob(pictured[-1][1]) if pictured else None
     if picture is None:
-        app.tell("There is no screenshot here: only finished runs' browser steps have one.")
+        app.tell("There is no screenshot here: only finished runs' browser steps can have one.")
     elif _draws_sharply(app):
         await app.push_screen(Picture(picture))
     else:

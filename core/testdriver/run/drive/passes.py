@@ -26,7 +26,8 @@ class Options:
     frozen: bool = False
     adapt: bool = True
     capture: bool = False
-    screenshots: bool = True
+    screenshots: bool = True  # of the steps that differ from the baseline
+    every_screenshot: bool = False  # where a person is watching
     after_reset: Callable[[], object] | None = None  # how a mutant gets in
     standard: Standard | None = None  # in place of the baseline files
     shown_step: int | None = None  # a person shows this one
@@ -76,7 +77,13 @@ class Pass:
         project, chromium = self.equipment.project, self.equipment.chromium
         given = self.found.scenario, project, chromium, fleet, self.emit, self.intent
         pictures = self.blobs if self.options.screenshots else None
-        return Trial(*given, self.expected, thorough=thorough, pictures=pictures)
+        return Trial(
+            *given,
+            self.expected,
+            thorough=thorough,
+            pictures=pictures,
+            every_picture=self.options.every_screenshot,
+        )
 
     def _drive(
         self,

@@ -14,6 +14,7 @@ from typing import Any, Literal
 from playwright.sync_api import Error
 
 from testdriver.errors import describe
+from testdriver.evidence import concealing
 from testdriver.evidence.blobs import name_of
 from testdriver.evidence.calls import Call
 from testdriver.evidence.concealing import concealed
@@ -26,6 +27,7 @@ from testdriver.intent.actor import revealed
 from testdriver.intent.claims import Claim
 from testdriver.intent.fingerprint import step_key
 from testdriver.intent.scenario import Scenario
+from testdriver.judge.display.comparison import is_the_same
 from testdriver.judge.fleet import Fleet
 from testdriver.judge.verdicts import Question
 from testdriver.observe.comparable import Reading
@@ -60,6 +62,7 @@ class Trial:
         *,
         thorough: bool = False,
         pictures: dict[str, bytes] | None = None,
+        every_picture: bool = False,
     ) -> None:
         """Without a fleet it is a rehearsal, which is never judged.
 
@@ -80,6 +83,7 @@ class Trial:
         self._expected = expected
         self._thorough = thorough
         self._pictures = pictures
+        self._every_picture = every_picture
         self._since = time.time()
         self._identities: Any = None
         self.sign_ins: dict[str, Surface] = {}
@@ -276,9 +280,25 @@ class Trial:
         surface = self._stage.surface
         if self._pictures is None or not (surface and self._stage.showing):
             return
+        if not self._every_picture and self._is_as_kept(self._stage):
+            return
         if picture := self.pages.viewer.picture(self._stage.actor):
             self._pictures[name_of(picture)] = picture
             self._note(surface=surface.model_copy(update={"screenshot": name_of(picture)}))
+
+    def _is_as_kept(self, stage: Stage) -> bool:
+        """So far as is known yet, nobody will ask what this step looked like."""
+        expected, surface = self._expected, stage.surface
+        if not (expected and surface and expected.intent.fingerprint == self._intent.fingerprint):
+            return False
+        kept = concealing.revealed(expected.stages[stage.number - 1])
+        return (
+            stage.went_as_meant
+            and surface.rung in ("call", "replay")
+            and not (surface.errors or stage.faults or any(stage.samples[-1].checks.values()))
+            and stage.footprint == kept.footprint
+            and (not stage.showing or bool(kept.shown and is_the_same(kept.shown, stage.showing)))
+        )
 
     def _look(self) -> Observation:
         with self.cast.clients() as clients:

@@ -119,7 +119,7 @@ def _run(job: Job, desk: Desk, equipment: Equipment, emit: Emit) -> None:
     emit(Planned(scenarios=tuple(found.id for found in chosen)))
     for found in chosen if job.changed else ():
         _preview(found, desk, equipment, emit)
-    run_all(Runner(equipment), desk.store, chosen, Options(), emit)
+    run_all(Runner(equipment), desk.store, chosen, Options(every_screenshot=True), emit)
 
 
 def _due(job: Job, entries: dict[str, Listed]) -> set[str]:
