@@ -15,13 +15,8 @@ import psutil
 
 from research.harness import Bench, bench
 from research.small_project import FILE, SCENARIO, small_project
+from research.speed import OURS, crowded_project, seconds
 from research.terminal import Terminal
-from testdriver.evidence.surface import Path
-from testdriver.realize.brief import Brief
-from testdriver.realize.realizer import Realizer
-from testdriver.realize.session import Session
-from testdriver.realize.site import Site
-from testdriver.realize.walk import Budget
 from testdriver.run.events import Event, StageFinished
 from testdriver.run.runner import Options, Runner
 
@@ -110,34 +105,17 @@ def big_record(root: pathlib.Path) -> Iterator[str]:
         for baseline in root.glob("__baselines__/*"):
             baseline.unlink()
         command("run", ROWS=str(rows))
-        seconds, peak = command("run", ROWS=str(rows))
-        yield f"A record of {rows:,} rows: {seconds:.1f} s, {peak:.0f} MB."
+        took, peak = command("run", ROWS=str(rows))
+        yield f"A record of {rows:,} rows: {took:.1f} s, {peak:.0f} MB."
 
 
-def big_page(at: Bench) -> Iterator[str]:
-    site, brief = (
-        Site(os.environ["LAB_URL"], (), lambda _: False),
-        Brief("Revoke {who}", {"who": "user420"}),
-    )
-
-    def seconds(html: str, path: Path | None) -> tuple[float, Path]:
-        with closing(Session(at.equipment.chromium, site, {})) as session:
-            session.tab.page.route(
-                site.url("/"), lambda route: route.fulfill(body=html, content_type="text/html")
-            )
-            surface = Realizer(session, Budget(300)).follow(brief, path)
-        if surface.outcome != "done":
-            raise SystemExit(surface.problem)
-        return surface.cost.seconds, surface.path
-
+def big_page() -> Iterator[str]:
     for controls in 500, 5000:
-        rows = "".join(f"<tr><td>user{n}<td><button>Revoke</button>" for n in range(controls))
-        html = f"<table onclick=\"fetch('/revoke', {{method: 'POST'}})\">{rows}</table>"
-        found, paths = zip(*(seconds(html, None) for _ in range(3)), strict=True)
-        replayed = [seconds(html, path)[0] for path in paths]
+        with crowded_project(controls):
+            first, later = (seconds(OURS, "run") for _ in range(2))
         yield (
-            f"An action among {controls:,} controls: {median(found):.2f} s to discover, "
-            f"{median(replayed):.2f} s to replay."
+            f"Three actions among {controls:,} controls: {first:.1f} s to discover and reproduce, "
+            f"{later:.1f} s to replay."
         )
 
 
@@ -189,9 +167,9 @@ def main() -> None:
             if part == "store":
                 print(*big_store(root), sep="\n", flush=True)
             elif part == "sizes":
-                print(*big_record(root), sep="\n", flush=True)
+                print(*big_record(root), *big_page(), sep="\n", flush=True)
                 with bench(verifier_seconds=2) as at:
-                    print(*big_page(at), *bad_verifiers(at), sep="\n", flush=True)
+                    print(*bad_verifiers(at), sep="\n", flush=True)
             else:
                 command("run")
                 print(*many_reruns(root, options.reruns), sep="\n", flush=True)

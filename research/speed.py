@@ -11,25 +11,27 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from statistics import median
 
 from research.harness import ROOT, table
 from research.small_project import running_lab
+from testdriver import free_port, serve
 from testdriver.project import Project
 from testdriver.realize.browser import Chromium
-from testdriver.run.events import Event, Provisional, RunFinished
+from testdriver.run.events import Event, Problem, RunFinished
 from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store
 from testdriver_tui.app.loop import Loop
 
-OURS = (str(Path(sys.executable).with_name("testdriver")),)
+SOURCES = ROOT / "research/speed_project"
+OURS = str(Path(sys.executable).with_name("testdriver"))
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider")
 PEER = (*PYTEST, "-p", "no:testdriver", "by_hand.py")
 JOURNEY = "scenarios/journey.py"
-Timer = Callable[[], float]
+Pair = tuple[float, float]  # our seconds, and the peer's
 
 
 def seconds(*command: str, **env: str) -> float:
@@ -42,119 +44,117 @@ def seconds(*command: str, **env: str) -> float:
     return time.perf_counter() - began
 
 
-def compare(work: str, ours: Timer, peer: Timer, rounds: int) -> list[object]:
-    return _row(work, [(ours(), peer()) for _ in range(rounds)])
-
-
-def _row(work: str, pairs: list[tuple[float, float]]) -> list[object]:
+def row(work: str, bar: float, pairs: list[Pair]) -> list[object]:
     ratios = [ours / peer for ours, peer in pairs]
     times = (f"{median(side):.2f} s" for side in zip(*pairs, strict=True))
     spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
-    return [work, f"{median(ratios):.2f}", spread, *times, len(pairs)]
+    print(f"{work}: {median(ratios):.2f}", file=sys.stderr)
+    return [work, f"{median(ratios):.2f}", bar, spread, *times, len(pairs)]
 
 
-async def while_watching(rounds: int) -> list[list[object]]:
+def beside_the_peer(command: Sequence[str], rounds: int, peer: Sequence[str] = PEER) -> list[Pair]:
+    return [(seconds(*command), seconds(*peer)) for _ in range(rounds)]
+
+
+async def saves(rounds: int) -> list[Pair]:
     events: asyncio.Queue[Event | None] = asyncio.Queue()
-    project = Project.find()
+    project, file = Project.find(), Path(JOURNEY)
 
-    async def after_saving(file: str, old: str, new: str, kind: type) -> float:
-        await asyncio.sleep(3)  # a person's pause, in which the spare worker gets ready
-        while not events.empty():
-            events.get_nowait()
-        text, began = Path(file).read_text(), time.perf_counter()
-        Path(file).write_text(text.replace(old, new, 1))
-        while not isinstance(await events.get(), kind):
+    async def after_saving() -> float:
+        began = time.perf_counter()
+        file.write_text(f"{file.read_text()}\n")
+        while not isinstance(event := await events.get(), RunFinished | Problem):
             pass
         took = time.perf_counter() - began
+        if isinstance(event, Problem) or not event.run.accepted:
+            raise SystemExit(f"The run after a save was not accepted: {str(event)[:3000]}")
         while loop.doing:
             await events.get()
+        await asyncio.sleep(3)  # a person's pause, in which the spare worker gets ready
         return took
-
-    async def beside_the_peer(*edit: str, kind: type) -> list[tuple[float, float]]:
-        pairs = []
-        for _ in range(rounds):
-            ours = await after_saving(edit[0], edit[1], edit[2], kind)
-            await asyncio.sleep(3)
-            pairs.append((ours, await asyncio.to_thread(seconds, *PEER)))
-        return pairs
 
     with Store(project.private_folder) as store:
         loop = Loop(Desk(project, store), [JOURNEY], events.put_nowait)
         watching = asyncio.create_task(loop.watch())
-        await after_saving(JOURNEY, "\n", "\n\n", RunFinished)
-        saves = await beside_the_peer(JOURNEY, "\n", "\n\n", kind=RunFinished)
-        claim = ("scenarios/sharing_claims.py", "== 200", "== 200 == 200")
-        claims = await beside_the_peer(*claim, kind=Provisional)
-        loop.close()
-        await watching
+        try:
+            await asyncio.sleep(1)
+            await after_saving()
+            return [
+                (await after_saving(), await asyncio.to_thread(seconds, *PEER))
+                for _ in range(rounds)
+            ]
+        finally:
+            loop.close()
+            await watching
+
+
+def suite(scenarios: int, rounds: int) -> list[Pair]:
+    """Each worker starts a lab of its own."""
+    for baseline in list(Path("scenarios/__baselines__").glob("journey-0.*")):
+        for name in (f"journey-{number}" for number in range(1, scenarios)):
+            text = baseline.read_text().replace("journey-0", name)
+            baseline.with_name(baseline.name.replace("journey-0", name)).write_text(text)
+    many = {"JOURNEYS": str(scenarios)}
     return [
-        _row("a save to the final class", saves),
-        _row("a claim's save to a provisional verdict", claims),
+        (seconds(OURS, "run", "-j2", JOURNEY, **many), seconds(*PEER, "-n2", **many))
+        for _ in range(rounds)
     ]
 
 
 @contextmanager
-def speed_project() -> Iterator[None]:
-    with tempfile.TemporaryDirectory(prefix="testdriver-speed-") as scratch:
-        os.chdir(scratch)
-        shutil.copytree(ROOT / "scenarios", "scenarios", ignore=shutil.ignore_patterns("__*"))
-        shutil.copy(ROOT / "research/speed_project/journey.py", "scenarios")
-        shutil.copy(ROOT / "research/speed_project/by_hand.py", ".")
-        Path("pyproject.toml").touch()
-        chromium = Chromium(os.environ.get("TESTDRIVER_BROWSER", ""))
-        chromium.get()
-        if Path(chromium.origin).exists():  # so that the peer uses the same one
-            os.environ["TESTDRIVER_BROWSER"] = chromium.origin
-        chromium.close()
+def crowded_project(controls: int) -> Iterator[None]:
+    url = os.environ["CROWDED_URL"] = f"http://127.0.0.1:{(port := free_port())}"
+    app = [sys.executable, SOURCES / "crowded_app.py", str(port), str(controls)]
+    with scratch_project("crowded.py", "crowded_by_hand.py"), serve(app, url=url):
+        Path("pyproject.toml").write_text("[tool.testdriver]\nstable_runs = 1000\n")
         yield
-        os.chdir(ROOT)
+
+
+@contextmanager
+def scratch_project(scenario: str, peer: str) -> Iterator[None]:
+    with tempfile.TemporaryDirectory(prefix="testdriver-speed-") as scratch, chdir(scratch):
+        Path("scenarios").mkdir()
+        shutil.copy(SOURCES / scenario, "scenarios")
+        shutil.copy(SOURCES / peer, ".")
+        Path("pyproject.toml").touch()
+        yield
+
+
+def use_one_browser() -> None:
+    chromium = Chromium(os.environ.get("TESTDRIVER_BROWSER", ""))
+    chromium.get()
+    if Path(chromium.origin).exists():
+        os.environ["TESTDRIVER_BROWSER"] = chromium.origin
+    chromium.close()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5, help="the suite gets a fifth as many")
     parser.add_argument("--scenarios", type=int, default=50)
     options = parser.parse_args()
-    rounds, many = options.rounds, {"JOURNEYS": str(options.scenarios)}
+    rounds, many = options.rounds, options.scenarios
+    use_one_browser()
 
-    def run() -> float:
-        return seconds(*OURS, "run", JOURNEY)
-
-    def peer() -> float:
-        return seconds(*PEER)
-
-    def frozen() -> float:
-        return seconds(*PYTEST, "crystallized")
-
-    with speed_project():
+    with scratch_project("journey.py", "by_hand.py"):
+        for file in (ROOT / "scenarios").glob("*.py"):
+            shutil.copy(file, "scenarios")
         with running_lab():
-            for _ in range(3):
-                run()
-            seconds(*OURS, "candidates")
-            seconds(*OURS, "approve", "1")
-            rows = [
-                compare("`testdriver run`, cold", run, peer, rounds),
-                compare("the crystallized test", frozen, peer, rounds),
-            ]
-            original = Path("scenarios/sharing_claims.py").read_text()
-            rows += asyncio.run(while_watching(rounds))
-            Path("scenarios/sharing_claims.py").write_text(original)
-        # From here each worker starts a lab of its own.
-        for baseline in Path("scenarios/__baselines__").glob("journey-0.*"):
-            for number in range(1, options.scenarios):
-                name = f"journey-{number}"
-                text = baseline.read_text().replace("journey-0", name)
-                baseline.with_name(baseline.name.replace("journey-0", name)).write_text(text)
-        rows.append(
-            compare(
-                f"{options.scenarios} scenarios, 2 workers",
-                lambda: seconds(*PYTEST, "-n2", JOURNEY, **many),
-                lambda: seconds(*PEER, "-n2", **many),
-                max(rounds // 3, 1),
-            )
-        )
-    print(table(["work", "ratio", "range", "ours", "peer", "rounds"], rows))
-    print(f"`testdriver --help`: {median(seconds(*OURS, '--help') for _ in range(15)):.2f} s")
+            for command in (*[("run", JOURNEY)] * 3, ["candidates"]):
+                seconds(OURS, *command)
+            cold = row("one scenario, cold", 0.95, beside_the_peer([OURS, "run", JOURNEY], rounds))
+            save = row("a save to the final class", 0.5, asyncio.run(saves(rounds)))
+            seconds(OURS, "approve", "1")
+            pairs = beside_the_peer([*PYTEST, "crystallized"], rounds)
+            frozen = row("a crystallized test", 1.0, pairs)
+        pairs = suite(many, max(rounds // 5, 1))
+        whole = row(f"{many} scenarios with `-j 2`, against pytest-xdist", 0.9, pairs)
+    with crowded_project(5000):
+        seconds(OURS, "run")
+        pairs = beside_the_peer([OURS, "run"], min(rounds, 3), [*PEER[:-1], "crowded_by_hand.py"])
+        page = row("a page of 5,000 controls, replayed", 1.5, pairs)
+    headings = ["work", "ratio", "bar", "range", "ours", "peer", "rounds"]
+    print(table(headings, [cold, whole, save, frozen, page]))
 
 
 if __name__ == "__main__":
