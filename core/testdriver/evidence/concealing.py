@@ -4,6 +4,8 @@ Rule 14: a run is judged on what the app really held, and only then passes throu
 """
 
 from collections.abc import Callable
+from functools import cache
+from operator import is_
 from typing import Any, TypeVar
 
 from testdriver.evidence import redaction
@@ -83,20 +85,31 @@ def revealed(record: R, seen: Any = None) -> R:
 
 
 def edited(record: R, change: Callable[[Any], Any]) -> R:
-    """`change` is given each text, and each JSON value whole."""
+    """`change` is given each text, and each JSON value whole. The rest is not copied."""
+    of_text = cache(lambda text: str(change(text)))  # a long page says the same things often
 
-    def inside(value: Any, *, keys_too: bool = False) -> Any:
-        if isinstance(value, Record):
-            return edited(value, change)
+    def within(part: R) -> R:
+        update = {}
+        for name in _fields_of(type(part)):
+            if old := getattr(part, name):
+                new = change(old) if name in _JSON else inside(old, name in _KEYS_TOO)
+                if new is not old:
+                    update[name] = new
+        return part.model_copy(update=update) if update else part
+
+    def inside(value: Any, keys_too: bool = False) -> Any:
+        if isinstance(value, str):
+            return value if (text := of_text(value)) == value else text
         if isinstance(value, tuple | list):
-            return type(value)(map(inside, value))
+            items = type(value)(map(inside, value))
+            return value if all(map(is_, items, value)) else items
         if isinstance(value, dict):
             return {change(k) if keys_too else k: inside(item) for k, item in value.items()}
-        return str(change(value)) if isinstance(value, str) else value
+        return within(value) if type(value) in _THEIRS else value
 
-    update = {
-        name: change(value) if name in _JSON else inside(value, keys_too=name in _KEYS_TOO)
-        for name in _THEIRS.get(type(record), "").split()
-        if (value := getattr(record, name))
-    }
-    return record.model_copy(update=update)
+    return within(record)
+
+
+@cache
+def _fields_of(kind: type[Record]) -> list[str]:
+    return _THEIRS.get(kind, "").split()

@@ -116,6 +116,8 @@ def revealer(seen: Any = None) -> Callable[[Any], Any]:
 
 def rewritten(value: Any, change: Callable[[Any], Any]) -> Any:
     """A JSON value with `change` applied to each key and each leaf."""
+    if isinstance(value, str):
+        return change(value)
     if isinstance(value, list | tuple):
         items = [rewritten(item, change) for item in value]
         return tuple(items) if isinstance(value, tuple) else items

@@ -11,6 +11,7 @@ from testdriver.evidence.record import Record
 Kind = Literal["text", "heading", "row", "notice", "field", "control", "footer"]
 Flaw = Literal["failure", "opposite", "garbled", "waiting", "unanswered"]
 VARIES = "<varies>"  # stands for what is masked, or differs from run to run
+_BUTTON = re.compile(r"\[(.*?)(?: ⊘)?\]")
 _WRITTEN = re.compile(rf"({'|'.join(get_args(Kind))})(\??): (.*)", re.DOTALL)
 
 
@@ -55,15 +56,16 @@ class Line(Record):
 
 
 def unbracketed(cell: str) -> str:
-    return re.sub(r"^\[(.*?)(?: ⊘)?\]$", r"\1", cell)
+    return found[1] if (found := _BUTTON.fullmatch(cell)) else cell
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"(?<!\S)(\\*[|=])(?!\S)", r"\\\1", text)
+    has_a_mark = "|" in text or "=" in text
+    return re.sub(r"(?<!\S)(\\*[|=])(?!\S)", r"\\\1", text) if has_a_mark else text
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"(?<!\S)\\(\\*[|=])(?!\S)", r"\1", text)
+    return re.sub(r"(?<!\S)\\(\\*[|=])(?!\S)", r"\1", text) if "\\" in text else text
 
 
 class Download(Record):

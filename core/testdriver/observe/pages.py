@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, timezone
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,7 @@ class Page:
         text = "\n".join(cell for line in self.lines for cell in line.cells)
         shown = sorted((v for v in values if len(v) >= _TELLING and v in text), key=len)
 
+        @cache
         def hide(label: str, cell: str) -> str:
             if any(
                 labels.below(each.casefold().rstrip(": ")).here for each in (label, cell) if each
@@ -105,6 +107,8 @@ class Page:
 def _with(line: Line, change: Callable[[str, str], str]) -> Line:
     cells = tuple(change(label.translate(_MARKS), cell) for label, cell in line.labelled)
     labels = tuple(label.translate(_MARKS) for label in line.labels)
+    if (cells, labels) == (line.cells, line.labels):
+        return line
     return line.model_copy(update={"cells": cells, "labels": labels})
 
 
