@@ -20,7 +20,7 @@ from research.harness import ROOT, table
 from research.small_project import running_lab
 from testdriver import free_port, serve
 from testdriver.project import Project
-from testdriver.realize.browser import Chromium
+from testdriver.realize.browser.chromium import Chromium
 from testdriver.run.events import Event, Problem, RunFinished
 from testdriver.run.tasks.desk import Desk
 from testdriver.store.database import Store

@@ -29,10 +29,10 @@ from testdriver.intent.claims import Claim
 from testdriver.intent.fingerprint import intent_of
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
-from testdriver.realize.overlap import side_by_side
-from testdriver.realize.session import Session
-from testdriver.realize.tab import STARE
-from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.browser.overlap import side_by_side
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.tab import STARE
+from testdriver.realize.browser.traffic import everything, nothing
 from testdriver.review.expectation import as_it_was_held
 from testdriver.review.explain import as_text, explain
 from testdriver.run.collect.loading import Found, enter_folder, load

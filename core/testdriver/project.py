@@ -29,6 +29,7 @@ class Settings(BaseModel):
     verifier_seconds: PositiveFloat = 10
     action_seconds: PositiveFloat = 45
     search_moves: NonNegativeInt = 80
+    search_seconds: PositiveFloat = 240
     stable_runs: PositiveInt = 3
     model: str = ""
     model_calls: PositiveInt = 12

@@ -20,7 +20,7 @@ from testdriver import free_port
 from testdriver.database.address import connect, url_of
 from testdriver.database.loan import borrowed
 from testdriver.processes import end_tree, is_listening
-from testdriver.realize.browser import installed_chromium
+from testdriver.realize.browser.chromium import installed_chromium
 from tests.kit.databases import postgresql
 from tests.kit.project import wait_for
 

@@ -123,7 +123,7 @@ def test_a_self_signed_certificate_on_this_machine_just_works(app, serve_tls):
 def test_doctor_fails_on_a_certificate_that_the_browser_refuses(app, serve_tls):
     app.env["APP_URL"] = serve_tls()
     give_world(app, 'browser_options = {"ignore_https_errors": False}')
-    as_if_remote = "from testdriver.realize import browser\nbrowser._ARGUMENTS.clear()\n"
+    as_if_remote = "from testdriver.realize.browser import chromium\nchromium._ARGUMENTS.clear()\n"
     app.write(FILE, app.read(FILE) + as_if_remote)
     assert "certificate is not trusted" in app("doctor", status=2).out
 

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from testdriver import Action, Actor
-from testdriver.realize.brief import Brief
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.walk import Budget
+from testdriver.realize.words.brief import Brief
 from testdriver.run.drive.borrowing import Borrower, SharedPaths
 from tests.kit.notes import CALL, FILE, FORM
 from tests.kit.realizing import REVOKE, SHARE, form, post, rows
@@ -61,8 +60,8 @@ class Team:
         step = (ann.attempts if attempt else ann.does)(action, **brief.arguments)
 
         def follow(session):
-            borrower = Borrower(self.shared, Realizer(session, Budget(20)), step, brief, "action")
-            return borrower.follow(own, None)
+            borrower = Borrower(self.shared, Realizer(session, 20), step, brief, "action")
+            return borrower.follow(own)
 
         surface = self.stage.act(page, follow)
         self.shared.lend([surface.path])

@@ -12,9 +12,9 @@ from testdriver.access import Access
 from testdriver.addresses import is_local, keep_off_proxies, origin_of
 from testdriver.evidence.redaction import scrub
 from testdriver.intent.world import check_world
-from testdriver.realize.cookies import cookies_in, jar_of
-from testdriver.realize.session import Session
-from testdriver.realize.site import Site
+from testdriver.realize.browser.cookies import cookies_in, jar_of
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.site import Site
 from tests.kit.servers import Pages
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import Error
 
 from testdriver import Action, Actor, Scenario, UseCase, World
-from testdriver.realize.session import Session
+from testdriver.realize.browser.session import Session
 from testdriver.run.trial.cast import Cast
 
 PHONE = {"width": 390, "height": 800}

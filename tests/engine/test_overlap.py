@@ -1,6 +1,6 @@
 """Private parts of Playwright are used only on the releases where they are known to work."""
 
-from testdriver.realize import overlap
+from testdriver.realize.browser import overlap
 from tests.kit.realizing import SHARE, SHARED, form
 
 

@@ -1,16 +1,15 @@
 """The realizer alone, on small pages of our own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
 from testdriver.crystallize.codegen import _Writer
 from testdriver.judge.display.comparison import compare
 from testdriver.judge.display.known import Known
-from testdriver.realize.brief import Brief
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.site import Site
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.session import Session
-from testdriver.realize.site import Site
-from testdriver.realize.walk import Budget
+from testdriver.realize.words.brief import Brief
 from testdriver.run.trial.frozen_step import Acting
 from testdriver.run.trial.viewing import Viewer
 
@@ -52,6 +51,7 @@ class Stage:
     chromium: object
     pages: object
     origins: tuple = ()
+    allows: bool = bool(__import__('os').environ.get('ALLOW'))  # a person lets each held plan go
 
     def act(self, html, how, headers=None):
         self.pages["/"] = html
@@ -63,20 +63,32 @@ class Stage:
         finally:
             session.close()
 
-    def do(self, html, brief, path=None, **options):
+    def do(self, html, brief, path=None, plan=None, **options):
         def follow(session):
-            return Realizer(session, Budget(20), **options).follow(brief, path)
+            return Realizer(session, 20, **options).follow(brief, path, plan)
 
-        return self.act(html, follow)
+        surface = self.act(html, follow)
+        print(surface.outcome, surface.problem, *map(str, surface.path.moves), sep="\n  ")
+        if surface.searched:
+            print(*surface.searched.tried, *surface.searched.leads, sep="\n    ")
+        if surface.held and self.allows and (not plan or plan.path != surface.held.path):
+            import os, traceback  #TMP
+            if not any(f.name == "find" for f in traceback.extract_stack()): open("/tmp/held.txt", "a").write(os.environ["PYTEST_CURRENT_TEST"][:-7] + " ## " + surface.held.why + "\n")  #TMP
+            return self.do(html, brief, path, surface.held, **options)
+        return surface
+
+    def find(self, html, brief):
+        """The way, by a person's leave where it needs that."""
+        surface = replace(self, allows=True).do(html, brief)
+        assert surface.outcome == "done", surface.problem
+        return surface
 
     def show(self, html, brief, demo):
-        return self.act(html, lambda session: Realizer(session, Budget()).record(brief, demo, "d"))
+        return self.act(html, lambda session: Realizer(session).record(brief, demo, "d"))
 
     def after_change(self, old, new, brief, **options):
         """Find the way on the old page, then follow it on the new one."""
-        first = self.do(old, brief)
-        assert first.outcome == "done", first.problem
-        return self.do(new, brief, first.path, **options)
+        return self.do(new, brief, self.find(old, brief).path, **options)
 
     def showing(self, html, brief, path=None, record=None, against=None):
         """The surface, what it showed, and how that differs from `against`."""
@@ -88,7 +100,7 @@ class Stage:
             world = SimpleNamespace(actors=[], world=SimpleNamespace(ignore=()))
             viewer = Viewer(world, {"ann": session}, 1)
             viewer.begin("ann")
-            surface = Realizer(session, Budget(20)).follow(brief, path)
+            surface = Realizer(session, 20).follow(brief, path)
             assert surface.outcome == "done", surface.problem
             seen = viewer.showing("ann", brief, (), against and differences)
             changes = [*session.take_errors(), *(differences(seen).changes if against else ())]
@@ -98,7 +110,7 @@ class Stage:
 
     def shows_a_fault(self, old, new, brief, record=PEOPLE):
         """Whether the action is done on the new page, and what that shows is not accepted."""
-        surface, seen, known = self.showing(old, brief)
+        surface, seen, known = self.showing(old, brief, self.find(old, brief).path)
         changes = self.showing(new, brief, surface.path, record, seen)[2]
         return bool(set(changes) - set(known))
 

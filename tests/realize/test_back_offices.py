@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, post, rows
 
 EDIT = "<a href=/edit/WHO>Edit</a>"
@@ -103,7 +103,7 @@ def switches(label, path="/toggle"):
 
 
 def test_a_rows_switch_may_be_renamed_but_not_reversed_or_rewired(stage):
-    path = stage.do(switches("Active"), DEACTIVATE).path
+    path = stage.find(switches("Active"), DEACTIVATE).path
     assert stage.do(switches("Running"), DEACTIVATE, path).outcome == "done"
     assert stage.writes == [["/toggle", {"who": "bob"}]]
     for page in switches("Suspended"), switches("Newsletter", "/news"):

@@ -6,8 +6,8 @@ from unittest.mock import DEFAULT, Mock
 import pytest
 from playwright.sync_api import Error
 
-from testdriver.realize import hands
-from testdriver.realize.brief import Brief
+from testdriver.realize.browser import hands
+from testdriver.realize.words.brief import Brief
 
 DUE = Brief("Create a task {title} due {due}", {"title": "Paint", "due": "2031-03-14"})
 PICKED = [["/task", {"title": "Paint", "due": "14.3.2031"}]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 
 FORM = """<form method=post action=/save><label>Title <input name=title></label>{}
 <button>Save</button></form>"""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import REVOKE, rows
 
 PHONE = Brief("Change the phone of {who} to {phone}", {"who": "Bob Stone", "phone": "555"})

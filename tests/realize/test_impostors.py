@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, post, rows
 
 CANCEL = Brief("Cancel {who}'s visit, giving {reason}", {"who": "bob", "reason": "Ill"})
@@ -24,7 +24,7 @@ def visits(cancel="Cancel", absent="No-show", *, cards=False):
 
 @pytest.mark.parametrize("labels", [("Cancel", "No-show"), ("Call off", "Did not attend")])
 def test_labels_that_changed_places_are_doubted_on_a_new_layout_too(stage, labels):
-    path = stage.do(visits(), CANCEL).path
+    path = stage.find(visits(), CANCEL).path
     assert stage.do(visits(*labels, cards=True), CANCEL, path).outcome == "done"
     assert stage.writes == CANCELLED
     assert stage.do(visits(*reversed(labels), cards=True), CANCEL, path).outcome != "done"
@@ -130,7 +130,7 @@ def test_a_name_that_became_a_button_is_no_way_around_a_covered_one(stage):
         <button>Save</button></form></dialog>"""
 
     brief = Brief("Change {who}'s phone to {phone}", {"who": "bob", "phone": "555"})
-    path, button = stage.do(page("WHO"), brief).path, "<button {}>WHO</button>"
+    path, button = stage.find(page("WHO"), brief).path, "<button {}>WHO</button>"
     assert stage.do(page(button), brief, path).rung == "replay"
     surface = stage.do(page(button, "<div style=position:absolute;inset:0></div>"), brief, path)
     assert "covered" in surface.problem

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, post, rows
 
 LEND = Brief("Lend the drill to {who}", {"who": "Bob"})
@@ -81,7 +81,7 @@ def test_a_field_that_shows_only_its_drawn_box_until_it_has_the_focus(stage):
     <div style='border:1px solid'>Person <input aria-label=Person></div>"""
     page = f"""{SCRIPT}<x-field id=who><template shadowrootmode=open>{box}</template></x-field>
     <button onclick="send('/lend', {{who: who.shadowRoot.querySelector('input').value}})">Lend"""
-    path = stage.do(page, LEND).path
+    path = stage.find(page, LEND).path
     assert stage.writes == LENT
     for unseen in (page.replace("id=who", "id=who style=opacity:0"), page.replace(":focus", " x")):
         assert stage.do(unseen, LEND, path).outcome == "unable"

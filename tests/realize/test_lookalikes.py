@@ -1,6 +1,6 @@
 """Things whose names are nearly the one that is meant, and values that only look like rows."""
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import REVOKED, SCRIPT, post, rows
 
 CLOSE = Brief("Close the ticket {title}", {"title": "Printer jam"}, "/t")
@@ -19,7 +19,7 @@ def closing_path(stage, pages):
             f"/t/{number}/close", "Close ticket", "x"
         )
     pages["/t"] = listing(*TICKETS)
-    return stage.do("", CLOSE).path
+    return stage.find("", CLOSE).path
 
 
 def test_a_longer_name_does_not_stand_in_for_a_thing_that_is_now_on_a_later_page(stage, pages):

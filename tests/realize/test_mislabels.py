@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, form, post, rows
 
 INVITE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "edit"})

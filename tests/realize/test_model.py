@@ -9,10 +9,9 @@ from werkzeug.wrappers import Response
 
 from research.harness import FIRST_RUN
 from research.lab import lab_bench
-from testdriver.realize.model import Model
+from testdriver.realize.errors import Stuck
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.tab import Stuck
-from testdriver.realize.walk import Budget
+from testdriver.realize.search.model import Model
 from tests.kit.mock_model import MockModel, picking
 from tests.kit.notes import CALL, FILE
 from tests.kit.realizing import REVOKE, REVOKED, SHARE, form, post, rows
@@ -41,7 +40,7 @@ def model(pages, monkeypatch):
 
 def guided(stage, page, brief=REVOKE, path=None, **limits):
     model = Model("ollama:mock", **{"calls": 6, "tokens": 9999, "seconds": 60, **limits})
-    return stage.act(page, lambda s: Realizer(s, Budget(model=model)).follow(brief, path))
+    return stage.act(page, lambda s: Realizer(s, model=model).follow(brief, path))
 
 
 def test_it_is_asked_only_where_the_other_rungs_cannot_act(stage, model):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import post
 
 HAND_IN = Brief("Close the task {task} in {project}", {"task": "Paint", "project": "Shed"})

@@ -3,7 +3,7 @@
 import pytest
 from werkzeug.utils import redirect
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import LEVEL, PERSON, REVOKE, SCRIPT, SHARE, SHARED, form, rows
 
 DELETE = Brief("Delete {who}", {"who": "bob"})

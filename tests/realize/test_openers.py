@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import LEVEL, PERSON, REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, rows
 
 UPLOAD = Brief("Add a bookmark {title}", {"title": "Maps"})
@@ -68,7 +68,7 @@ def test_a_notice_that_comes_back_on_each_page_is_dismissed_again(stage, pages, 
     <button onclick=n.close()>{way_out}</button></dialog><script>n.showModal()</script>"""
     link = "<a href=/sharing>Sharing</a>"
     pages["/sharing"] = form()
-    path = stage.do(link, SHARE).path
+    path = stage.find(link, SHARE).path
     pages["/sharing"] = "<a href=/new>Add people</a>" + notice
     pages["/new"] = form() + notice
     assert stage.do(SCRIPT + link + notice, SHARE, path).outcome == "done"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, SHARE, SHARED, form, post, rows
 
 PROMOTE = Brief("Change {who}'s role to {role}", {"who": "bob", "role": "Approver"})
@@ -56,7 +56,7 @@ def test_a_row_inside_a_shut_section_is_reached_by_opening_it(stage, people):
 
 
 def test_a_dropdown_that_shows_only_a_box(stage, people):
-    path = stage.do(directory(), PROMOTE).path
+    path = stage.find(directory(), PROMOTE).path
     people(
         role="""<input type=hidden name=role id=v value=Clerk><label for=c>Role</label>
         <div class=hit onclick=l.hidden=0><span><input id=c role=combobox readonly style=opacity:0></span>
@@ -89,7 +89,7 @@ def test_a_confirmation_that_mentions_the_person_casts_no_doubt(stage):
 
 @pytest.mark.parametrize("label", ["Freeze account", "Sperren", "Offboard"])
 def test_another_word_may_send_only_the_old_request(stage, label):
-    old = stage.do(asks("Suspend", "Suspend", "/suspend"), SUSPEND).path
+    old = stage.find(asks("Suspend", "Suspend", "/suspend"), SUSPEND).path
     surface = stage.do(asks(label, label, "/suspend"), SUSPEND, old)
     assert stage.writes == SUSPENDED
     assert surface.path.moves[-1].safeguard == "confirmation"
@@ -167,7 +167,7 @@ def test_icons_that_are_named_only_by_a_tooltip(stage, remembered):
         return f"""<button onmouseenter="t.innerText='{tip}'" onmouseleave="t.innerText=''"
         onclick="send('{path}', {{who: 'WHO'}})"><svg width=9 height=9><path d='{drawing}'/></svg></button>"""
 
-    old = stage.do(rows(post("/suspend", "Suspend")), SUSPEND).path if remembered else None
+    old = stage.find(rows(post("/suspend", "Suspend")), SUSPEND).path if remembered else None
     page = rows(icon("Delete", "/a", "M0 0") + icon("Suspend", "/b", "M1 1")) + "<p id=t></p>"
     found = stage.do(page, SUSPEND, old)
     assert stage.writes == [["/b", {"who": "bob"}]]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import LEVEL, PERSON, SCRIPT, SHARE, SHARED, form, post, rows
 
 SCALE = Brief("Scale the service {name} to {count} instances", {"name": "bob", "count": "5"})
@@ -34,7 +34,7 @@ def removal(pages):
 @pytest.mark.parametrize("headline", ["h3", "strong", "div"])
 def test_a_card_that_is_one_link_goes_by_its_headline(stage, pages, services, headline):
     brief, pages["/s"] = Brief(SCALE.goal, SCALE.arguments, "/s"), services
-    path = stage.do("", brief).path
+    path = stage.find("", brief).path
     pages["/s"] = "".join(
         f"<a href=/s/{name}><{headline}>{name}</{headline}><p>Drops mail in Oslo</p></a>"
         for name in NAMES
@@ -82,7 +82,7 @@ def test_a_rows_link_moves_to_the_page_of_its_row(stage, pages, removal):
 
 def test_a_page_that_confirms_gains_a_box_to_tick(stage, removal):
     listing = rows("<a href=/remove/WHO>Remove</a>", NAMES)
-    path = stage.do(listing, REMOVE).path
+    path = stage.find(listing, REMOVE).path
     removal("<label><input type=checkbox required> I understand</label>")
     assert stage.do(listing, REMOVE, path).outcome == "done"
     assert stage.writes == REMOVED
@@ -90,7 +90,7 @@ def test_a_page_that_confirms_gains_a_box_to_tick(stage, removal):
 
 def test_a_key_is_revoked_by_deleting_it_but_only_with_the_old_request(stage):
     brief = Brief("Revoke the key {key}", {"key": "bob"})
-    path = stage.do(rows(post("/api/keys", "Revoke")), brief).path
+    path = stage.find(rows(post("/api/keys", "Revoke")), brief).path
     assert stage.do(rows(post("/api/v2/keys", "Delete")), brief, path).outcome == "done"
     assert stage.writes == [["/api/v2/keys", {"who": "bob"}]]
     assert stage.do(rows(post("/api/projects", "Delete")), brief, path).outcome == "unable"
@@ -131,7 +131,7 @@ def test_a_hidden_namesake_on_the_way_is_not_the_remembered_control(stage, pages
 
 
 def test_a_hidden_button_is_not_gone_around_by_a_new_link(stage, pages, services):
-    path = stage.do(services, SCALE).path
+    path = stage.find(services, SCALE).path
     pages["/s/bob/other"] = pages["/s/bob"]
     hidden = pages["/s/bob"].replace("<button>", "<button hidden>")
     pages["/s/bob"] = hidden + "<a href=/s/bob/other>Scale</a>"
@@ -168,7 +168,7 @@ def test_a_page_that_is_drawn_after_its_address_has_changed(stage):
 
 
 def test_a_page_for_review_is_added(stage, pages, services):
-    path = stage.do(services, SCALE).path
+    path = stage.find(services, SCALE).path
     pages["/s/bob"] = pages["/s/bob"].replace("post", "post action=/check")
     pages["/check"] = lambda request: (
         f"""<h1>Review bob</h1><form method=post action=/s/bob>

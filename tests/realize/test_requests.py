@@ -3,8 +3,8 @@
 import pytest
 
 from testdriver.evidence.redaction import keep_secret
-from testdriver.realize.brief import Brief
-from testdriver.realize.payloads import payload_of, worth_keeping
+from testdriver.realize.page.request import payload_of, worth_keeping
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, rows
 
 DEAL = Brief("Add a deal {name} for {firm}", {"name": "Rollout", "firm": "Globex"})

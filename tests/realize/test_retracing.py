@@ -1,6 +1,6 @@
 """A page that kept its build, in words that say nothing to the engine."""
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import rows
 
 MOVE = Brief("Move {who} to {team}", {"who": "bob", "team": "Sales"})

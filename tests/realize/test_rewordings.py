@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, post, rows
 
 ACKNOWLEDGE = Brief("Acknowledge the alert {title}", {"title": "Disk full"})
@@ -62,7 +62,7 @@ def test_a_verb_is_found_as_a_new_thing_of_that_name(stage, pages):
 
 def test_a_link_in_the_navigation_is_no_rival_to_a_review_page(stage, pages):
     start = transfer_form(pages)
-    path = stage.do(start, TRANSFER).path
+    path = stage.find(start, TRANSFER).path
     transfer_form(pages, "<button type=button onclick=review(form)>Continue</button>")
     pages["/transfers/new"] += """<script>function review(form) {
         window.given = new FormData(form);
@@ -327,7 +327,7 @@ def test_what_made_a_new_thing_never_edits_an_old_one(stage):
 
 def test_an_opener_may_become_another_kind_of_control_in_other_words(stage):
     stage.pages["/new"] = ticket_form("/tickets", "Create")
-    path = stage.do("<a href=/new>New ticket</a>", OPEN_TICKET).path
+    path = stage.find("<a href=/new>New ticket</a>", OPEN_TICKET).path
     opener = "<div><button onclick='d.showModal()'>Log a request</button></div>"
     form = ticket_form("/tickets", "Submit request", "What is it about?")
     stage.do(f"{opener}<dialog id=d>{form}</dialog>", OPEN_TICKET, path)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import (
     LEVEL,
     PERSON,
@@ -91,6 +91,6 @@ def test_a_look_alike_does_not_stand_in_for_a_document_that_is_gone(
     stage, pages, other, remembered
 ):
     pages["/1"], pages["/2"] = (f"<h1>{name}</h1>{form(PERSON)}" for name in ("Plan", other))
-    path = stage.do("<a href=/1>Plan</a>", SHARE_PLAN).path if remembered else None
+    path = stage.find("<a href=/1>Plan</a>", SHARE_PLAN).path if remembered else None
     assert stage.do(f"<a href=/2>{other}</a>", SHARE_PLAN, path).outcome == "unable"
     assert stage.writes == []

@@ -8,10 +8,9 @@ import pytest
 from werkzeug.utils import redirect
 from werkzeug.wrappers import Response
 
-from testdriver.realize import totp
-from testdriver.realize.code_boxes import enter_code
+from testdriver.realize.browser import totp
+from testdriver.realize.browser.code_boxes import enter_code
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.walk import Budget
 from tests.kit.servers import Pages
 
 
@@ -25,7 +24,7 @@ def test_a_password_may_be_called_a_code(stage, pages, label):
     pages["/home"] = "<h1>Welcome</h1>"
 
     def enter(session):
-        return Realizer(session, Budget(20)).sign_in("/", "trip", "s3cret", "", None)
+        return Realizer(session, 20).sign_in("/", "trip", "s3cret", "", None)
 
     assert stage.act(page, enter).outcome == "done"
     assert stage.writes == [{"id": "trip", "secret": "s3cret"}]
@@ -37,9 +36,7 @@ ENTERED = [["/enter", {"user": "ann", "pw": "s3cret"}]]
 
 
 def sign_in(stage, page, seed=""):
-    return stage.act(
-        page, lambda s: Realizer(s, Budget(20)).sign_in("/", "ann", "s3cret", seed, None)
-    )
+    return stage.act(page, lambda s: Realizer(s, 20).sign_in("/", "ann", "s3cret", seed, None))
 
 
 @pytest.fixture
@@ -179,7 +176,9 @@ def test_a_code_waits_only_for_a_period_that_is_unused_and_not_ending(monkeypatc
 
 def test_no_two_processes_get_the_same_code():
     seed = f"otpauth://totp/a?period=1&digits=8&secret={pyotp.random_base32()}"
-    script = "from testdriver.realize.totp import *; print(*(one_time_code(%r) for _ in 'ab'))"
+    script = (
+        "from testdriver.realize.browser.totp import *; print(*(one_time_code(%r) for _ in 'ab'))"
+    )
     command = [sys.executable, "-c", script % seed]
     started = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
     assert len({code for each in started for code in each.communicate()[0].split()}) == 4

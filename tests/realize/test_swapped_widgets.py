@@ -2,8 +2,8 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
-from testdriver.realize.payloads import payload_of
+from testdriver.realize.page.request import payload_of
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, SHARE, SHARED, form, rows
 
 BOOK = Brief("Book a day off on {date}", {"date": "2031-03-04"})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import REVOKE, SCRIPT, post, rows
 
 DELETE = Brief("Delete the reply {title}", {"title": "Delays"})
@@ -15,7 +15,7 @@ DICTATION = """<label>Type DELETE to confirm
 @pytest.mark.parametrize("answer", ["<button>Delete</button>", DICTATION], ids=["plain", "typed"])
 def test_a_toolbars_link_leads_to_a_question_about_the_selected_row(stage, answer):
     stage.pages["/ask/Delays"] = ASKING.format("<button>Delete</button>")
-    path = stage.do(rows("<a href=/ask/WHO>Delete</a>", REPLIES), DELETE).path
+    path = stage.find(rows("<a href=/ask/WHO>Delete</a>", REPLIES), DELETE).path
     stage.pages["/ask/Delays"] = ASKING.format(answer)
     radio = "<input type=radio name=r aria-label='Select WHO' onclick=\"bar.href = '/ask/WHO'\">"
     stage.do(f"<a id=bar href=#>Delete</a>{rows(radio, REPLIES)}", DELETE, path)

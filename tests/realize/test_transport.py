@@ -9,8 +9,8 @@ import pytest
 from werkzeug.utils import redirect
 from werkzeug.wrappers import Response
 
-from testdriver.realize.calls import call
-from testdriver.realize.traffic import everything, nothing
+from testdriver.realize.browser.calls import call
+from testdriver.realize.browser.traffic import everything, nothing
 from tests.kit.realizing import SCRIPT, SHARE, SHARED, form
 from tests.kit.servers import Pages
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from testdriver.realize import lexicon
-from testdriver.realize.brief import Brief
+from testdriver.realize.words import lexicon
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import SCRIPT, post
 
 PEOPLE = {1: "Ann Lee", 2: "Bob Stone", 3: "Cy Young"}

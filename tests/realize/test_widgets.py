@@ -2,7 +2,7 @@
 
 import pytest
 
-from testdriver.realize.brief import Brief
+from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import LEVEL, REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
 
 KEEP = "<input type=hidden name=level id=v value=write>"

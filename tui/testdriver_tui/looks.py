@@ -32,6 +32,7 @@ RUNGS = {
     "demo": "from its demo",
     "relocate": "a control had moved",
     "discover": "found by search",
+    "person": "allowed or shown by a person",
     "model": "found by the model",
 }
 _TESTS = {

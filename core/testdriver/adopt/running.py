@@ -18,7 +18,7 @@ from testdriver.adopt.transcript import Test, Transcript
 from testdriver.adopt.witness import Witness
 from testdriver.errors import TestdriverError, is_users_file
 from testdriver.project import Project
-from testdriver.realize.browser import installed_chromium
+from testdriver.realize.browser.chromium import installed_chromium
 
 _Hook = Generator[None, Any, Any]
 

@@ -12,8 +12,8 @@ from testdriver.eventloop import no_running_loop
 from testdriver.intent.world import World
 from testdriver.observe.plain import plain
 from testdriver.processes import is_listening
-from testdriver.realize.site import SAFE_METHODS
-from testdriver.realize.traffic import is_graphql_query
+from testdriver.realize.browser.site import SAFE_METHODS
+from testdriver.realize.browser.traffic import is_graphql_query
 from testdriver.run.hosting import Host
 
 

@@ -8,9 +8,9 @@ from testdriver.evidence.calls import Call
 from testdriver.evidence.record import Record, digest
 
 Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
-Rung = Literal["call", "demo", "replay", "relocate", "discover", "model"]
+Rung = Literal["call", "demo", "replay", "relocate", "discover", "model", "person"]
 Safeguard = Literal["confirmation", "password", "one-time code"]
-RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model")
+RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model", "person")
 
 
 class Target(Record):
@@ -33,6 +33,7 @@ class Target(Record):
     submits: bool = False
     position: int = 0  # among those of its role in its row, form or dialog
     loose: bool = False  # its row said more than the argument, as "Bob Stone" does for "bob"
+    bare: bool = False  # or it bore the argument to the letter
     others: tuple[str, ...] = ()  # what else was on the page, so it is never taken for this
 
     def __str__(self) -> str:
@@ -179,6 +180,40 @@ class Consultation(Record):
     retries: int
 
 
+class Plan(Record):
+    """A way to a write that the gate held back."""
+
+    path: Path
+    request: str = ""  # as "POST /docs/7/share"
+    fields: tuple[str, ...] = ()
+    why: str = ""  # it was held, or it may now go
+    is_related: bool = True  # else not even a disposable world may try it
+    is_whole: bool = False  # it is known to do the whole action
+    rung: Rung = "discover"
+
+    @property
+    def summary(self) -> str:
+        return self.request + (f" with {', '.join(self.fields)}" if self.fields else "")
+
+
+class Lead(Record):
+    """A move that looked promising, and what counted against it."""
+
+    move: str
+    page: str
+    cost: float  # without that
+    against: tuple[str, ...]
+
+
+class Searched(Record):
+    """A search that sent nothing."""
+
+    pages: tuple[str, ...] = ()
+    tried: tuple[str, ...] = ()  # each move, with what came of it
+    leads: tuple[Lead, ...] = ()
+    ran_out: str = ""  # the setting whose budget ended it
+
+
 class Surface(Record):
     """What the realizer reports for one action or sign-in."""
 
@@ -192,9 +227,19 @@ class Surface(Record):
     dialogs: tuple[str, ...] = ()
     dismissed: tuple[str, ...] = ()
     consultations: tuple[Consultation, ...] = ()
+    plans: tuple[Plan, ...] = ()  # the likeliest first
+    rehearsed: str = ""  # the key of a plan that only a rehearsal may send, if one was
+    searched: Searched | None = None
     screenshot: str = ""
     cost: Cost = Cost()
 
     @property
     def rung(self) -> Rung:
-        return max((choice.rung for choice in self.choices), key=RUNGS.index, default="replay")
+        least: Rung = "discover" if self.searched else "replay"
+        rungs = [choice.rung for choice in self.choices]
+        return max([*rungs, least] if self.searched else rungs, key=RUNGS.index, default=least)
+
+    @property
+    def held(self) -> Plan | None:
+        """The plan that waits for a person."""
+        return self.plans[0] if self.plans and self.outcome == "unable" else None

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from testdriver.evidence.shown import Flaw
 from testdriver.observe.pages import Page
-from testdriver.realize import lexicon
-from testdriver.realize.aim import Aim
-from testdriver.realize.brief import Brief
-from testdriver.realize.legibility import garbled_in
+from testdriver.realize.guards.legibility import garbled_in
 from testdriver.realize.text import fit
-from testdriver.realize.verbs import commands_for
+from testdriver.realize.words import lexicon
+from testdriver.realize.words.aim import Aim
+from testdriver.realize.words.brief import Brief
+from testdriver.realize.words.verbs import commands_for
 
 _ONLY_WAITS = re.compile(r"(?i)(loading|please wait|saving|working)\W*")
 _IS_A_SENTENCE = re.compile(r"\w \S+ \S+.*[.!]$")

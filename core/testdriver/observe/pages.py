@@ -17,8 +17,8 @@ from testdriver.evidence.blobs import MARK, shelf
 from testdriver.evidence.shown import VARIES, Download, Line, Shown
 from testdriver.intent.world import page_masks
 from testdriver.observe.places import Places
-from testdriver.realize.tab import Tab
-from testdriver.realize.view import View
+from testdriver.realize.browser.tab import Tab
+from testdriver.realize.page.view import View
 
 _MASKED = re.compile("\ufdd0(.*?)\ufdd1(\\s*\ufdd0.*?\ufdd1)*")  # see js/shown.js
 _MARKS = dict.fromkeys((0xFDD0, 0xFDD1))

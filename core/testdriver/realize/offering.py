@@ -1,17 +1,17 @@
 """Whether the way that another actor walked is open to this one. Nothing is sent."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from testdriver.evidence.surface import Move
-from testdriver.realize.aim import Aim
-from testdriver.realize.memory import Memory, enters
-from testdriver.realize.reenacting import recall
-from testdriver.realize.tab import STARE, Stuck
+from testdriver.realize.browser.tab import STARE
+from testdriver.realize.errors import Doubt, Stuck, Unreachable
+from testdriver.realize.page.trail import Step
+from testdriver.realize.path.memory import Memory, enters
+from testdriver.realize.path.recalling import recall
+from testdriver.realize.path.similarity import is_identified
 from testdriver.realize.text import render
-from testdriver.realize.tooltips import read_tooltips
-from testdriver.realize.traffic import nothing
-from testdriver.realize.trail import Step
-from testdriver.realize.walk import Doubt, Unreachable, Walk
+from testdriver.realize.walk import Walk
 
 _REFUSALS = (401, 403, 404, 410)
 
@@ -25,24 +25,20 @@ def where_closed(walk: Walk, moves: Sequence[Move]) -> str:
             raise
     index = 0
     while not (refusal := _refusal(walk)):
-        move = moves[index]
-        if move.op == "visit":
-            step = Step("visit", None, render(move.value, walk.brief.values))
-        elif found := _next_step(walk, moves, index):
-            index, step = found
-        else:
-            return f"there is no {render(str(move.target), walk.brief.values)} on {walk.view.path}"
+        if not (step := _next_step(walk, moves, index)):
+            lost = render(str(moves[index].target), walk.brief.values)
+            return f"there is no {lost} on {walk.view.path}"
         try:
             if step.control:
-                walk.ready(step.control)
+                walk.eyes.ready(step.control)
         except Unreachable as obstacle:
             if obstacle.state == "covered":
                 raise  # it is offered, for all that we can tell
             return str(obstacle)
-        if index == len(moves) - 1:
+        if (index := (step.recalls or 0) + 1) == len(moves):
             return ""
-        walk.take(step, nothing)
-        index += 1
+        walk.memory = Memory(walk.brief, moves, index - 1)
+        walk.take(step, veto=lambda trail: bool(trail[-1].writes))
     return refusal
 
 
@@ -52,34 +48,30 @@ def _refusal(walk: Walk) -> str:
     return f"{walk.view.path} answered {status}" if status in _REFUSALS else ""
 
 
-def _next_step(walk: Walk, moves: Sequence[Move], index: int) -> tuple[int, Step] | None:
+def _next_step(walk: Walk, moves: Sequence[Move], index: int) -> Step | None:
     """Absence is believed only of a page that has had all the time that it could want."""
-    if not (found := _here(walk, moves, index)):
-        walk.look(STARE)
-        read_tooltips(walk)
-        found = _here(walk, moves, index)
-    if not found and walk.scroll_until(lambda: _here(walk, moves, index)):
-        found = _here(walk, moves, index)
-    return found
+    if not _here(walk, moves, index):
+        walk.eyes.look(STARE)
+        walk.eyes.read_tooltips()
+    if not _here(walk, moves, index):
+        walk.eyes.scroll_until(lambda: _here(walk, moves, index))
+    return _here(walk, moves, index)
 
 
-def _here(walk: Walk, moves: Sequence[Move], index: int) -> tuple[int, Step] | None:
+def _here(walk: Walk, moves: Sequence[Move], index: int) -> Step | None:
     """What stood in the other's menu may stand in the open here, so openers may be passed."""
-    aim = Aim(walk.brief)
-    for at in range(index, len(moves)):
-        move = moves[at]
-        try:
-            recalled = recall(Memory(moves, at, walk.brief, aim), at, walk.view)
-        except Doubt:
-            recalled = None
-        was_text = move.target is not None and move.target.role == "text"
-        if recalled and (was_text or recalled[1].control.role != "text"):
-            step, match = recalled
-            says_so = aim.stance(match.control).names_it
-            if at == index and (match.exact or match.identified or says_so):
-                return at, step
-            if says_so and not match.control.state:
-                return at, step
-        if enters(move) or move.op == "visit":
+    for at, move in enumerate(moves[index:], index):
+        memory, step = Memory(walk.brief, moves, at), None
+        with suppress(Doubt):
+            step = recall(memory, at, walk.view)
+        if not (move.target and step and (control := step.control)):
+            if not move.target or enters(move):
+                return step
+        elif move.target.role == "text" or control.role != "text":
+            is_the_same = step.rung == "replay" or is_identified(control, move.target, walk.brief)
+            says_so = memory.stance(control).names_it
+            if (at == index and (is_the_same or says_so)) or (says_so and not control.state):
+                return step
+        if enters(move):
             break
     return None

@@ -1,29 +1,32 @@
 """The realizer's front door: each way of acting, reported as one `Surface`."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Literal
-
-from playwright.sync_api import Error, Page
+from typing import Any, Literal
 
 from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
-from testdriver.evidence.surface import Choice, Cost, Path, Surface
-from testdriver.realize.brief import Brief
+from testdriver.evidence.surface import Choice, Cost, Path, Plan, Surface
+from testdriver.realize.browser.recorder import Recorder
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.tab import BrowserError
+from testdriver.realize.browser.totp import await_fresh_code
+from testdriver.realize.browser.traffic import everything, nothing
+from testdriver.realize.errors import Doubt, Stuck
+from testdriver.realize.ladder import Ladder
 from testdriver.realize.offering import where_closed
-from testdriver.realize.paths import path_of
-from testdriver.realize.recorder import Recorder
-from testdriver.realize.replay import Ladder
-from testdriver.realize.session import Session
+from testdriver.realize.page.trail import Step, Taken
+from testdriver.realize.page.view import View
+from testdriver.realize.path.remembering import path_of
+from testdriver.realize.search.journal import Journal
+from testdriver.realize.search.model import Model
+from testdriver.realize.search.search import Terms
 from testdriver.realize.signin import fill_ahead, sign_in
-from testdriver.realize.tab import Stuck
-from testdriver.realize.totp import await_fresh_code
-from testdriver.realize.traffic import everything, nothing
-from testdriver.realize.trail import Step, Taken
-from testdriver.realize.view import View
-from testdriver.realize.walk import Arrived, Budget, Doubt, Walk
+from testdriver.realize.walk import Arrived, Walk
+from testdriver.realize.widgets.dates import with_picked_dates
+from testdriver.realize.words.brief import Brief
 from testdriver.timelimit import time_limit
 
 
@@ -34,6 +37,7 @@ class _Report:
     problem: str = ""
     trail: Sequence[Taken] = ()
     walk: Walk | None = None
+    journal: Journal = field(default_factory=Journal)
     demo: str = ""
     viewport: tuple[int, int] | None = None
     surface: Surface = field(init=False)
@@ -42,26 +46,26 @@ class _Report:
 @dataclass(frozen=True)
 class Realizer:
     session: Session
-    budget: Budget
+    seconds: float = 45  # for a demo, a sign-in or a replay
+    terms: Terms = field(default_factory=Terms)
+    model: Model | None = None
     adapt: bool = True
     capture: bool = False  # also find exact locators, for crystallization
     dry: bool = False  # go as far as the write, and hold it
 
-    def follow(
-        self, brief: Brief, path: Path | None, *, avoid: Collection[str] = (), bold: bool = False
-    ) -> Surface:
-        """Replay, relocate or discover, as far as each is needed."""
-        with self._in_browser(brief) as report:
-            report.walk = Walk(
-                self.session.tab, brief, self.budget, capture=self.capture, dry=self.dry
-            )
+    def follow(self, brief: Brief, path: Path | None, plan: Plan | None = None) -> Surface:
+        """Replay, relocate or discover. `plan` is walked where the path no longer holds."""
+        searching = self.terms.seconds + (self.model.seconds if self.model else 0)
+        with self._in_browser(brief, searching) as report:
+            report.walk = Walk(self.session.tab, brief, capture=self.capture, dry=self.dry)
             report.demo = path.demo if path else ""
             if path and path.viewport:
                 report.viewport = path.viewport
                 self.session.resize(path.viewport)
             moves = path.moves if path else ()
             with suppress(Arrived):
-                Ladder(report.walk, moves, adapt=self.adapt, avoid=avoid, bold=bold).climb()
+                walk, journal = report.walk, report.journal
+                Ladder(walk, moves, self.terms, self.adapt, self.model, plan, journal).climb()
         return report.surface
 
     def open(self, brief: Brief) -> Surface:
@@ -81,16 +85,16 @@ class Realizer:
         """With where another actor's way is closed to this one, if it is."""
         closed = ""
         with self._in_browser(brief) as report:
-            report.walk = Walk(self.session.tab, brief, self.budget, dry=True)
+            report.walk = Walk(self.session.tab, brief, dry=True)
             closed = where_closed(report.walk, path.moves)
         return report.surface, closed
 
-    def record(self, brief: Brief, show: Callable[[Page], object], demo: str) -> Surface:
+    def record(self, brief: Brief, show: Callable[[Any], object], demo: str) -> Surface:
         with self._in_browser(brief) as report:
             recorder = Recorder(self.session.tab, brief, dry=self.dry)
             report.demo, size = demo, self.session.size
             try:
-                with recorder.recording() as page, time_limit(self.budget.seconds):
+                with recorder.recording() as page, time_limit(self.seconds):
                     show(page)
             except TestdriverError:
                 raise
@@ -111,7 +115,7 @@ class Realizer:
                 )
             self.session.tab.sightings.tail = [] if self.dry else recorder.tail()
             self.session.password = self.session.password or recorder.password
-            report.trail = recorder.trail()
+            report.trail = with_picked_dates(recorder.trail(), brief)
             report.viewport = self.session.size if self.session.size != size else None
         return report.surface
 
@@ -134,15 +138,15 @@ class Realizer:
 
     def _sign_in_walk(self, path: str, username: str, password: str) -> Walk:
         brief = _sign_in_brief(path, username, password)
-        return Walk(self.session.tab, brief, self.budget, capture=self.capture)
+        return Walk(self.session.tab, brief, capture=self.capture)
 
     @contextmanager
-    def _in_browser(self, brief: Brief) -> Iterator[_Report]:
-        tab, report, model = self.session.tab, _Report(brief), self.budget.model
+    def _in_browser(self, brief: Brief, searching: float = 0) -> Iterator[_Report]:
+        tab, report = self.session.tab, _Report(brief)
         began, dialogs = time.monotonic(), len(tab.dialogs)
         try:
             # For a page whose script never returns.
-            with time_limit(self.budget.seconds * 2 + (model.seconds if model else 0)):
+            with time_limit(self.seconds * 2 + searching):
                 yield report
         except TimeoutError as late:
             report.outcome, report.problem = "unable", f"the page does not answer: {late}"
@@ -150,7 +154,7 @@ class Realizer:
             report.outcome, report.problem = "doubted", str(doubt)
         except Stuck as stuck:
             report.outcome, report.problem = "unable", str(stuck)
-        except Error as error:
+        except BrowserError as error:
             report.outcome = "unable"
             report.problem = f"the browser failed: {error.message.splitlines()[0]}"
         walk = report.walk
@@ -174,8 +178,11 @@ class Realizer:
             requests=tab.traffic.exchanges_since(began),
             answer=answer,
             dialogs=tuple(f"{kind}: {message}" for kind, message in tab.dialogs[dialogs:]),
-            dismissed=tuple(walk.dismissed) if walk else (),
+            dismissed=tuple(walk.eyes.dismissed) if walk else (),
             consultations=asked,
+            plans=report.journal.plans,
+            rehearsed=report.journal.rehearsed,
+            searched=report.journal.as_evidence() if report.outcome != "done" else None,
             cost=Cost(
                 seconds=time.monotonic() - began,
                 retries=(walk.restarts if walk else 0) + sum(each.retries for each in asked),
@@ -191,4 +198,4 @@ def _sign_in_brief(path: str, username: str, password: str) -> Brief:
 
 def _choice(taken: Taken) -> Choice:
     step = taken.step
-    return Choice(rung=step.rung, why=str(step.why), runner_up=step.runner_up, recipe=taken.recipe)
+    return Choice(rung=step.rung, why=step.why, runner_up=step.runner_up, recipe=taken.recipe)

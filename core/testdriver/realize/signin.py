@@ -2,18 +2,17 @@
 
 import re
 
-from testdriver.realize import lexicon
-from testdriver.realize.code_boxes import boxes_among
-from testdriver.realize.control import Control
-from testdriver.realize.fields import is_search
-from testdriver.realize.hands import act
-from testdriver.realize.tab import GLANCE, STARE, Stuck
+from testdriver.realize.browser.code_boxes import boxes_among
+from testdriver.realize.browser.tab import GLANCE, STARE
+from testdriver.realize.browser.totp import digits_of, one_time_code
+from testdriver.realize.errors import Stuck
+from testdriver.realize.page.control import Control
+from testdriver.realize.page.trail import Binding, Step
+from testdriver.realize.page.view import View
 from testdriver.realize.text import fit
-from testdriver.realize.totp import digits_of, one_time_code
-from testdriver.realize.traffic import everything
-from testdriver.realize.trail import Binding, Step
-from testdriver.realize.view import View
 from testdriver.realize.walk import Walk
+from testdriver.realize.widgets.fields import is_search
+from testdriver.realize.words import lexicon
 
 _MOST_PAGES = 7
 _PROVIDER = re.compile(
@@ -42,7 +41,7 @@ def sign_in(walk: Walk, username: str, password: str, totp: str) -> None:
         fields = _fields(walk.view, wanted, given)
         finished = "password" in given or (bool(given) and not password)
         if not fields and (not finished or (totp and "@code" not in given)):
-            fields = _fields(walk.look(STARE), wanted, given)
+            fields = _fields(walk.eyes.look(STARE), wanted, given)
         if not fields and finished:
             break
         if not fields:
@@ -120,16 +119,16 @@ def _enter(walk: Walk, name: str, control: Control, value: str) -> None:
     if control.family == "select":
         value = max(control.options, key=lambda option: fit(option.label, value)).label
     op = "select" if control.family == "select" else "fill"
-    walk.take(Step(op, control, value, {name: Binding("input")}), everything, GLANCE)  # type: ignore[arg-type]
+    walk.take(Step(op, control, value, {name: Binding("input")}), cleared=True, horizon=GLANCE)  # type: ignore[arg-type]
 
 
 def _enter_code(walk: Walk, field: Control, code: str) -> None:
     """Boxes make one move, as a single field does: the step is the same, however it is drawn."""
-    boxes = boxes_among(_shown_fields(walk.look()), len(code))
+    boxes = boxes_among(_shown_fields(walk.eyes.look()), len(code))
     for box, digit in zip(boxes[:-1], code, strict=False):
-        act("press", box, digit)
+        walk.tab.act(Step("press", box, digit), box)
     if boxes:
-        walk.look()
+        walk.eyes.look()
     _enter(walk, "@code", boxes[-1] if boxes else field, code[-1] if boxes else code)
 
 
@@ -145,7 +144,7 @@ def _submit(walk: Walk, field: Control) -> None:
     buttons = [
         c
         for c in walk.view.controls
-        if c.family == "press" and c.shown and c.role != "text" and c.frame is field.frame
+        if c.family == "press" and c.shown and c.role != "text" and c.frame == field.frame
         if not lexicon.steers(c.name, "elsewhere", "cancel") and c.form in (field.form, 0)
         if c.submits or (not c.href and lexicon.steers(c.name, "sign-in", "next", "commit"))
     ]
@@ -159,7 +158,7 @@ def _submit(walk: Walk, field: Control) -> None:
         default=None,
     )
     taken = walk.take(
-        Step("click", best) if best else Step("press", field, "Enter"), everything, GLANCE
+        Step("click", best) if best else Step("press", field, "Enter"), cleared=True, horizon=GLANCE
     )
     if taken.after.again(field) and taken.after.path == taken.before.path:
         walk.linger(STARE)
@@ -171,13 +170,13 @@ def _open_form(walk: Walk, given: dict[str, Control]) -> bool:
         opens = fit(control.name, "password") if given else lexicon.steers(control.name, "sign-in")
         astray = lexicon.steers(control.name, "elsewhere") or control.key in used
         if control.family == "press" and opens and not (astray or _PROVIDER.search(control.name)):
-            walk.take(Step("click", control), everything)
+            walk.take(Step("click", control), cleared=True)
             return True
     providers = [] if given else [c for c in _providers(walk.view) if c.key not in used]
     if len(providers) == 1:
-        walk.take(Step("click", providers[0]), everything)
+        walk.take(Step("click", providers[0]), cleared=True)
         return True
-    return walk.clear_interruption()
+    return walk.eyes.dismiss()
 
 
 def _providers(view: View) -> list[Control]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from enum import IntEnum
 from functools import lru_cache
 
 from rapidfuzz import fuzz
@@ -18,6 +19,15 @@ _NUMBERED = re.compile(
 # React counts in base 36, so some of its ids have no digit.
 _BY_A_LIBRARY = re.compile(r":[rR]\w+:|«|_[rR]_\w+_|^(radix|mui|mantine)-")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+class Naming(IntEnum):
+    """How well a page says that this is the thing which an argument names."""
+
+    NEAR = 0  # "Plan B" for "Plan", or a choice that was only guessed
+    APART = 1  # "Plan (old)"
+    IN_ITS_ROW = 2  # to the letter, but not where a row says whose it is
+    EXACT = 3
 
 
 @lru_cache(maxsize=65536)
@@ -61,6 +71,7 @@ def _whole(value: str) -> re.Pattern[str]:
     return re.compile(edges[0] + re.escape(value) + edges[1], re.IGNORECASE)
 
 
+@lru_cache(maxsize=65536)
 def fit(text: str, value: str) -> float:
     """How squarely `text` names `value`: 1 when it is nothing else, 0 when it does not."""
     text, value = fold(text), fold(value)
@@ -134,6 +145,10 @@ def is_a_librarys(token: str) -> bool:
     return bool(_BY_A_LIBRARY.search(token))
 
 
+def is_an_id(segment: str) -> bool:
+    return bool(re.search(r"\d", segment)) and not re.fullmatch(r"v\d", segment)
+
+
 def route(path: str, values: Mapping[str, str] | None = None) -> str:
     """A URL's path without what varies: arguments become `{name}`, and ids `*`."""
     segments = []
@@ -141,6 +156,26 @@ def route(path: str, values: Mapping[str, str] | None = None) -> str:
         named = [
             name for name, value in (values or {}).items() if value and fold(value) == fold(segment)
         ]
-        varies = re.search(r"\d", segment) and not re.fullmatch(r"v\d", segment)
-        segments.append(f"{{{named[0]}}}" if named else "*" if varies else literal(segment))
+        segments.append(
+            f"{{{named[0]}}}" if named else "*" if is_an_id(segment) else literal(segment)
+        )
     return "/".join(segments)
+
+
+def steady(text: str) -> str:
+    return re.sub(r"\d+", "#", text)
+
+
+def without_its_number(text: str) -> str:
+    """ "Plan", for "2. Plan", "#7 Plan" or "[IT-4] Plan"."""
+    return re.sub(r"^(\d{1,4}[.)]|#\d+:?|\[?[A-Za-z]{1,10}-\d+[]:]?)\s+", "", text)
+
+
+def is_date(value: str) -> bool:
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\d", value))
+
+
+def is_spelled_by(text: str, value: str) -> bool:
+    """Whether `text` is that date in some pattern of numbers."""
+    numbers = (sorted(map(int, re.findall(r"\d+", each))) for each in (text, value))
+    return is_date(value) and next(numbers) == next(numbers)

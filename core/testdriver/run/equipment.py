@@ -13,7 +13,7 @@ from testdriver.access import shared_tls
 from testdriver.addresses import keep_off_proxies
 from testdriver.judge.fleet import Fleet
 from testdriver.project import Project
-from testdriver.realize.browser import Chromium
+from testdriver.realize.browser.chromium import Chromium
 from testdriver.run.hosting import Host
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class Equipment:
         self.chromium = Chromium(project.browser, headed=headed, traces=traces)
         self.fleet = Fleet(project.settings.verifier_seconds)
         self.host = Host()
+        self.atlases: dict[str, dict[str, frozenset[str]]] = {}  # what each actor's searches saw
         threading.Thread(target=shared_tls).start()  # while the browser starts
 
     @cached_property

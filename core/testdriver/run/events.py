@@ -70,6 +70,14 @@ class StageFinished(Record):
     stage: Stage
 
 
+class Searching(Record):
+    """A search is under way, and this is its next move."""
+
+    kind: Literal["searching"] = "searching"
+    step: str
+    move: str
+
+
 class Judged(Record):
     kind: Literal["judged"] = "judged"
     verdict: Verdict
@@ -90,6 +98,7 @@ Event = (
     | RunStarted
     | StageStarted
     | StageFinished
+    | Searching
     | Judged
     | RunFinished
 )

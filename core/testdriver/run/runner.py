@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from testdriver.evidence.blobs import MARK, shelf
@@ -14,9 +14,10 @@ from testdriver.evidence.run import (
     Paths,
     RememberedPath,
     Run,
+    Stage,
     step_name,
 )
-from testdriver.evidence.surface import Cost, Path, Surface
+from testdriver.evidence.surface import Cost, Surface
 from testdriver.intent.fingerprint import intent_of, step_key
 from testdriver.judge.classifier import classify
 from testdriver.project import Project
@@ -24,14 +25,13 @@ from testdriver.review.baselines import Standard
 from testdriver.review.expectation import as_it_was_held
 from testdriver.run.collect.loading import Found, enter_folder
 from testdriver.run.drive.passes import Options, Pass
+from testdriver.run.drive.rehearsing import Rehearsals, plans_of
 from testdriver.run.drive.reproducing import Played, needs_a_replay, reproduced
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import Emit, RunStarted, ignore
 from testdriver.run.trial.secret_names import keep_passwords_secret
 
 __all__ = ["Options", "Outcome", "Runner", "paths_for"]
-
-_REHEARSALS = 4
 
 
 @dataclass
@@ -56,12 +56,14 @@ class Runner:
             keep_passwords_secret(scenario, paths)
             began, started = time.monotonic(), datetime.now(UTC)
             run_id = secrets.token_hex(5)
-            emit(RunStarted(run=run_id, scenario=found.id))
+            emit(begun := RunStarted(run=run_id, scenario=found.id))
             known = {name: remembered.path for name, remembered in paths.paths.items()}
-            way = Pass(self._equipment, found, intent, options, standard.expected, known)
-            plans, rehearsals = self._rehearse(way)
+            allowed = options.allow.evidence.stages if options.allow else ()
+            plans = {**plans_of(allowed, "an earlier run found it", allows=True), **options.plans}
             blobs: dict[str, bytes] = {}
-            played = replace(way, paths={**known, **plans}, blobs=blobs, emit=emit).judged(plans)
+            given = self._equipment, found, intent, options, standard.expected, known, begun
+            way = Pass(*given, plans, blobs=blobs, emit=emit)
+            played, rehearsals = _played(way, standard, paths)
             evidence, judgement = _judged(way, played, standard, paths)
         evidence = evidence.model_copy(update={"rehearsals": rehearsals})
         costs = [surface.cost for surface in (*evidence.surfaces.values(), *rehearsals)]
@@ -89,34 +91,42 @@ class Runner:
         self._equipment.shared_paths.learn(run)
         return Outcome(run, blobs | _blobs_of(evidence))
 
-    def _rehearse(self, way: Pass) -> tuple[dict[str, Path], tuple[Surface, ...]]:
-        """Rule 5: try a few plans, each from a reset, learning only whether the effect came."""
-        scenario, options, known = way.found.scenario, way.options, way.paths
-        unknown = {
-            step_name(number): set[str]()
-            for number, step in enumerate(scenario.steps, 1)
-            if step.kind == "does"
-            if not (step.action.call or step.action.demo or step_name(number) in known)
-        }
-        plans: dict[str, Path] = {}
-        tried: list[Surface] = []
-        for _ in range(
-            _REHEARSALS if scenario.world.disposable and unknown and not options.shown_step else 0
-        ):
-            stages = replace(way, paths={**known, **plans}).rehearsed(unknown).stages
-            fresh = [s for s in stages if step_name(s.number) in unknown.keys() - plans.keys()]
-            tried += [stage.surface for stage in fresh if stage.surface]
-            plans |= {
-                step_name(s.number): s.surface.path for s in fresh if s.surface and s.went_as_meant
-            }
-            last = stages[-1]
-            if last not in fresh or not last.surface or last.effect != "absent":
-                break
-            writers = [
-                move.target for move in last.surface.path.moves if move.writes and move.target
-            ]
-            unknown[step_name(last.number)] |= {writer.name for writer in writers[-1:]}
-        return plans, tuple(tried)
+
+def _played(way: Pass, standard: Standard, paths: Paths) -> tuple[Played, tuple[Surface, ...]]:
+    """With the rehearsals that it took. A run is begun again only if a held plan is all it met."""
+    steps = way.found.scenario.steps
+    stages: tuple[Stage, ...] = ()
+    unknown = (
+        way.may_rehearse(number) and not step.action.demo
+        for number, step in enumerate(steps, 1)
+        if step_name(number) not in {*way.paths, *way.plans}
+    )
+    if not any(unknown):
+        played = way.judged()
+        if not _is_only_held(way, played.evidence, standard, paths):
+            return played, ()
+        stages = played.evidence.stages
+    rehearsals = Rehearsals(way)
+    way = rehearsals.after(stages)
+    if stages:
+        way.emit(way.started)
+    return way.judged(), tuple(rehearsals.tried)
+
+
+def _is_only_held(way: Pass, evidence: Evidence, standard: Standard, paths: Paths) -> bool:
+    held = [
+        s for s in evidence.stages if s.surface and s.surface.held and s.surface.held.is_related
+    ]
+    if not (held and way.may_rehearse(held[0].number)):
+        return False
+    expected = standard.expected and as_it_was_held(standard.expected, evidence)
+    signals = classify(evidence, expected, revealed(paths)).signals
+    return all(
+        signal.means.accepted
+        or signal.kind in ("intent", "independence")
+        or (signal.step or 0) >= held[0].number
+        for signal in signals
+    )
 
 
 def _judged(

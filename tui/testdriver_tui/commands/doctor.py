@@ -78,7 +78,7 @@ def doctor(paths: tuple[str, ...]) -> int:
 
 
 def _ask_model(project: "Project") -> str:
-    from testdriver.realize.tab import Stuck
+    from testdriver.realize.errors import Stuck
     from testdriver.run.drive.acting import model_of
 
     if (model := model_of(project)) is None:

@@ -1,28 +1,32 @@
 """Gives the realizer what it may know of a step (rule 1), and nothing else."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from playwright.sync_api import Page
 
-from testdriver.evidence.surface import Path, Surface
+from testdriver.evidence.redaction import scrub
+from testdriver.evidence.surface import Path, Plan, Surface
 from testdriver.intent.action import Step
 from testdriver.intent.actor import Login, revealed
 from testdriver.intent.callsite import wanted
 from testdriver.intent.fingerprint import digest_of
 from testdriver.intent.scenario import Scenario
 from testdriver.project import Project
-from testdriver.realize.brief import Brief
-from testdriver.realize.browser import Chromium
-from testdriver.realize.model import Model
-from testdriver.realize.overlap import side_by_side
+from testdriver.realize.browser.chromium import Chromium
+from testdriver.realize.browser.overlap import side_by_side
+from testdriver.realize.browser.session import Session
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.session import Session
+from testdriver.realize.search.model import Model
+from testdriver.realize.search.presses import Atlas
+from testdriver.realize.search.search import Terms
 from testdriver.realize.text import render
-from testdriver.realize.walk import Budget, Walk
+from testdriver.realize.walk import Walk
+from testdriver.realize.words.brief import Brief
 from testdriver.run.drive.borrowing import Borrower, SharedPaths
+from testdriver.run.events import Emit, Searching, ignore
 from testdriver.run.trial.calling import call_action, call_login
 from testdriver.run.trial.trial import Trial
 
@@ -37,6 +41,8 @@ class Director:
     capture: bool = False
     shared: SharedPaths | None = None
     searches: bool = True  # else a demo's recording must replay, or be relocated
+    atlases: dict[str, Atlas] = field(default_factory=dict)  # by actor
+    emit: Emit = ignore
 
     def begin_sign_ins(
         self, sessions: Mapping[str, Session], chromium: Chromium
@@ -77,20 +83,28 @@ class Director:
         arguments: Mapping[str, Any],
         session: Session,
         path: Path | None,
+        plan: Plan | None = None,
         *,
-        avoid: Collection[str] | None = None,
+        ruled_out: frozenset[str] | None = None,
         dry: bool = False,
     ) -> Surface:
-        """`avoid` makes it a rehearsal, which may try a plan that it is not sure of."""
+        """`ruled_out` makes it a rehearsal, which may try a plan that it is not sure of."""
         action = step.action
         if action.call:
             return call_action(step, arguments, session, self.project)
         realizer, brief = self._realizer(session), self.brief(step, arguments, session)
         if step.kind == "opens":
             return realizer.open(brief)
-        if action.demo and not self.searches:
-            realizer = replace(realizer, budget=Budget(realizer.budget.seconds, moves=0))
-        realizer = replace(realizer, dry=dry)
+        settings = self.project.settings
+        terms = Terms(
+            settings.search_moves if self.searches or not action.demo else 0,
+            settings.search_seconds,
+            self.atlases.setdefault(step.actor.name, {}),
+            ruled_out or frozenset(),
+            rehearses=ruled_out is not None,
+            tell=lambda move: self.emit(Searching(step=step.title, move=scrub(move))),
+        )
+        realizer = replace(realizer, terms=terms, dry=dry)
         demo = digest_of(action.demo, self.scenario, self.project.root) if action.demo else ""
         if action.demo and not (path and path.demo == demo and _can_replay(path)):
             surface = self._record(
@@ -98,21 +112,26 @@ class Director:
             )
         elif self.shared and not dry:
             what = digest_of(action.effect, self.scenario, self.project.root) + demo
-            surface = Borrower(self.shared, realizer, step, brief, what).follow(path, avoid)
+            surface = Borrower(self.shared, realizer, step, brief, what).follow(path, plan)
         else:
-            surface = realizer.follow(brief, path, avoid=avoid or (), bold=avoid is not None)
+            surface = realizer.follow(brief, path, plan)
         if step.attempt and surface.outcome == "done" and surface.answer is None:
             problem = "no request was sent, so nothing was refused"
             return surface.model_copy(update={"outcome": "unable", "problem": problem})
         return surface
 
     def offer(
-        self, step: Step, arguments: Mapping[str, Any], trial: Trial, path: Path | None
+        self,
+        step: Step,
+        arguments: Mapping[str, Any],
+        trial: Trial,
+        path: Path | None,
+        plan: Plan | None,
     ) -> Surface:
         """Another actor walks the way up to its write. Then it must be closed to this one."""
         assert step.unlike
         theirs, ours = (trial.cast.sessions[actor.name] for actor in (step.unlike, step.actor))
-        way = self.act(step, arguments, theirs, path, dry=True)
+        way = self.act(step, arguments, theirs, path, plan, dry=True)
         theirs.tab.leave()
         if way.outcome == "done" and not any(move.writes for move in way.path.moves):
             way = way.model_copy(update={"outcome": "unable", "problem": "it led to no write"})
@@ -139,7 +158,7 @@ class Director:
                 page.wait_for_timeout(200)
 
         demo = step.action.demo and digest_of(step.action.demo, self.scenario, self.project.root)
-        realizer = Realizer(session, Budget(_PERSON_SECONDS))
+        realizer = Realizer(session, _PERSON_SECONDS)
         return self._record(realizer, self.brief(step, arguments, session), wait, demo or "")
 
     def _record(
@@ -161,9 +180,8 @@ class Director:
         )
 
     def _realizer(self, session: Session) -> Realizer:
-        settings = self.project.settings
-        budget = Budget(settings.action_seconds, settings.search_moves, model_of(self.project))
-        return Realizer(session, budget, self.adapt, self.capture)
+        seconds, model = self.project.settings.action_seconds, model_of(self.project)
+        return Realizer(session, seconds, model=model, adapt=self.adapt, capture=self.capture)
 
 
 def model_of(project: Project) -> Model | None:

@@ -18,14 +18,14 @@ from testdriver.evidence.concealing import revealed
 from testdriver.evidence.record import digest
 from testdriver.evidence.redaction import HIDDEN
 from testdriver.evidence.run import Paths, Run
-from testdriver.evidence.surface import Move, Path, Surface
+from testdriver.evidence.surface import Move, Path, Plan, Surface
 from testdriver.files import walk
 from testdriver.intent.action import Ref, Step
-from testdriver.realize.brief import Brief
+from testdriver.realize.path.matching import locate
+from testdriver.realize.path.refitting import refitted
 from testdriver.realize.realizer import Realizer
-from testdriver.realize.refitting import refitted
-from testdriver.realize.targets import locate
 from testdriver.realize.text import fold, placeholders, route
+from testdriver.realize.words.brief import Brief
 from testdriver.review.baselines import FOLDER
 
 _MOST_TRIES = 2
@@ -80,13 +80,13 @@ class Borrower:
     brief: Brief
     action: str
 
-    def follow(self, own: Path | None, avoid: Collection[str] | None) -> Surface:
-        """As `Realizer.follow`. Once a rehearsal has ruled a plan out, none is borrowed."""
-        may_borrow = not avoid and (own is None or (self.realizer.adapt and _writes_once(own)))
+    def follow(self, own: Path | None, plan: Plan | None = None) -> Surface:
+        """As `Realizer.follow`. None is borrowed beside a plan, or once one has been ruled out."""
+        is_free = not (plan or self.realizer.terms.ruled_out)
+        may_borrow = is_free and (own is None or (self.realizer.adapt and _writes_once(own)))
         tries: list[Surface] = []
         if not (may_borrow and self._borrow(own, tries)):
-            bold = avoid is not None
-            tries.append(self.realizer.follow(self.brief, own, avoid=avoid or (), bold=bold))
+            tries.append(self.realizer.follow(self.brief, own, plan))
         return self._labelled(tries, own)
 
     def _borrow(self, own: Path | None, tries: list[Surface]) -> bool:

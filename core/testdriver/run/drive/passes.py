@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from testdriver.evidence.concealing import concealed, revealed
-from testdriver.evidence.run import FORMAT, Evidence, Expected, Intent, step_name
-from testdriver.evidence.surface import Path, Surface
+from testdriver.evidence.run import FORMAT, Evidence, Expected, Intent, Run, step_name
+from testdriver.evidence.surface import Path, Plan, Surface
 from testdriver.judge.fleet import Fleet
 from testdriver.observe.ledger import TICK, holds_a_time
 from testdriver.review.baselines import Standard
@@ -17,7 +17,7 @@ from testdriver.run.collect.loading import Found
 from testdriver.run.drive.acting import Director
 from testdriver.run.drive.reproducing import Played
 from testdriver.run.equipment import Equipment
-from testdriver.run.events import Emit, ignore
+from testdriver.run.events import Emit, RunStarted, ignore
 from testdriver.run.trial.trial import Trial
 
 
@@ -31,6 +31,8 @@ class Options:
     after_reset: Callable[[], object] | None = None  # how a mutant gets in
     standard: Standard | None = None  # in place of the baseline files
     shown_step: int | None = None  # a person shows this one
+    allow: Run | None = None  # a person lets its held plan go
+    plans: Mapping[str, Plan] = field(default_factory=dict)  # ways that a person has shown
     reproduces: bool = True  # off only for a run that nobody could adopt
 
 
@@ -42,17 +44,30 @@ class Pass:
     options: Options
     expected: Expected | None
     paths: Mapping[str, Path]
+    started: RunStarted
+    plans: Mapping[str, Plan]  # each is walked where its step's path does not hold
+    ruled_out: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    misses: Mapping[str, Surface] = field(default_factory=dict)  # not to be searched for again
     blobs: dict[str, bytes] | None = None
     emit: Emit = ignore
 
-    def judged(self, plans: Mapping[str, Path]) -> Played:
+    def judged(self) -> Played:
         kept = self.expected
         is_upgraded = kept is not None and kept.format < FORMAT and not self.options.frozen
         trial = self._trial(self.equipment.fleet, thorough=kept is None or is_upgraded)
-        return self._drive(trial, self._director(), {}, plans)
+        return self._drive(trial, self._director())
 
-    def rehearsed(self, avoid: Mapping[str, set[str]]) -> Evidence:
-        return self._drive(self._trial(None), self._director(), avoid, {}).evidence
+    def rehearsed(self) -> Evidence:
+        trial = replace(self, blobs=None, emit=ignore)._trial(None)
+        return self._drive(trial, self._director(), rehearses=True).evidence
+
+    def may_rehearse(self, number: int) -> bool:
+        """Only an effect of the author's can tell a right plan from a wrong one."""
+        scenario = self.found.scenario
+        step = scenario.steps[number - 1]
+        has_an_effect = step.kind == "does" and step.action.effect is not None
+        is_free = self.options.adapt and not (self.options.shown_step or step.action.call)
+        return scenario.world.disposable and has_an_effect and is_free
 
     def replayed(self, first: Played) -> Played:
         """By the paths of `first`, and late enough for a clock to have moved."""
@@ -63,15 +78,19 @@ class Pass:
             self,
             options=replace(self.options, adapt=True, shown_step=None),
             expected=kept.model_copy(update={"noise": tuple(first.left_out), "format": FORMAT}),
+            plans={},
+            blobs=None,
+            emit=ignore,
             paths={name: each.path for name, each in paths_in(first.evidence, {}).paths.items()},
         )
         director = replace(again._director(), searches=False, shared=None)
-        return again._drive(again._trial(self.equipment.fleet, thorough=True), director, {}, {})
+        return again._drive(again._trial(self.equipment.fleet, thorough=True), director)
 
     def _director(self) -> Director:
         options = self.options
         project, shared = self.equipment.project, self.equipment.shared_paths
-        return Director(self.found.scenario, project, options.adapt, options.capture, shared)
+        given = self.found.scenario, project, options.adapt, options.capture, shared
+        return Director(*given, atlases=self.equipment.atlases, emit=self.emit)
 
     def _trial(self, fleet: Fleet | None, *, thorough: bool = False) -> Trial:
         project, chromium = self.equipment.project, self.equipment.chromium
@@ -85,19 +104,13 @@ class Pass:
             every_picture=self.options.every_screenshot,
         )
 
-    def _drive(
-        self,
-        trial: Trial,
-        director: Director,
-        avoid: Mapping[str, set[str]],
-        plans: Mapping[str, Path],
-    ) -> Played:
+    def _drive(self, trial: Trial, director: Director, *, rehearses: bool = False) -> Played:
         try:
             if prepare(trial, director, self.options.after_reset):
                 for number in range(1, len(trial.scenario.steps) + 1):
-                    arguments, name = trial.begin(number), step_name(number)
+                    arguments = trial.begin(number)
                     if arguments is None or not self._step(
-                        trial, director, number, arguments, avoid.get(name), name in plans
+                        trial, director, number, arguments, rehearses
                     ):
                         break
         except BaseException:
@@ -111,24 +124,29 @@ class Pass:
         director: Director,
         number: int,
         arguments: Mapping[str, Any],
-        avoid: set[str] | None,
-        was_rehearsed: bool,
+        rehearses: bool,
     ) -> bool:
         step = trial.scenario.steps[number - 1]
         session, path = trial.cast.sessions[step.actor.name], self.paths.get(step_name(number))
         expects = trial.pages.expected_by(path.expects if path and step.action.demo else "")
         # A path is only a hint. If the baseline lacks what its demo expected, that is shown anew.
         path = revealed(path) if path and expects is not None else None
-        if step.unlike:
-            surface = director.offer(step, arguments, trial, path)
+        name = step_name(number)
+        plan = revealed(self.plans[name]) if name in self.plans else None
+        if name in self.misses:
+            surface = self.misses[name]
+        elif step.unlike:
+            surface = director.offer(step, arguments, trial, path, plan)
         elif number == self.options.shown_step:
             surface = director.watch_person(step, arguments, session, trial.effect_holds)
             session.tab.sightings.tail = None  # a person expects nothing, and the demo still does
             expects = expects or trial.pages.expected_at(number)
         else:
-            surface = director.act(step, arguments, session, path, avoid=avoid)
-        if was_rehearsed:
-            surface = _as_discovered(surface)
+            ruled_out = self.ruled_out.get(name, frozenset())
+            may_try = rehearses and self.may_rehearse(number)
+            surface = director.act(
+                step, arguments, session, path, plan, ruled_out=ruled_out if may_try else None
+            )
         then = (
             partial(trial.expect, expects or ()) if step.action.demo and not step.unlike else None
         )
@@ -151,9 +169,3 @@ def prepare(
                 director.sign_in(actor.login, sessions[actor.name], begun.get(actor.name)),
             )
     return not trial.stopped and trial.look_first()
-
-
-def _as_discovered(surface: Surface) -> Surface:
-    update = {"rung": "discover", "why": "it worked in a rehearsal"}
-    choices = tuple(choice.model_copy(update=update) for choice in surface.choices)
-    return surface.model_copy(update={"choices": choices})

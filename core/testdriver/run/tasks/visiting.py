@@ -10,10 +10,10 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
 from testdriver.intent.actor import Actor
 from testdriver.intent.scenario import Scenario
-from testdriver.realize.browser import Chromium
-from testdriver.realize.session import Session
-from testdriver.realize.tab import Stuck
-from testdriver.realize.traffic import nothing
+from testdriver.realize.browser.chromium import Chromium
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.traffic import nothing
+from testdriver.realize.errors import Stuck
 from testdriver.run.trial.cast import Cast
 from testdriver.timelimit import time_limit
 

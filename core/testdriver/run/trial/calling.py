@@ -9,8 +9,8 @@ from testdriver.intent.action import Step
 from testdriver.intent.actor import Login, revealed
 from testdriver.intent.callsite import wanted
 from testdriver.project import Project
-from testdriver.realize.calls import call
-from testdriver.realize.session import Session
+from testdriver.realize.browser.calls import call
+from testdriver.realize.browser.session import Session
 
 
 def call_login(login: Login, session: Session, project: Project) -> Surface:

@@ -17,10 +17,10 @@ from testdriver.intent.actor import Actor, revealed
 from testdriver.intent.browser_options import checked_options
 from testdriver.intent.scenario import Scenario
 from testdriver.observe.observer import ProbeFault
-from testdriver.realize.browser import VIEWPORT, Chromium, NoBrowser
-from testdriver.realize.overlap import side_by_side
-from testdriver.realize.session import Session
-from testdriver.realize.site import Site
+from testdriver.realize.browser.chromium import VIEWPORT, Chromium, NoBrowser
+from testdriver.realize.browser.overlap import side_by_side
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.site import Site
 from testdriver.timelimit import time_limit
 
 _Answer = TypeVar("_Answer")

@@ -8,12 +8,12 @@ from playwright.sync_api import Error, Locator, Page
 
 from testdriver.evidence.redaction import keep_typed
 from testdriver.intent.actor import Login, revealed
-from testdriver.realize.arguments import spread, start_path
-from testdriver.realize.calendars import pick_date
-from testdriver.realize.code_boxes import enter_code
-from testdriver.realize.session import Session
-from testdriver.realize.tab import Tab
-from testdriver.realize.totp import one_time_code
+from testdriver.realize.browser.calendars import pick_date
+from testdriver.realize.browser.code_boxes import enter_code
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.tab import Tab
+from testdriver.realize.browser.totp import one_time_code
+from testdriver.realize.words.arguments import spread, start_path
 
 
 class Acting:

@@ -21,10 +21,10 @@ from testdriver.judge.display.comparison import Comparison, compare, is_the_same
 from testdriver.judge.display.steps import known_at, shown_in
 from testdriver.observe.observer import Observer
 from testdriver.project import Settings
-from testdriver.realize.brief import Brief
-from testdriver.realize.expectations import made_again, outcomes
-from testdriver.realize.session import Session
-from testdriver.realize.tab import Stuck
+from testdriver.realize.browser.expectations import made_again, outcomes
+from testdriver.realize.browser.session import Session
+from testdriver.realize.errors import Stuck
+from testdriver.realize.words.brief import Brief
 from testdriver.run.trial.viewing import Viewer
 from testdriver.timelimit import time_limit
 

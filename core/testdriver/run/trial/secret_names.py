@@ -6,7 +6,7 @@ from testdriver.evidence.redaction import keep_typed, name_secrets
 from testdriver.evidence.run import Paths, step_name
 from testdriver.intent.actor import revealed
 from testdriver.intent.scenario import Scenario
-from testdriver.realize.arguments import spread
+from testdriver.realize.words.arguments import spread
 
 
 def name_the_secrets_of(scenario: Scenario) -> None:

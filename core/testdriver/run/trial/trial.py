@@ -35,9 +35,9 @@ from testdriver.observe.ledger import TICK, Ledger
 from testdriver.observe.moments import Window
 from testdriver.observe.observer import Observation, Observer, ProbeFault
 from testdriver.project import Project
-from testdriver.realize.arguments import spread
-from testdriver.realize.browser import Chromium
-from testdriver.realize.tab import Stuck
+from testdriver.realize.browser.chromium import Chromium
+from testdriver.realize.errors import Stuck
+from testdriver.realize.words.arguments import spread
 from testdriver.run.events import Emit, StageFinished, StageStarted, ignore
 from testdriver.run.trial.cast import Cast
 from testdriver.run.trial.jury import Jury, questions_at

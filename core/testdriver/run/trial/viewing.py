@@ -20,10 +20,11 @@ from testdriver.judge.display import notation
 from testdriver.judge.display.comparison import Comparison
 from testdriver.observe.flaws import flaws_of, is_waiting
 from testdriver.observe.pages import Page, confirmations, downloads, page_of
-from testdriver.realize.brief import Brief
-from testdriver.realize.session import Session
-from testdriver.realize.tab import LOOK, STARE, Stuck, Tab
-from testdriver.realize.view import View
+from testdriver.realize.browser.session import Session
+from testdriver.realize.browser.tab import LOOK, STARE, Tab
+from testdriver.realize.errors import Stuck
+from testdriver.realize.page.view import View
+from testdriver.realize.words.brief import Brief
 
 _REFRESH_SECONDS = 3  # the server may push a change, or be polled for it
 _PUSH_SECONDS = 1.2

@@ -22,7 +22,7 @@ from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Run
 from testdriver.pipes import take_pipes
 from testdriver.project import Project
-from testdriver.realize import lexicon
+from testdriver.realize.words import lexicon
 from testdriver.run.collect.collecting import collect, listed
 from testdriver.run.collect.loading import Found
 from testdriver.run.engine import run_all

@@ -1,0 +1,36 @@
+"""The script that runs in every page, joined from the files in js/."""
+
+from functools import cache
+from importlib.resources import files
+
+_PARTS = (
+    "activity",
+    "names",
+    "sight",
+    "loose_rows",
+    "rows",
+    "page",
+    "hands",
+    "calendar",
+    "storage",
+    "recorder",
+    "shown",
+)
+_EXPORTS = """
+Object.defineProperty(window, "__testdriver", { value: {
+  rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
+  scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
+  readShown, stay, preferences, restorePreferences,
+  read: (wanted) => JSON.stringify(readPage(...wanted)),
+  element: (number) => elements.get(number),
+  stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),
+}});
+record();
+"""
+
+
+@cache
+def page_script() -> str:
+    folder = files(__package__) / "js"
+    body = "\n".join((folder / f"{part}.js").read_text(encoding="utf-8") for part in _PARTS)
+    return f'(() => {{\n"use strict";\nif (window.__testdriver) return;\n{body}{_EXPORTS}}})();'

@@ -1,0 +1,360 @@
+"""One action: keep to the remembered path where it holds, and search for the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from testdriver.evidence.calls import Call
+from testdriver.evidence.surface import Move, Plan
+from testdriver.realize import guards
+from testdriver.realize.browser.expectations import awaited
+from testdriver.realize.browser.tab import GLANCE
+from testdriver.realize.errors import NotFound, Stuck, Unreachable
+from testdriver.realize.gate import Standing
+from testdriver.realize.guards.impostors import refuse_a_lost_question, refuse_turncoats
+from testdriver.realize.guards.legibility import bad_labels
+from testdriver.realize.page.trail import Attempt, Purpose, Step, Taken
+from testdriver.realize.path.memory import Memory, acts, enters
+from testdriver.realize.path.questions import asks_again
+from testdriver.realize.path.recalling import recall
+from testdriver.realize.path.remembering import path_of
+from testdriver.realize.search.guiding import GuidedSearch
+from testdriver.realize.search.journal import Found, Journal, why_held
+from testdriver.realize.search.model import Model
+from testdriver.realize.search.scoring import LIMITS
+from testdriver.realize.search.search import Search, Terms
+from testdriver.realize.text import render
+from testdriver.realize.walk import Walk
+
+_LOADING = 1600  # a timer this short may yet bring the remembered control
+_MOST_WRITES = 6
+_MOST_PLANS = 4
+_NEARBY = 6  # moves that may free a remembered control: a box to tick, a field to fill or leave
+
+
+@dataclass
+class Ladder:
+    walk: Walk
+    moves: Sequence[Move]
+    terms: Terms
+    adapt: bool = True
+    model: Model | None = None
+    plan: Plan | None = None  # a person or a rehearsal has cleared it
+    journal: Journal = field(default_factory=Journal)
+    _waits: dict[int | None, tuple[Call, ...]] = field(default_factory=dict)
+    _is_complete: bool = False
+
+    def climb(self) -> None:
+        walk, index = self.walk, 0
+        watch_for(walk, (*self.moves, *(self.plan.path.moves if self.plan else ())))
+        walk.begin(live=bool(self.moves or self.plan))
+        while index < len(self.moves):
+            walk.memory = Memory(walk.brief, self.moves, index)
+            index = self._advance(index)
+        if not self.moves:
+            self._search()
+        self._finish()
+        if objection := self._audit(walk.trail, walk.attempts):
+            raise objection
+        walk.tab.traffic.errors += bad_labels(walk.trail, walk.brief)
+        for at, taken in enumerate(walk.trail):
+            if waits := self._waits.pop(taken.step.recalls, None):
+                walk.trail[at] = replace(taken, step=replace(taken.step, waits=waits))
+
+    def _advance(self, index: int) -> int:
+        """Make remembered move `index`, or repair the path from there. Returns the next index."""
+        walk, move = self.walk, self.moves[index]
+        if move.waits and index not in self._waits:
+            self._waits[index] = awaited(walk.tab, move.waits, walk.brief.values)
+            walk.eyes.look()
+        step = exactly(walk, walk.memory, index)
+        if step is None or self._is_used_up(step, index):
+            return self._repair()
+        if (
+            step.control
+            and step.control.state == "disabled"
+            and step.purpose is Purpose.TURNS_THE_PAGE
+        ):
+            return self._repair()
+        cleared = all(taken.cleared for taken in walk.here.unsent)
+        # A plain field may have become a typeahead, or a field of chips.
+        following = self.moves[index + 1 : index + 2]
+        is_followed_up = any(
+            each.op == "press" or set(each.binds) & set(step.gives) for each in following
+        )
+        has_changed = (
+            move.op == "fill" and move.page not in ("", walk.view.signature) and not is_followed_up
+        )
+        try:
+            taken = (
+                walk.make(step, cleared=cleared)
+                if has_changed
+                else walk.take(step, cleared=cleared, horizon=GLANCE)
+            )
+        except Unreachable as obstacle:
+            if not self.adapt or obstacle.state in ("failed", "gone"):
+                raise
+            # A menu may now hold it, or it may wait for something. The guards see that it is used.
+            return self._repair(None if obstacle.state in ("hidden", "invisible") else _NEARBY)
+        return self._after(taken, index)
+
+    def _is_used_up(self, step: Step, index: int) -> bool:
+        """A question's answer may bear the very name of the button that raised it."""
+        target = self.moves[index].target
+        is_pressed_twice = any(
+            m.target and target and m.target.shape == target.shape for m in self.moves[:index]
+        )
+        return (
+            step.op == "click"
+            and bool(step.control)
+            and not is_pressed_twice
+            and self.walk.here.was_used(step.control)
+        )
+
+    def _after(self, taken: Taken, index: int) -> int:
+        walk, memory, move = self.walk, self.walk.memory, self.moves[index]
+        is_last = index == len(self.moves) - 1
+        if taken.acted:
+            is_the_write = {sent.route(walk.brief.public) for sent in taken.writes} & set(
+                memory.old.writes
+            )
+            if (
+                index == memory.writer
+                or not is_the_write
+                or (enters(move) and exactly(walk, memory, index + 1))
+            ):
+                return index + 1  # or the field has saved a draft, and the form goes on
+            if not taken.dialogs:
+                refuse_a_lost_question(memory, taken)
+            return memory.writer + 1
+        if walk.refused and not (enters(move) and index < memory.writer):
+            walk.go_back(walk.steps[:-1])  # it was not what it seemed
+            return self._repair()
+        control = taken.step.control
+        if taken.met_an_error_page and not (is_last or move.writes):
+            raise Unreachable(
+                f"{control or f'the address {taken.step.value}'} now leads to an error page"
+            )
+        inside = (
+            c
+            for c in taken.before.controls
+            if control and control.number in (c.number, *c.lineage[-3:])
+        )
+        is_idle = (
+            move.inert
+            or move.writes
+            or is_last
+            or any(c.current or c.expanded or c.checked for c in inside)
+        )
+        if taken.inert and move.op == "click" and not is_idle:
+            raise Unreachable(f"{control} is dead: pressing it did nothing")
+        wrote_as_a_link = (
+            is_last and move.target and move.target.href and control and not control.navigates
+        )
+        if (acts(move) or wrote_as_a_link) and (is_last or move.op != "fill") and self.adapt:
+            # What used to write now opens or waits for something: follow that, and nothing else.
+            if not self._search(forward_only=True):
+                return len(self.moves)  # the path ran as before; the effect will tell
+            return self._next_index()
+        return index + 1
+
+    def _repair(self, patience: int | None = None) -> int:
+        walk, memory = self.walk, self.walk.memory
+        is_told = bool(walk.fixed) and not walk.here.missing(None, {})
+        if is_told and all(
+            move.only_guards for move in self.moves[memory.first : memory.writer + 1]
+        ):
+            return memory.writer + 1  # the classifier will say that a safeguard was lost
+        refuse_turncoats(memory, walk.view)
+        try:
+            self._search(patience=patience)
+        except NotFound:
+            if not is_told:
+                raise
+            del walk.trail[walk.fixed :]  # one write now does what two did, or no effect will come
+        return self._next_index()
+
+    def _next_index(self) -> int:
+        """Later moves are done too if they only gave what a new form has already taken."""
+        index = self.walk.memory.writer + 1
+        earlier = {name for move in self.moves[:index] for name in move.binds}
+        later = {name for move in self.moves[index:] for name in move.binds} - earlier
+        return (
+            len(self.moves) if self._is_complete or set() < later <= self.walk.here.given else index
+        )
+
+    def _finish(self) -> None:
+        """After a write, the app may ask for confirmation, or for what is still missing."""
+        walk = self.walk
+        for _ in range(_MOST_WRITES):
+            last = walk.trail[-1] if walk.trail and not self._is_complete else None
+            if not (last and last.acted and self.adapt):
+                return
+            is_a_part = (
+                last.step.rung != "replay"
+                and bool(walk.here.missing(None, {}) - last.step.binds.keys())
+                and self._was_partial(last)
+            )
+            goes_on = (
+                last.step.purpose is Purpose.GOES_ON
+                and not last.step.arms
+                and self._was_partial(last, whole=True)
+            )
+            if is_a_part and not goes_on:
+                walk.hold_as_rows()
+            if is_a_part or goes_on:
+                self._search(forward_only=goes_on)
+            elif not (
+                last.writes and asks_again(last, walk.memory) and self._search(forward_only=True)
+            ):
+                return
+
+    def _was_partial(self, last: Taken, *, whole: bool = False) -> bool:
+        told = {name for taken in self.walk.trail for name in taken.progress.bound}
+        routes = {sent.route(self.walk.brief.public) for sent in last.writes}
+        return not routes & set(self.walk.memory.old.writes) and (
+            whole or bool(self.walk.memory.needed - told)
+        )
+
+    def _search(self, *, forward_only: bool = False, patience: int | None = None) -> bool:
+        """Returns whether the write was made. Only `forward_only` may end without one."""
+        walk, journal = self.walk, self.journal
+        if self.plan and self._follow(self.plan):
+            return True
+        if not self.adapt and self.moves:
+            lost = self.moves[walk.memory.first].target
+            raise Unreachable(f"the remembered path ends at {lost}, and adapting is switched off")
+        kept, steps = list(walk.trail), walk.steps
+        search = Search(walk, self.terms, journal, self._audit)
+        if search.run(forward_only=forward_only, patience=patience):
+            return True
+        is_unsure = all(found.doubt > LIMITS["weak"] for found in search.best())
+        if self.model and is_unsure and not (forward_only or patience or journal.objection):
+            earlier, search = search.found, GuidedSearch(walk, self.terms, journal, self._audit)
+            if search.ask(self.model, steps):
+                return True
+            search.found += earlier
+        if self._settle(search):
+            return True
+        walk.trail[:] = kept
+        if forward_only:
+            return False
+        raise (
+            journal.objection
+            or self._audit(kept, walk.attempts, broken_only=True)
+            or NotFound(journal.why_not_found(walk))
+        )
+
+    def _settle(self, search: Search) -> bool:
+        """No write was sure. The best plan is rehearsed, or else held for a person."""
+        while plans := search.best():
+            search.survey(plans[0].trail)
+            if not (plans := search.best()):
+                break
+            self.journal.plans = tuple(map(Found.as_plan, plans[:_MOST_PLANS]))
+            if not (self.terms.rehearses and plans[0].ruling.standing is Standing.RELATED):
+                self.walk.go_back([taken.step for taken in plans[0].trail[self.walk.fixed : -1]])
+                raise Stuck(why_held(self.journal.plans[0], self.walk.brief))
+            self.journal.plans, self.journal.rehearsed = self.journal.plans[1:], plans[0].key
+            if search.send(plans[0]) or search.go_on():
+                return True
+        return False
+
+    def _follow(self, plan: Plan) -> bool:
+        """Walk a plan from the last write on. Where it no longer fits, a search takes over."""
+        walk, moves, self.plan = self.walk, plan.path.moves, None
+        made = path_of(walk.trail, walk.brief).moves
+        writes = [at for at, move in enumerate(moves, 1) if acts(move)]
+        begins = max(writes[: sum(map(acts, made))], default=0)
+        here = list(map(str, made[walk.fixed :]))
+        if here != list(map(str, moves[begins : begins + len(here)])) or not walk.is_whole:
+            walk.restart(whole=True)
+        for index in range(begins + len(walk.steps), len(moves)):
+            if not (step := exactly(walk, Memory(walk.brief, moves, index), index)):
+                return False
+            if (
+                walk.trail
+                and walk.trail[-1].acted
+                and index > begins
+                and walk.memory.writer + 1 < len(self.moves)
+            ):
+                walk.memory = Memory(walk.brief, self.moves, walk.memory.writer + 1)
+            known = (
+                recall(walk.memory, each, walk.view)
+                for each in walk.memory.pending
+                if self.moves[each].target
+            )
+            same = next(
+                (
+                    each
+                    for each in known
+                    if each and (each.control, each.op) == (step.control, step.op)
+                ),
+                None,
+            )
+            step = replace(
+                step,
+                recalls=None,
+                rung=plan.rung,
+                why=plan.why,
+                arms=step.arms,
+                binds={n: b for n, b in step.binds.items() if n[0] != "#"},
+            )
+            if (
+                step.control
+                and step.purpose is Purpose.FINISHES
+                and walk.here.stance(step.control).advances
+            ):
+                step = replace(step, purpose=Purpose.GOES_ON)
+            if same:
+                rung = "replay" if same.rung == "replay" and plan.rung != "person" else plan.rung
+                step = replace(
+                    step,
+                    recalls=same.recalls,
+                    binds={**same.binds, **step.binds},
+                    rung=rung,
+                    wants=same.wants,
+                )
+            taken = walk.take(step, cleared=True)
+            if acts(moves[index]) and not taken.acted:
+                taken = walk.linger(8000)
+        self._is_complete = plan.is_whole
+        return plan.is_whole or not walk.steps
+
+    def _audit(
+        self, trail: Sequence[Taken], attempts: Sequence[Attempt], *, broken_only: bool = False
+    ) -> Stuck | None:
+        seen = self.walk.eyes.seen if trail or broken_only else ()
+        found = guards.objections(self.walk.memory, trail, attempts, seen)
+        return next(
+            (each for each in found if not broken_only or isinstance(each, Unreachable)), None
+        )
+
+
+def watch_for(walk: Walk, moves: Sequence[Move]) -> None:
+    """A remembered control that is switched off may be drawn as plain text."""
+    values = walk.brief.values
+    walk.eyes.words += [
+        render(m.target.name, values) for m in moves if m.target and m.target.role == "text"
+    ]
+    pressed = (m.target for m in moves if m.target and m.op == "click" and not enters(m))
+    names = (render(t.name, values) or t.hint * (t.role == "text") for t in pressed)
+    walk.eyes.old_names = [name.lower() for name in names if name]
+
+
+def exactly(walk: Walk, memory: Memory, index: int) -> Step | None:
+    """The very control, waited for as long as the page is still loading, and no longer."""
+
+    def found() -> Step | None:
+        step = recall(memory, index, walk.view) if index < len(memory.moves) else None
+        return step if step and step.rung == "replay" and not step.guessed else None
+
+    for _ in range(40):
+        if (step := found()) and (step.control is None or step.control.shown):
+            return step
+        before, at_rest = walk.view.appearance, walk.tab.settle(_LOADING, seconds=0.1)
+        if walk.eyes.look().appearance == before and at_rest:
+            break
+    if not found() and not (walk.eyes.read_tooltips() and found()):
+        if memory.moves[index].binds and memory.moves[index].op == "click":
+            walk.eyes.scroll_until(found)
+    return found()

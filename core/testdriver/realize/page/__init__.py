@@ -1,0 +1,1 @@
+"""What was read, sent and done, as plain data."""

@@ -1,0 +1,1 @@
+"""Remembered paths: writing one down, and knowing its controls again."""

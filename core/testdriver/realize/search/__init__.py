@@ -1,0 +1,1 @@
+"""Finding a way. It proposes and ranks; whether a write goes is for the gate to say."""

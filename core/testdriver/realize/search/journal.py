@@ -1,0 +1,176 @@
+"""What a search has seen and tried, and the plans that it has held, for a person to read."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from testdriver.evidence.redaction import scrub
+from testdriver.evidence.surface import Lead, Path, Plan, Searched
+from testdriver.realize.errors import Stuck
+from testdriver.realize.gate import Ruling, Standing
+from testdriver.realize.page.request import Sent, public
+from testdriver.realize.page.trail import Purpose, Taken
+from testdriver.realize.path.remembering import path_of
+from testdriver.realize.path.situation import Situation
+from testdriver.realize.search.scoring import Candidate
+from testdriver.realize.text import render, words
+from testdriver.realize.walk import Walk
+from testdriver.realize.words import lexicon
+from testdriver.realize.words.brief import Brief
+
+_MOST_LEADS, _MOST_FIELDS = 5, 12
+_ADVICE = "If the app is right, show the way with `testdriver guide`, or add start=, vocabulary= or demo= to the action"
+_SOCKET = "its controls talk over a WebSocket, where a read cannot be told from a write: make the world disposable, or show the way"
+
+
+@dataclass(frozen=True)
+class Found:
+    """A plan whose write was held. Its trail is as it would be if that had been sent."""
+
+    trail: tuple[Taken, ...]
+    sent: Sent
+    ruling: Ruling
+    doubt: float
+    brief: Brief
+
+    @classmethod
+    def of(cls, walk: Walk, sent: Sent, ruling: Ruling) -> "Found":
+        *earlier, last = walk.trail
+        trail = (*earlier, replace(last, sent=[replace(sent, held=False)], acted=True))
+        return cls(trail, sent, ruling, _doubt(trail[walk.fixed :], walk.here), walk.brief)
+
+    @cached_property
+    def path(self) -> Path:
+        return path_of(self.trail, self.brief)
+
+    @property
+    def key(self) -> str:
+        return self.path.key
+
+    def as_plan(self) -> Plan:
+        values = self.brief.public
+        pairs = public(self.sent.payload, values)
+        pairs.sort(key=lambda pair: "{" not in pair[1])
+        fields = [f"{key}={render(value, values)[:60]}" for key, value in pairs if key != "/"]
+        return Plan(
+            path=self.path,
+            request=f"{self.sent.method} {self.sent.path}",
+            fields=tuple(fields[:_MOST_FIELDS]),
+            why=scrub(self.ruling.why),
+            is_related=self.ruling.standing >= Standing.RELATED,
+        )
+
+
+def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
+    """How unlikely its entries and its last move were, and how much of the goal it leaves out."""
+    steps = [taken.step for taken in trail]
+    telling = [
+        step
+        for step in steps[:-1]
+        if step.works_a_field and step.purpose is not Purpose.WORKS_A_WIDGET
+    ]
+    said = [text for taken in trail for text in (*taken.before.headings, taken.before.path)]
+    said += [
+        f"{s.value} {c.name} {c.section} {c.column} {c.beside}" for s in steps if (c := s.control)
+    ]
+    text, cues = " ".join(said), frozenset().union(*(slot.cues for slot in here.slots.values()))
+    left_out = here.aim.words - cues - {here.aim.verb} - set(words(text))
+    topics = lexicon.means("topics", text) | {"item"}
+    is_short = any(not lexicon.means("topics", word) & topics for word in left_out)
+    is_unsaid = not any(step.arms or step.recalls is not None for step in steps)
+    worst = max((step.cost for step in telling), default=0)
+    return steps[-1].cost + worst + 0.25 * (is_short and not here.memory.moves) + 0.2 * is_unsaid
+
+
+@dataclass
+class Journal:
+    moves: int = 0
+    ran_out: str = ""  # the setting whose budget ended the search
+    objection: Stuck | None = None
+    pages: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    plans: tuple[Plan, ...] = ()
+    rehearsed: str = ""  # the key of a plan that was only related, and was sent
+    _tried: list[str] = field(default_factory=list)
+    _leads: dict[str, Lead] = field(default_factory=dict)
+    _told: set[str] = field(default_factory=set)
+
+    def saw(self, here: Situation, offered: list[Candidate]) -> None:
+        if here.view.place not in self.pages:
+            self.pages.append(here.view.place)
+            self.notes += ["a closed shadow root could not be read"] * here.view.sealed
+        self._told = max(self._told, set(here.progress.bound), key=len)
+        for each in (each for each in offered if each.against):
+            without = each.step.cost - each.penalty
+            lead = Lead(
+                move=scrub(str(each.step)),
+                page=here.view.path,
+                cost=round(without, 2),
+                against=tuple(each.against),
+            )
+            self._leads.setdefault(lead.move, lead)
+
+    def tried(
+        self,
+        candidate: Candidate | None,
+        came: Taken | str,
+        refused: tuple[Sent, Ruling] | None = None,
+    ) -> None:
+        if candidate is None:
+            return
+        if isinstance(came, str):
+            result = came
+        elif refused:
+            sent, ruling = refused
+            result = f"would have sent {sent.route({})}, but {ruling.why or 'had to wait'}"
+            is_a_read = f"{came.after.path} sent {sent.route({})} as it opened: if that only reads, say so in World.is_read"
+            self.notes.append(
+                _SOCKET
+                if sent.method == "WS"
+                else is_a_read
+                if came.moved
+                else f"{came.step.control} {result}"
+            )
+        else:
+            result = (
+                "sent"
+                if came.acted
+                else "nothing happened"
+                if came.inert
+                else f"led to {came.after.path}"
+                if came.moved
+                else "the page changed"
+            )
+        self._tried.append(scrub(f"{candidate.step}: {result}"))
+
+    def as_evidence(self) -> Searched | None:
+        leads = sorted(self._leads.values(), key=lambda lead: lead.cost)[:_MOST_LEADS]
+        searched = Searched(
+            pages=tuple(map(scrub, self.pages)),
+            tried=tuple(self._tried),
+            leads=tuple(leads),
+            ran_out=self.ran_out,
+        )
+        return searched if self.pages else None
+
+    def why_not_found(self, walk: Walk) -> str:
+        memory = walk.memory
+        missing = sorted(name for name in memory.needed - self._told if name[0] != "#")
+        parts = [
+            f"{memory.targets[0]} was not found"
+            if memory.targets
+            else "no way to the goal was found"
+        ]
+        parts += [f"looked on {', '.join(self.pages[:6])}"]
+        parts += [f"found nowhere to give {', '.join(missing)}"] * bool(missing)
+        parts += [
+            f"the start page sent {route} as it opened: if that only reads, say so in World.is_read"
+            for route in walk.held_at_the_start[:1]
+        ]
+        parts += list(dict.fromkeys(self.notes))[:3]
+        parts += [f"{self.ran_out} ran out after {self.moves} moves"] * bool(self.ran_out)
+        return f"{'; '.join(parts)}. {_ADVICE}"
+
+
+def why_held(plan: Plan, brief: Brief) -> str:
+    moves = render(", then ".join(map(str, plan.path.moves)), brief.public)
+    return f"a plan was held, since {plan.why}: {moves}. It would send {plan.summary}. If that is right, let it go with `testdriver allow`"

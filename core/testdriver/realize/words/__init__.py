@@ -1,0 +1,1 @@
+"""What a goal asks for, and what the words on a control mean."""
