@@ -125,11 +125,14 @@ def jupyterhub(runs: int) -> Iterator[Row]:
                 yield result
 
 
-def gitea(runs: int) -> Iterator[Row]:
+def gitea_program() -> Path:
     # Under root it runs as nobody, who may not be able to read the checkout.
     home = Path(tempfile.gettempdir(), "testdriver-gitea") if os.geteuid() == 0 else APPS / "gitea"
     create = ["micromamba", "create", "-qy", "-p", home, "-c", "conda-forge", "gitea=1.25.5"]
-    os.environ["GITEA_COMMAND"] = str(install(home, create) / "bin/gitea")
+    return install(home, create) / "bin/gitea"
+
+
+def gitea(runs: int) -> Iterator[Row]:
     with bench("research/real_apps", effect_seconds=5) as at:
         found = at.load("forge.py")["from_goals"]
         if runs:

@@ -70,11 +70,10 @@ class Bench:
         self, found: Found, scripts: Sequence[Script], after_reset: Script | None = None
     ) -> bool:
         """Whether recorded locators pass, with the same sign-ins, effects and claims."""
-        evidence = self._scripted(found, scripts, after_reset)
-        return evidence.complete and all(verdict.verdict == "PASS" for verdict in evidence.verdicts)
+        return has_passed(self.scripted(found, scripts, after_reset))
 
-    def _scripted(
-        self, found: Found, scripts: Sequence[Script], after_reset: Script | None
+    def scripted(
+        self, found: Found, scripts: Sequence[Script], after_reset: Script | None = None
     ) -> Evidence:
         scenario, equipment = found.scenario, self.equipment
         with equipment.host.turn(scenario.world):
@@ -104,8 +103,12 @@ class Bench:
             tab.page.set_default_timeout(self.project.settings.effect_seconds * 1000)
             script(tab.page, **arguments)
         except Error as error:
-            return Surface(outcome="unable", problem=error.message.splitlines()[0])
+            return Surface(outcome="unable", problem=" ".join(error.message.split())[:400])
         return Surface(outcome="done")
+
+
+def has_passed(evidence: Evidence) -> bool:
+    return evidence.complete and all(verdict.verdict == "PASS" for verdict in evidence.verdicts)
 
 
 def with_demos(found: Found, demos: Sequence[Script]) -> Found:

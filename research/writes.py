@@ -11,7 +11,9 @@ from typing import Any
 
 import httpx
 
-from research.harness import Bench, Script
+from research.harness import Bench, Script, has_passed
+from testdriver.evidence.run import Paths
+from testdriver.judge.classifier import classify
 from testdriver.run.collect.loading import Found
 
 Write = dict[str, Any]  # an entry of testdriver_lab.write_log
@@ -45,8 +47,10 @@ class ServerLog:
 
             return play
 
-        if not at.control(found, [marked(script) for script in scripts]):
-            raise SystemExit(f"The scripts of {found.id} must pass on the original.")
+        evidence = at.scripted(found, [marked(script) for script in scripts])
+        if not has_passed(evidence):
+            why = classify(evidence, None, Paths(), "").reason
+            raise SystemExit(f"The scripts of {found.id} must pass on the original: {why}")
         steps = [*taken[1:], self.take()[0]]
         return [frozenset().union(*map(facts_of, writes)) for writes in steps]
 

@@ -1,32 +1,15 @@
 """Gitea: grant READ on a private repository, then revoke it. From goals and a start page alone."""
 
-import os
-import shutil
 import sqlite3
-import subprocess
 import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
 
+from research.real_apps.gitea.app import add_people, configure
 from testdriver import Action, Actor, Login, Scenario, Secret, UseCase, World, free_port, serve
 
-SETTINGS = {
-    "server": {
-        "HTTP_ADDR": "127.0.0.1",
-        "DOMAIN": "127.0.0.1",
-        "DISABLE_SSH": True,
-        "OFFLINE_MODE": True,
-    },
-    "database": {"DB_TYPE": "sqlite3", "PATH": "db.sqlite"},
-    "security": {"INSTALL_LOCK": True, "PASSWORD_HASH_ALGO": "pbkdf2_v1"},
-    "picture": {"DISABLE_GRAVATAR": True, "ENABLE_FEDERATED_AVATAR": False},
-    "cron.update_checker": {"ENABLED": False},
-    "actions": {"ENABLED": False},
-    "mirror": {"ENABLED": False},
-    "openid": {"ENABLE_OPENID_SIGNIN": False},
-}
 LEVELS = {1: "read", 2: "write", 3: "admin"}
 
 
@@ -38,22 +21,8 @@ class Forge(World):
     def launch(self):
         with tempfile.TemporaryDirectory() as folder:
             self.database = Path(folder, "db.sqlite")
-            gitea = configure(Path(folder), self.base_url.rpartition(":")[2])
-            quietly = {"check": True, "capture_output": True, "cwd": folder}
-            subprocess.run([*gitea, "migrate"], **quietly)
-            for name in ("alice", "bob", "bobby", "carol"):
-                account = [
-                    "--username",
-                    name,
-                    "--password",
-                    f"pw-{name}-123",
-                    "--email",
-                    f"{name}@example.test",
-                ]
-                subprocess.run(
-                    [*gitea, "admin", "user", "create", *account, "--must-change-password=false"],
-                    **quietly,
-                )
+            gitea = configure(Path(folder), self.base_url.rpartition(":")[2], self.base_url)
+            add_people(gitea, folder)
             with serve([*gitea, "web"], url=self.base_url, cwd=folder):
                 repository = {"name": "secret", "private": True, "auto_init": True}
                 owner = {"auth": ("alice", "pw-alice-123"), "trust_env": False, "timeout": 60}
@@ -85,25 +54,6 @@ class Forge(World):
             name: s.get("/alice/secret/raw/branch/main/README.md").status_code
             for name, s in sessions.items()
         }
-
-
-def configure(folder, port):
-    """Returns the command. Gitea refuses to run as root."""
-    sections = {**SETTINGS, "server": {**SETTINGS["server"], "HTTP_PORT": port}}
-    sections["database"] = {**SETTINGS["database"], "PATH": folder / "db.sqlite"}
-    lines = [
-        f"[{name}]\n" + "".join(f"{k} = {v}\n" for k, v in s.items())
-        for name, s in sections.items()
-    ]
-    (folder / "app.ini").write_text("".join(lines))
-    binary = Path(os.environ["GITEA_COMMAND"])
-    command = [binary, "-w", folder, "-c", folder / "app.ini"]
-    if os.geteuid() != 0:
-        return command
-    for path in (folder, folder / "app.ini"):
-        shutil.chown(path, "nobody")
-    plain = ["env", "-i", f"HOME={folder}", "USER=nobody", f"PATH={binary.parent}:/usr/bin:/bin"]
-    return ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", *plain, *command]
 
 
 def person(name):
