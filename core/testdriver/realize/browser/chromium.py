@@ -30,6 +30,8 @@ _USUAL_PLACES = (
 _DOWNLOAD = (sys.executable, "-m", "playwright", "install", "chromium")
 _ONLY_A_SHELL = "Only a headless shell is installed. Showing the browser needs a full Chromium"
 _ARGUMENTS = ["--allow-insecure-localhost"]  # also where the other origins' certificates count
+# With no screen, a GPU is only emulated, and a spare renderer is never used. WebGL still works.
+_HEADLESS = ["--disable-gpu", "--renderer-process-limit=1"]
 _LOCALITY = """() => {
   const { timeZone = "Etc/Unknown" } = Intl.DateTimeFormat().resolvedOptions();
   const locale = navigator.language.split("@")[0];
@@ -187,7 +189,7 @@ class Chromium:
             return playwright.chromium.launch(
                 executable_path=executable,
                 headless=not self._headed,
-                args=_ARGUMENTS,
+                args=_ARGUMENTS + ([] if self._headed else _HEADLESS),
                 timeout=60_000,
             )
         except Error as error:
