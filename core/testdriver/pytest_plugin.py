@@ -77,6 +77,10 @@ def _module(file: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """For the files that `testdriver run` would load, given the same arguments."""
     config = parent.config
     if file.parent.name == "crystallized":  # those load no engine that they do not need
+        if "testdriver.frozen" not in sys.modules and b"step.page" in file.read_bytes():
+            from testdriver.driver import start_while_importing
+
+            start_while_importing(["testdriver.frozen", "httpcore"])
         return None
     if not _may_use_testdriver(file.parent, config.rootpath):
         return None

@@ -15,6 +15,8 @@ from pathlib import Path
 import psutil
 from hatchling.builders.wheel import WheelBuilder
 
+from tests.kit import warm
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -72,7 +74,10 @@ class Project:
         return Done(process.returncode, out, err)
 
     def __call__(self, *arguments, status=0):
-        done = self.python("-m", "testdriver_tui", *arguments)
+        if warm.can_run(env := {**os.environ, **self.env}):
+            done = Done(*warm.run(list(map(str, arguments)), self.root, env, 600))
+        else:
+            done = self.python("-m", "testdriver_tui", *arguments)
         assert "Traceback" not in done.err, done.err
         assert status is None or done.status == status, done.text
         return done
