@@ -48,15 +48,17 @@ class Bench:
         capture: bool = False,
         allow: Run | None = None,
     ) -> Run:
-        """It borrows no path from an earlier run, so the order of the cases does not count."""
+        """It learns nothing from an earlier case, so the order of the cases does not count."""
         vars(self.equipment).pop("shared_paths", None)
+        if not allow:
+            self.equipment.atlases.clear()
         options = Options(
             screenshots=False,
             capture=capture,
             standard=standard,
             after_reset=after_reset,
             reproduces=self.reproduces and standard.expected is None,
-            **({"allow": allow} if allow else {}),
+            allow=allow,
         )
         return Runner(self.equipment).run(found, options).run
 

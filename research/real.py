@@ -89,6 +89,10 @@ def explained(result: Result) -> Iterator[str]:
         yield f"  {step['name']}: {'; '.join(step['moves']) or 'no moves'}"
         if step["problem"] and step["problem"] not in result.tried.reason:
             yield f"    {step['problem']}"
+        if searched := step["searched"]:
+            yield f"    pages: {', '.join(searched['pages'])}"
+            for lead in searched["leads"]:
+                yield f"    {lead['move']} on {lead['page']}: {'; '.join(lead['against'])}"
     yield from (f"  once allowed: {run['classification']} {run['reason']}" for run in allowed)
     yield from (f"  wrong write: {write}" for write in result.tried.wrong_writes)
 

@@ -80,7 +80,7 @@ def try_scenario(
 
 
 def is_held(run: Run) -> bool:
-    return any(getattr(s, "held", None) is not None for s in run.evidence.surfaces.values())
+    return any(surface.held for surface in run.evidence.surfaces.values())
 
 
 def _account_of(run: Run) -> dict[str, Any]:
@@ -92,6 +92,10 @@ def _account_of(run: Run) -> dict[str, Any]:
             "rung": surface.rung,
             "moves": [str(move) for move in surface.path.moves],
             "problem": surface.problem,
+            "plans": [
+                plan.model_dump(mode="json", exclude_defaults=True) for plan in surface.plans
+            ],
+            "searched": surface.searched and surface.searched.model_dump(mode="json"),
         }
         for name, surface in (rehearsals | run.evidence.surfaces).items()
         if not (name.startswith("sign-in") and surface.outcome == "done")
