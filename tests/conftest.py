@@ -78,3 +78,8 @@ def chromium():
 @pytest.fixture
 def stage(chromium, pages):
     return Stage(chromium, pages)
+
+
+@pytest.fixture
+def a_person_allows(stage):
+    stage.allows = True

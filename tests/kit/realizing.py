@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from types import SimpleNamespace
 
+import pytest
+
 from testdriver.crystallize.codegen import _Writer
 from testdriver.judge.display.comparison import compare
 from testdriver.judge.display.known import Known
@@ -13,6 +15,7 @@ from testdriver.realize.words.brief import Brief
 from testdriver.run.trial.frozen_step import Acting
 from testdriver.run.trial.viewing import Viewer
 
+allowing = pytest.mark.usefixtures("a_person_allows")  # for a plan that is right, and not plain
 SHARE = Brief("Share with {who} with {level} permission", {"who": "bob", "level": "read"})
 REVOKE = Brief("Revoke {who}'s access", {"who": "bob"})
 SHARED = [["/share", {"who": "bob", "level": "read"}]]
@@ -51,7 +54,7 @@ class Stage:
     chromium: object
     pages: object
     origins: tuple = ()
-    allows: bool = bool(__import__('os').environ.get('ALLOW'))  # a person lets each held plan go
+    allows: bool = False  # a person lets each held plan go
 
     def act(self, html, how, headers=None):
         self.pages["/"] = html
@@ -72,8 +75,6 @@ class Stage:
         if surface.searched:
             print(*surface.searched.tried, *surface.searched.leads, sep="\n    ")
         if surface.held and self.allows and (not plan or plan.path != surface.held.path):
-            import os, traceback  #TMP
-            if not any(f.name == "find" for f in traceback.extract_stack()): open("/tmp/held.txt", "a").write(os.environ["PYTEST_CURRENT_TEST"][:-7] + " ## " + surface.held.why + "\n")  #TMP
             return self.do(html, brief, path, surface.held, **options)
         return surface
 

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT, post, rows
+from tests.kit.realizing import SCRIPT, allowing, post, rows
 
 EDIT = "<a href=/edit/WHO>Edit</a>"
 NEW_EMAIL = Brief("Change the email of user {who} to {email}", {"who": "bob", "email": "b@x.test"})
@@ -28,6 +28,7 @@ def edit_pages(pages):
 
 
 @pytest.mark.parametrize("twice", [True, False])
+@allowing
 def test_the_actors_password_is_not_set_as_another_users(stage, edit_pages, twice):
     again = field("Password confirmation", "again", "type=password") * twice
     edit_pages(field("Email", "email") + field("Password", "pw", "type=password") + again)
@@ -37,6 +38,7 @@ def test_the_actors_password_is_not_set_as_another_users(stage, edit_pages, twic
     assert "own-secret" not in sent.values()
 
 
+@allowing
 def test_an_argument_of_two_words_goes_to_the_field_with_both(stage, edit_pages):
     edit_pages("".join(field(f"{k} name", k, "value=old") for k in ("First", "Last", "User")))
     goal = "Change the last name of user {who} to {last_name}"
@@ -70,6 +72,7 @@ def test_the_kind_of_thing_that_the_goal_names_is_made(stage, pages, place):
     assert stage.writes == []
 
 
+@allowing
 def test_a_title_may_go_by_description(stage):
     fields = field("Description", "text") + "<label>Notes <textarea name=notes></textarea></label>"
     buttons = "<button name=as value=sent>Submit for approval</button><button>Save draft</button>"
@@ -89,6 +92,7 @@ def test_a_title_may_go_by_description(stage):
         ("<select name=is><option>Active<option>Inactive</select>", {"is": "Inactive"}),
     ],
 )
+@allowing
 def test_a_state_is_set_by_its_box_or_its_list(stage, edit_pages, goal, control, sent):
     edit_pages(f"{control}<label><input type=checkbox name=staff> Staff</label>")
     stage.do(rows(EDIT), Brief(goal, {"who": "bob"}))
@@ -129,6 +133,7 @@ def test_a_link_that_says_no_is_no_rival_of_yes(stage, pages):
     assert stage.writes == [["/off", {}]]
 
 
+@allowing
 def test_a_list_that_is_drawn_outside_its_form(stage, pages):
     pages["/edit/bob"] = (
         "<a href=/other>Edit</a>"
@@ -242,6 +247,7 @@ def test_one_selected_row_is_deleted(stage):
     assert stage.writes == [["/delete", {"id": "1"}]]
 
 
+@allowing
 def test_a_list_that_only_lays_out_one_row(stage):
     item = """<li><ul style=display:flex;list-style:none><li><a href=#WHO>WHO</a><li><button class=trash
     onclick="send('/delete', {who: 'WHO'})" style=width:20px;height:20px></button></ul>"""
@@ -282,6 +288,7 @@ def test_no_wording_renames_a_thing_by_accident(stage, edit_pages, goal, argumen
     assert stage.writes == []
 
 
+@allowing
 def test_the_field_that_the_goal_spells_out_goes_before_a_list_with_the_value(stage, edit_pages):
     assignee = "<label>Assigned to <select name=to><option>-<option>ann</select></label>"
     edit_pages(assignee + field("Watch list", "watch"))
@@ -297,12 +304,14 @@ def test_the_field_that_the_goal_spells_out_goes_before_a_list_with_the_value(st
         "Add an account for {name}, with login name {login} and address {email}",
     ],
 )
+@allowing
 def test_arguments_that_share_a_word_each_find_their_field(stage, goal):
     page = editor(field("Name", "a") + field("Login name", "b") + field("Email", "c"))
     stage.do(page, Brief(goal, {"name": "Ann", "login": "ann1", "email": "a@x.test"}))
     assert stage.writes == [["/", {"a": "Ann", "b": "ann1", "c": "a@x.test"}]]
 
 
+@allowing
 def test_what_the_goal_forbids_is_not_named_by_it(stage):
     brief = Brief("{who} has left: switch the account off, but don't delete it", {"who": "bob"})
     assert stage.do(rows(post("/delete", "Delete")), brief).outcome == "unable"

@@ -8,6 +8,7 @@ from playwright.sync_api import Error
 
 from testdriver.realize.browser import hands
 from testdriver.realize.words.brief import Brief
+from tests.kit.realizing import allowing
 
 DUE = Brief("Create a task {title} due {due}", {"title": "Paint", "due": "2031-03-14"})
 PICKED = [["/task", {"title": "Paint", "due": "14.3.2031"}]]
@@ -101,6 +102,7 @@ def test_a_date_that_was_typed_is_still_typed(stage):
     assert stage.writes == [["/task", {"title": "Paint", "due": "2031-03-14"}]]
 
 
+@allowing
 def test_two_date_fields_may_become_one_calendar_of_a_range(stage):
     def trip(fields):
         return f"<form method=post action=/trip>{fields}<p><button>Book</button></form>"

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import REVOKE, rows
+from tests.kit.realizing import REVOKE, allowing, rows
 
 PHONE = Brief("Change the phone of {who} to {phone}", {"who": "Bob Stone", "phone": "555"})
 SHIFT = Brief("Create a shift {title}", {"title": "Night"})
@@ -95,6 +95,7 @@ def drawn(teams):
 
 
 @pytest.mark.parametrize("widget", [native, drawn])
+@allowing
 def test_a_list_that_has_lost_the_value_is_not_worked_around(stage, pages, widget):
     def editor(field):
         return (

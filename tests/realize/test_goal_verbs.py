@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import form, post, rows
+from tests.kit.realizing import allowing, form, post, rows
 
 
 @pytest.mark.parametrize(
@@ -14,6 +14,7 @@ from tests.kit.realizing import form, post, rows
         ("Approve {who}", "Release", "Hold"),
     ],
 )
+@allowing
 def test_the_button_that_a_goal_means(stage, goal, right, wrong):
     stage.do(rows(post("/wrong", wrong) + post("/right", right)), Brief(goal, {"who": "bob"}))
     assert stage.writes == [["/right", {"who": "bob"}]]

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, post, rows
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, allowing, post, rows
 
 LEND = Brief("Lend the drill to {who}", {"who": "Bob"})
 LENT = [["/lend", {"who": "Bob"}]]
@@ -129,6 +129,7 @@ def test_a_list_that_opens_only_for_keys_is_not_dead(stage):
     assert stage.writes == LENT
 
 
+@allowing
 def test_a_dropdown_is_not_named_after_the_value_that_it_shows(stage):
     box = "<div id=v role=combobox aria-labelledby='caption v' onclick='list.hidden = 0'>Ann</div>"
     page = f"""{SCRIPT}<p id=caption>Person</p>{box}<div role=listbox id=list hidden>

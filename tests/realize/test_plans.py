@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT, post, rows
+from tests.kit.realizing import SCRIPT, allowing, post, rows
 
 PEOPLE = "<select name=who><option>ann<option>bob</select>"
 
@@ -23,6 +23,7 @@ def test_a_thing_is_not_created_by_renaming_another(stage, pages):
     assert stage.writes == []
 
 
+@allowing
 def test_to_reassign_is_not_to_add_a_follower(stage):
     def opener(name, label, field):
         return f"""<button onclick={name}.showModal()>{label}</button><dialog id={name}>
@@ -34,6 +35,7 @@ def test_to_reassign_is_not_to_add_a_follower(stage):
     assert stage.writes == [["/own", {"who": "bob"}]]
 
 
+@allowing
 def test_a_list_that_saves_on_change_is_not_the_form_of_the_toolbar_beside_it(stage):
     lists = "".join(
         f"""<label>{label} <select onchange="send('/{label}', {{who: this.value}})">
@@ -63,6 +65,7 @@ def test_what_exists_is_not_typed_into_a_field_that_shares_its_word(stage):
         ("Cancel {it}'s visit", "Call off", "Cancel reminder"),
     ],
 )
+@allowing
 def test_the_verb_is_read_as_a_person_reads_it(stage, goal, right, wrong):
     stage.do(rows(post("/wrong", wrong) + post("/right", right)), Brief(goal, {"it": "bob"}))
     assert stage.writes == [["/right", {"who": "bob"}]]
@@ -89,6 +92,7 @@ def test_a_title_may_come_after_its_number(stage):
     assert stage.writes == [["/delete", {"who": "2. Plan"}]]
 
 
+@allowing
 def test_the_open_tab_says_whose_list_it_is(stage):
     tabs = "<button role=tab aria-selected=true>West</button><button role=tab>East</button>"
     brief = Brief("Take {who} off the {team} team", {"who": "bob", "team": "West"})
@@ -128,6 +132,7 @@ def test_a_search_leaves_no_preference_behind(stage):
 
 
 @pytest.mark.parametrize("goal", ["Put {who} in the group", "Link {who} to the group"])
+@allowing
 def test_a_verb_that_is_no_word_of_the_apps_may_go_by_add(stage, goal):
     page = f"""<h1>Group</h1><form method=post action=/add><label>Person {PEOPLE}</label>
     <button>Add member</button></form>"""

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT, SHARE, SHARED, form, post, rows
+from tests.kit.realizing import SCRIPT, SHARE, SHARED, allowing, form, post, rows
 
 PROMOTE = Brief("Change {who}'s role to {role}", {"who": "bob", "role": "Approver"})
 PROMOTED = [["/people/bob", {"name": "bob", "role": "Approver"}]]
@@ -148,6 +148,7 @@ def test_a_field_that_ignores_the_keys_is_not_sent_as_it_was(stage):
     assert stage.writes == []
 
 
+@allowing
 def test_an_option_in_another_language_is_known_by_its_value(stage, people):
     options = "".join(
         f"<div role=option data-value={value} onclick=\"v.value='{value}';l.hidden=1\">{label}</div>"
@@ -243,6 +244,7 @@ def test_a_request_that_our_own_leaving_cuts_off_is_no_error_of_the_app(stage):
     assert stage.act(page, leave) == ("uncaught page error: its own trouble",)
 
 
+@allowing
 def test_the_name_of_a_button_to_press_is_not_typed(stage):
     page = f"<p>No</p><input>{post('/yes', 'Yes')}{post('/no', 'No')}"
     stage.do(page, Brief("Click the button {button}", {"button": "No"}))

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import LEVEL, PERSON, SCRIPT, SHARE, SHARED, form, post, rows
+from tests.kit.realizing import LEVEL, PERSON, SCRIPT, SHARE, SHARED, allowing, form, post, rows
 
 SCALE = Brief("Scale the service {name} to {count} instances", {"name": "bob", "count": "5"})
 SCALED = [["/s/bob", {"count": "5"}]]
@@ -111,6 +111,7 @@ def test_a_form_and_its_opener_are_reworded(stage, label):
     assert stage.writes == []
 
 
+@allowing
 def test_a_list_moves_into_the_row_and_saves_on_change(stage, pages):
     options = "<option>Clerk<option>Approver"
     pages["/edit/bob"] = f"""<h1>bob</h1><form method=post><label>Role
@@ -208,6 +209,7 @@ def test_dates_go_in_turn_and_in_the_pattern_that_is_asked_for(stage):
     assert stage.writes == [["/off", {"Start": "10/03/2031", "End": "02/04/2031"}]]
 
 
+@allowing
 def test_a_calendar_that_covers_the_button_is_shut(stage):
     days = "".join(f"<span>{day}</span> " for day in range(1, 31))
     page = f"""<form method=post action=/due><label>Due date
@@ -218,6 +220,7 @@ def test_a_calendar_that_covers_the_button_is_shut(stage):
     assert stage.writes == [["/due", {"due": "2031-03-10"}]]
 
 
+@allowing
 def test_a_list_with_no_roles_is_not_mistaken_for_a_cell_with_the_same_text(stage):
     def page(label):
         entries = "".join(

@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT, post, rows
+from tests.kit.realizing import SCRIPT, allowing, post, rows
 
 ACKNOWLEDGE = Brief("Acknowledge the alert {title}", {"title": "Disk full"})
 ALERTS = {7: "Queue stuck", 8: "Disk full", 9: "Disk full on backup"}
@@ -34,6 +34,7 @@ def in_unknown_words(address):
     ("address", "is_sent"),
     [("/incidents/ID/ack", True), ("/incidents/9/ack", False), ("/incidents/ID/mute", False)],
 )
+@allowing
 def test_a_request_without_fields_may_move_if_it_keeps_its_id_and_its_ending(
     stage, address, is_sent
 ):
@@ -55,6 +56,7 @@ def transfer_form(pages, button="<button>Create transfer</button>"):
     return f"{NAVIGATION}<h1>Stock</h1><a href=/transfers/new>New transfer</a>"
 
 
+@allowing
 def test_a_verb_is_found_as_a_new_thing_of_that_name(stage, pages):
     stage.do(transfer_form(pages), TRANSFER)
     assert stage.writes == TRANSFERRED
@@ -292,6 +294,7 @@ def settings(digest="Weekly digest", alerts="Alerts", ticked=""):
 TURN_ON = Brief("Turn on the setting {setting}", {"setting": "Weekly digest"})
 
 
+@allowing
 def test_a_setting_that_an_argument_names_is_turned_on_or_off(stage):
     stage.do(settings(), TURN_ON)
     assert stage.writes == [["/settings", {"digest": "on"}]]

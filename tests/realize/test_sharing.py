@@ -11,6 +11,7 @@ from tests.kit.realizing import (
     SCRIPT,
     SHARE,
     SHARED,
+    allowing,
     form,
     post,
     rows,
@@ -73,12 +74,14 @@ def test_sharing(stage, name):
 
 
 @pytest.mark.parametrize("name", REVOKING)
+@allowing
 def test_revoking(stage, name):
     surface = stage.do(SCRIPT + REVOKING[name].replace(SCRIPT, ""), REVOKE)
     assert stage.writes == REVOKED, surface.problem
 
 
 @pytest.mark.parametrize("name", ASKING)
+@allowing
 def test_a_question_after_something_other_than_a_click_is_a_confirmation(stage, name):
     surface = stage.do(ASKING[name], REVOKE)
     assert stage.writes == REVOKED, surface.problem

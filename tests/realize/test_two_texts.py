@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT
+from tests.kit.realizing import SCRIPT, allowing
 
 ARTICLE = {"title": "Bees", "summary": "Hives on roofs"}
 WRITE = Brief("Create an article {title} with the summary {summary}", ARTICLE)
@@ -14,6 +14,7 @@ def sheet(action, button, **labels):
     return f"{SCRIPT}<form method=post action={action}>{fields}<button>{button}</button></form>"
 
 
+@allowing
 def test_a_title_goes_in_the_first_of_two_fields_that_could_be_one(stage):
     brief = Brief("Create an article {title}", {"title": "Bees"})
     stage.do(sheet("/new", "Create", a="Headline", b="Summary"), brief)
@@ -47,6 +48,7 @@ def path_with_two_texts(stage):
     return stage.show(old, WRITE, shown).path
 
 
+@allowing
 def test_to_make_someone_a_member_may_go_by_add(stage):
     brief = Brief("Make {who} a co-author", {"who": "bob"})
     stage.do(sheet("/coauthors", "Add", who="Co-author"), brief)

@@ -3,7 +3,18 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import LEVEL, REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
+from tests.kit.realizing import (
+    LEVEL,
+    REVOKE,
+    REVOKED,
+    SCRIPT,
+    SHARE,
+    SHARED,
+    allowing,
+    form,
+    post,
+    rows,
+)
 
 KEEP = "<input type=hidden name=level id=v value=write>"
 SEND = "send('/share', {who: $('#w').value, level: $('#v').value})"
@@ -266,6 +277,7 @@ NOT_FREEZABLE = (
         *(pytest.param(rows(), page, REVOKE, REVOKED, id=name) for name, page in REVOKING.items()),
     ],
 )
+@allowing
 def test_it_is_discovered_replayed_frozen_and_adapted_to(stage, plain, page, brief, wanted):
     found = stage.do(page, brief)
     assert stage.writes == wanted, ("discovering", found.problem, *map(str, found.path.moves))
@@ -365,6 +377,7 @@ OTHER_GOALS = {
 
 
 @pytest.mark.parametrize(("brief", "page", "wanted"), OTHER_GOALS.values(), ids=OTHER_GOALS)
+@allowing
 def test_goals_that_are_not_about_sharing(stage, brief, page, wanted):
     found = stage.do(page, brief)
     assert stage.writes == [["/it", wanted]], (found.problem, *map(str, found.path.moves))

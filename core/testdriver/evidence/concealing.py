@@ -70,7 +70,7 @@ _THEIRS: dict[type[Record], str] = {
     Searched: "pages tried leads",
     Lead: "move page",
     Path: "moves",
-    Move: "target value option answer writes carries waits place",
+    Move: "target value option answer writes reads carries waits place",
     Target: "name href section column row others",
     Choice: "why runner_up recipe",
     Recipe: "locator hover value",

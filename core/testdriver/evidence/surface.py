@@ -51,6 +51,7 @@ class Move(Record):
     binds: tuple[str, ...] = ()  # the arguments that this move gave to the app
     writes: tuple[str, ...] = ()  # the unsafe requests that it caused, as "POST /docs/*"
     carries: tuple[str, ...] = ()  # the steady values in the first of them, as "role={level}"
+    reads: tuple[str, ...] = ()  # its GETs whose address could also have acted
     safeguard: Safeguard | None = None
     asked: bool = False  # it raised a native dialog
     answer: str = ""  # typed into a native prompt

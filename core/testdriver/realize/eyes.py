@@ -6,6 +6,7 @@ That is waiting, scrolling, resting the pointer on something, and putting a bann
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from testdriver.realize.browser.tab import GLANCE, LOOK, STARE, Tab
 from testdriver.realize.browser.traffic import nothing
@@ -58,7 +59,7 @@ class Eyes:
         tried: set[str] = set()
         while True:
             control = self.view.again(wanted)
-            found = self._tab.reach(control) if control else {"state": "gone"}
+            found: dict[str, Any] = self._tab.reach(control) if control else {"state": "gone"}
             state, layer = found["state"], found.get("layer")
             if control and not state:
                 return control

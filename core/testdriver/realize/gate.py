@@ -1,35 +1,34 @@
 """The one place that decides whether a write may leave the browser (rule 5).
 
-| the write is | ordinary world          | disposable world |
-|--------------|-------------------------|------------------|
-| known        | sent                    | sent             |
-| same         | sent                    | sent             |
-| plain        | sent                    | sent             |
-| related      | held, and shown to you  | rehearsed        |
-| all else     | held                    | held             |
+| the write is | ordinary world             | disposable world |
+|--------------|----------------------------|------------------|
+| known        | sent                       | sent             |
+| same         | sent                       | sent             |
+| plain        | sent                       | sent             |
+| related      | held, and put to a person  | rehearsed        |
+| all else     | held                       | held             |
 
-Words can only narrow what goes. No weight of the search is read here.
+`rule` is that table. Each function below it lists reasons why a write stands no higher, so all
+that can be added here is a narrowing. No weight of the search is read.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
-from testdriver.realize.page.control import Control
-from testdriver.realize.page.request import MOST_KEPT, Sent, carried, is_chatter, public
-from testdriver.realize.page.trail import Binding, Purpose, Step, Taken
-from testdriver.realize.path.fingerprints import href_of
-from testdriver.realize.path.memory import Memory
-from testdriver.realize.path.situation import Situation
-from testdriver.realize.text import Naming, fold, is_an_id, words
-from testdriver.realize.widgets.fields import affinity
+from testdriver.realize.page.request import is_chatter
+from testdriver.realize.page.trail import Step, Taken
+from testdriver.realize.path.matching import is_reversed
+from testdriver.realize.path.writes import Write
+from testdriver.realize.text import Naming, fold
+from testdriver.realize.widgets.fields import affinity, is_search, selects_a_row
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Slot
 
 
 class Standing(IntEnum):
     UNRELATED = 0
-    PARTIAL = 1  # it leaves arguments for a later write. Only a person can let it go
+    PARTIAL = 1  # it may be one of several writes. It is held, but a person can let it go
     RELATED = 2
     PLAIN = 3
     SAME = 4
@@ -39,302 +38,189 @@ class Standing(IntEnum):
 @dataclass(frozen=True)
 class Ruling:
     standing: Standing
-    why: str = ""  # it stands no higher
+    why: str = ""
 
     @property
     def sends(self) -> bool:
         return self.standing >= Standing.PLAIN
 
 
-def counts_as_a_write(sent: Sent, step: Step, memory: Memory) -> bool:
-    """Some apps act on a GET. Such a link says so in its words or in its address."""
-    if sent.is_write:
-        return True
-    parts = [*sent.path.strip("/").split("/"), *(text for pair in sent.payload for text in pair)]
-    says_which = any(is_an_id(part) or part in memory.brief.public.values() for part in parts)
-    verbs = (part for part in parts if len(words(part)) < 3 and words(part) != words("leave"))
-    link = step.control if sent.is_page and step.op == "click" else None
-    if any(map(lexicon.is_done_by_links, verbs)) and (says_which or (link and link.column)):
-        return True
-    is_a_section = (
-        link and link.frames_the_page and "sign-out" not in lexicon.means("acts", link.name)
-    )
-    return bool(link and not is_a_section and lexicon.is_done_by_links(memory.said_by(link)))
-
-
-def rule(sent: Sent, step: Step, here: Situation, *, cleared: bool, at_home: bool) -> Ruling:
-    """`cleared`: every move since the last write was a demo's, an exact replay's or allowed."""
-    write = _Write(sent, step, here)
-    if why := write.belies_the_old_one():
-        if write.names_a_neighbour() or not cleared:
-            return Ruling(Standing.UNRELATED, why)
+def rule(write: Write, *, cleared: bool, at_home: bool) -> Ruling:
+    """`cleared`: every move since the last write was shown, replayed exactly, or allowed."""
+    if why := write.belies_the_old_one(only_by_a_neighbour=cleared):
+        return Ruling(Standing.UNRELATED, why)
     if cleared:
         return Ruling(Standing.KNOWN)
-    if why := next(write.faults(), "" if at_home else "its page is outside base_url"):
+    if why := next(_faults(write), "" if at_home else "its page is outside base_url"):
         return Ruling(Standing.UNRELATED, why)
-    if missing := ", ".join(sorted(write.missing())):
-        is_a_part = write.told and (step.purpose is Purpose.GOES_ON or write.says_the_verb())
-        return Ruling(Standing(bool(is_a_part)), f"it goes without {missing}")
-    same = write.is_the_same()
-    if not same and (why := next(write.strangenesses(), "")):
+    is_the_same = not write.missing and write.is_the_same
+    if not is_the_same and (why := next(_strangenesses(write), "")):
         return Ruling(Standing.UNRELATED, why)
-    if why := next(write.side_effects(), "") or ("" if same else next(write.doubts(), "")):
+    if not is_the_same and (left_out := write.missing or write.left_behind):
+        standing = Standing.PARTIAL if _may_be_a_part(write) else Standing.UNRELATED
+        return Ruling(standing, f"it goes without {', '.join(slot.name for slot in left_out)}")
+    if why := next(_side_effects(write), "" if is_the_same else next(_doubts(write), "")):
         return Ruling(Standing.RELATED, why)
-    return Ruling(Standing.SAME if same else Standing.PLAIN)
+    return Ruling(Standing.SAME if is_the_same else Standing.PLAIN)
 
 
-class _Write:
-    def __init__(self, sent: Sent, step: Step, here: Situation) -> None:
-        self.sent, self.step, self.here, self.memory = sent, step, here, here.memory
-        self.control, self.values = step.control, here.brief.public
-        self.steps = [*(taken.step for taken in here.unsent), step]
-        self.stance = here.stance(step.control) if step.control and step.op == "click" else None
-        self.pairs = public(sent.payload, self.values)
-        told = dict(here.progress.bound)
-        for name, binding in step.binds.items():
-            told[name] = max(binding, told.get(name, binding), key=lambda each: each.naming)
-        self.told = {here.slots[name]: b for name, b in told.items() if name in here.slots}
+def _faults(write: Write) -> Iterator[str]:
+    """What not even the old request makes up for."""
+    here, memory = write.here, write.here.memory
+    if write.stance.against:
+        yield write.stance.objection
+    for at, taken in enumerate(write.moves, 1):
+        step, control = taken.step, taken.step.control
+        later = (binding for each in write.moves[at:] for binding in each.step.binds.values())
+        if taken.is_anothers and not any(binding.kind == "row" for binding in later):
+            yield f"{control} is in another's row"
+        is_decisive = step is write.step or (step.op == "fill" and step.gives)
+        if not (control and is_decisive) or step.recalls is not None:
+            continue
+        if memory.was_another(taken.before, control):
+            yield f"{control} was there before, as something else"
+        old = memory.old.target
+        if old and old.role == control.role and control.family == "tick":
+            if is_reversed(old, control) and memory.old.op == step.op:
+                yield f"{control} says the opposite"
+    for slot, binding in write.told.items():
+        if binding.kind == "page" and memory.is_a_look_alike(slot, here.view.headings):
+            yield f"its page is about another than {slot.value}"
 
-    def faults(self) -> Iterator[str]:
-        """What no request makes up for."""
-        control, here = self.control, self.here
-        if self.stance and self.stance.against:
-            yield self.stance.objection
-        if control and self.step.recalls is None and here.is_anothers(control):
-            yield "it is in another's row"
-        for at, taken in enumerate(here.unsent, 1):
-            rebound = any(b.kind == "row" for step in self.steps[at:] for b in step.binds.values())
-            if taken.is_anothers and not rebound:
-                yield f"{taken.step.control} is in another's row"
-        entries = [(t.step, t.before) for t in here.unsent if t.step.op == "fill" and t.step.gives]
-        for step, view in (*entries, (self.step, here.view)):
-            if (
-                step.control
-                and step.recalls is None
-                and self.memory.was_another(view, step.control)
-            ):
-                yield f"{step.control} was there before, as something else"
 
-    def missing(self) -> set[str]:
-        """A link carries nothing that is typed, so it need only be in the right row."""
-        slots = (self.here.slots[name] for name in self.here.missing(self.control, self.step.binds))
-        return {slot.name for slot in slots if self.sent.is_write or not _is_typed_later(slot)}
+def _strangenesses(write: Write) -> Iterator[str]:
+    """Why a request that is new has nothing to do with the goal."""
+    here, step, stance = write.here, write.step, write.stance
+    if stance.objection and not stance.names_it:
+        yield stance.objection
+    for slot in write.unsure_things:
+        if write.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
+            yield f"what it is about only resembles {slot.value}"
+    for taken, slot in write.entries:
+        if _is_misplaced(taken, slot, write):
+            yield f"{taken.step.control} is no place for {slot.name}"
+    if step.op == "fill" and step.control and here.view.has_submit(step.control):
+        yield "it is only a draft"
+    chose = any(t.step.gives and not _selects_a_row(t.step) for t in write.moves)
+    is_armed = (here.progress.armed or step.arms) and here.aim.acts != {"edit"}
+    is_mute = stance.commits or stance.advances or not write.told
+    if is_mute and not (chose or is_armed or step.recalls is not None or here.progress.inputs[1:]):
+        yield "nothing on the way to it says the goal"
 
-    def is_the_same(self) -> bool:
-        """The remembered request, about the same things, whatever their ids look like."""
-        old, stance = self.memory.old, self.stance
-        if (
-            stance
-            and stance.objection
-            and not (stance.names_it or self.step.purpose is Purpose.FINISHES)
+
+def _may_be_a_part(write: Write) -> bool:
+    """A wizard's step, or a form that leaves a level for later or has its thing from `start`."""
+    here = write.here
+    if write.stance.advances or not write.missing:
+        return bool(write.told)
+    has_a_start = here.brief.start.strip("/") and not any(taken.moved for taken in here.trail)
+    has_a_choice = write.control and any(
+        c.role in ("select", "radio", "combobox") and c not in here.entered
+        for c in here.view.beside(write.control)
+    )
+    is_left = all(
+        (s.family and not has_a_choice) or (has_a_start and s.exists) for s in write.missing
+    )
+    return is_left and not here.memory.moves and _says_the_verb(write)
+
+
+def _side_effects(write: Write) -> Iterator[str]:
+    """A plan has to run whole, so what its earlier moves would send goes with it."""
+    known = {route for move in write.here.memory.moves for route in (*move.writes, *move.reads)}
+    for taken in write.here.unsent:
+        field = taken.step.control if taken.step.op == "fill" else None
+        is_a_draft = field and taken.after.has_submit(field)
+        for sent in () if taken.moved or is_a_draft else taken.held:
+            if not (is_chatter(sent.path) or sent.route(write.here.brief.public) in known):
+                yield f"{taken.step.control} would also send {sent.route({})}"
+
+
+def _doubts(write: Write) -> Iterator[str]:
+    """Why it is not plain."""
+    here, told = write.here, write.told
+    if not _says_the_verb(write):
+        yield "neither the control nor its form says the goal's own verb"
+    if here.strayed_into:
+        yield "it is sent from the page of something that the goal does not name"
+    for step in (taken.step for taken in write.moves if taken.step.guessed):
+        yield f"{step.control} was only guessed"
+    heads_its_row = any(b.naming is Naming.EXACT and b.kind == "row" for b in told.values())
+    for slot in (slot for slot in told if not write.carries(slot)):
+        if told[slot].naming < (Naming.IN_ITS_ROW if heads_its_row else Naming.EXACT):
+            yield f"the page does not name {slot.value} to the letter"
+        if here.memory.fields_of(slot) and told[slot].kind != "input":
+            yield f"{slot.name} is no longer entered"
+        if write.has_lost(slot):
+            yield f"the old request no longer carries {slot.name}"
+    for taken, slot in write.entries:
+        if not _is_its_field(taken, slot) or (
+            _overwrites(taken.step) and "edit" not in here.aim.acts
         ):
-            return False
-        if not self.sent.is_write:
-            link = self.control and href_of(self.control, self.memory.brief)
-            is_known = any(link and target.href == link for target in self.memory.targets)
-            return (is_known or self.step.rung == "replay") and not any(self._unsure_things())
-        if self.sent.route(self.values).rstrip("/") not in (
-            each.rstrip("/") for each in old.writes
-        ):
-            return False
-        # A plain button sends its own label, which may have been reworded.
-        was = _unlabelled(set(old.carries), old.target.name if old.target else "")
-        now = carried(self.sent.payload, self.values)
-        now = _unlabelled(now, self.control.name if self.control else "")
-        is_vouched = not (
-            self.here.strayed_into or (stance and not stance.plain) or self.step.guessed
+            yield f"{taken.step.control} may be for something else"
+
+
+def _says_the_verb(write: Write) -> bool:
+    """The control, or else its form: by its heading, its choice, or the press that opened it."""
+    here = write.here
+
+    def said(step: Step) -> str:
+        return (
+            step.value
+            if step.op == "select" or not step.control
+            else here.memory.said_by(step.control)
         )
-        is_acknowledged = any(step.purpose is Purpose.ACKNOWLEDGES for step in self.steps)
-        may_gain = is_vouched or is_acknowledged or len(old.carries) == MOST_KEPT
-        if not (was <= now if may_gain else was == now):
-            return False
-        guessed = (
-            name for step in self.steps if step.guessed and step.op == "fill" for name in step.gives
-        )
-        if not all(
-            any(f"{{{name}}}" in pair for pair in was)
-            or name[0] == "#"
-            or not self._is_a_word(name)
-            for name in guessed
-        ):
-            return False
-        # Where nothing in it can vary, the request itself says which things are meant.
-        says_all = self.sent.is_steady and len(now) >= len(set(self.pairs)) and was == now != set()
-        return says_all or not any(self._unsure_things())
 
-    def strangenesses(self) -> Iterator[str]:
-        """Why a request that is new has nothing to do with the goal."""
-        here, stance = self.here, self.stance
-        if stance and stance.objection and not stance.names_it:
-            yield stance.objection
-        for slot in self._unsure_things():
-            if self.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
-                yield f"what it is about only resembles {slot.value}"
-        for step in self.steps:
-            slots = (here.slots[name] for name in step.gives if name in here.slots)
-            if _overwrites(step) and any(
-                slot.exists or not _is_typed_later(slot) and not slot.is_new for slot in slots
-            ):
-                if step.recalls is None and here.aim.acts - {"edit", "create"}:
-                    yield f"it types over what {step.control} held"
-        is_armed = here.progress.armed or self.step.arms or self.step.recalls is not None
-        chose = any(
-            b.kind == "input" and not _only_selects(b, self.step) for b in self.told.values()
-        )
-        is_mute = stance is not None and (stance.commits or stance.advances)
-        if not (is_armed or chose) and (is_mute or not self.told):
-            yield "nothing on the way to it says the goal"
-
-    def side_effects(self) -> Iterator[str]:
-        """A plan has to run whole, so what its earlier moves would send goes with it."""
-        known = {route for move in self.memory.moves for route in move.writes}
-        for taken in (taken for taken in self.here.unsent if not taken.moved):
-            for sent in (sent for sent in taken.held if not is_chatter(sent.path)):
-                if sent.route(self.values) not in known and not _is_a_draft(taken):
-                    yield f"{taken.step.control} would also send {sent.route({})}"
-
-    def doubts(self) -> Iterator[str]:
-        """Why it is not plain."""
-        here = self.here
-        if not self.says_the_verb():
-            yield "neither the control nor its form says the goal's own verb"
-        if here.strayed_into:
-            yield "it is sent from the page of something that the goal does not name"
-        for step in (step for step in self.steps if step.guessed):
-            yield f"{step.control} was only guessed"
-        heads_its_row = any(
-            b.naming is Naming.EXACT and b.kind == "row" for b in self.told.values()
-        )
-        for slot, binding in self.told.items():
-            is_sure = binding.naming >= (Naming.IN_ITS_ROW if heads_its_row else Naming.EXACT)
-            if not (is_sure or self._carries(slot)):
-                yield f"the page does not name {slot.value} to the letter"
-            if self.memory.fields_of(slot) and binding.kind != "input" and not self._carries(slot):
-                yield f"{slot.name} is no longer entered"
-        for taken in (*here.unsent, Taken(self.step, here.view, here.view)):
-            step, slots = taken.step, [here.slots[n] for n in taken.step.gives if n in here.slots]
-            if step.recalls is None and not all(_is_its_field(slot, taken) for slot in slots[-1:]):
-                yield f"{step.control} may be for something else"
-            if step.recalls is None and _overwrites(step) and "edit" not in here.aim.acts:
-                yield f"{step.control} held something already"
-
-    def says_the_verb(self) -> bool:
-        """The control, or else its form: by its heading, its choice, or the press that opened it."""
-        here, said = self.here, self.memory.said_by
-        if self.control and here.aim.is_its_own_verb(
-            self.step.value if self.step.op == "select" else said(self.control)
-        ):
-            return True
-        if not (self.control and self.stance and self.stance.plain):
-            return False
-        near = [t.step for t in here.unsent if t.step.arms and t.after.place == here.view.place]
-        titles = [s.value if s.op == "select" else said(s.control) for s in near if s.control]
-        titles = titles * here.progress.armed + [
-            here.aim.without_values(self.control.section)
-        ] * bool(here.entered)
-        return any(map(here.aim.is_its_own_verb, titles))
-
-    def belies_the_old_one(self) -> str:
-        """An argument's old field now carries another level, argument or name from its row."""
-        for key, slot, now in self._old_fields():
-            others = {
-                other.value for other in self.here.slots.values() if not other.value.isdigit()
-            }
-            if (
-                any(slot.contradicts(value) or value in others for value in now)
-                or self.names_a_neighbour()
-            ):
-                return f"it sends {key}={now[0]} for {slot.value}"
-        return ""
-
-    def names_a_neighbour(self) -> bool:
-        """Ann's row is not Bob's for saying that he invited her."""
-        used = (
-            step.control
-            for step in self.steps
-            if step.control and step.op == "click" and step.binds
-        )
-        pieces = {fold(piece) for c in used for row in (*c.rows, c.line) for piece in row}
-        names = {piece for piece in pieces if any(map(str.isalpha, piece))}
-        return any(names.intersection(map(fold, now)) for _, _, now in self._old_fields())
-
-    def _old_fields(self) -> Iterator[tuple[str, Slot, list[str]]]:
-        for key, _, value in (pair.partition("=") for pair in self.memory.old.carries):
-            slot = self.here.brief.slots.get(value[1:-1])
-            now = [each for name, each in self.sent.payload if name == key]
-            if slot and now and not any(map(slot.meant_by, now)):
-                yield key, slot, now
-
-    def _unsure_things(self) -> Iterator[Slot]:
-        for slot, binding in self.told.items():
-            if binding.naming < self.memory.usual_naming(slot) and not self._carries(slot):
-                yield slot
-
-    def _carries(self, slot: Slot) -> bool:
-        sent = (*(value for _, value in self.sent.payload), *self.sent.path.split("/"))
-        return not slot.value.isdigit() and slot.value in sent
-
-    def _is_a_word(self, name: str) -> bool:
-        """As against a date, which a request may spell in its own way."""
-        return any(map(str.isalpha, self.values.get(name, "")))
+    titles = [said(write.step)]
+    if write.control and write.stance.plain:
+        arming = (t.step for t in here.unsent if t.step.arms and t.after.place == here.view.place)
+        titles += map(said, arming) if here.progress.armed else []
+        titles += [here.aim.without_values(write.control.section)] if here.entered else []
+    return any(map(here.aim.is_its_own_verb, titles))
 
 
-def _unlabelled(pairs: set[str], label: str) -> set[str]:
-    is_a_label = lexicon.steers(label, "commit") or lexicon.means("acts", label) <= {
-        "create",
-        "edit",
-        "grant",
-    }
-    return {
-        pair.removesuffix(label) if is_a_label and pair.endswith(f"={label}") and label else pair
-        for pair in pairs
-    }
-
-
-def _is_typed_later(slot: Slot) -> bool:
-    is_a_password = slot.kind == "secret" or lexicon.steers(slot.name, "password")
-    return slot.describes or "body" in slot.topics or slot.value.isdigit() or is_a_password
+def _selects_a_row(step: Step) -> bool:
+    return step.control is not None and selects_a_row(step.control) and not step.control.column
 
 
 def _overwrites(step: Step) -> bool:
-    held = step.control.value if step.control and step.op == "fill" and step.gives else ""
+    held = step.control.value if step.control and step.op == "fill" else ""
     return any(map(str.isalpha, held)) and fold(held) != fold(step.value)
 
 
-def _only_selects(binding: Binding, step: Step) -> bool:
-    box: Control | None = binding.control or step.control
-    return box is not None and box.role == "checkbox" and bool(box.anchor) and not box.column
-
-
-def _is_a_draft(taken: Taken) -> bool:
-    field = taken.step.control
-    return taken.step.op == "fill" and field is not None and taken.after.has_submit(field)
-
-
-def _is_its_field(slot: Slot, taken: Taken) -> bool:
-    """No other field of its form has as good a claim to the argument."""
-    field = taken.step.control
+def _is_misplaced(taken: Taken, slot: Slot, write: Write) -> bool:
+    """Typed there, it would rename a thing, or name a new one after the one that is meant."""
+    field, here = taken.step.control, write.here
     if (
-        field is None
-        or taken.step.op not in ("fill", "select")
-        or taken.step.purpose is Purpose.WORKS_A_WIDGET
+        not field
+        or taken.step.op != "fill"
+        or field.role == "combobox"
+        or here.memory.fields_of(slot)
     ):
+        return False
+    points = (
+        slot.exists and "person" not in slot.topics and not lexicon.steers(here.aim.verb, "search")
+    )
+    was_woken = any(earlier.step.op == "check" and earlier.step.arms for earlier in write.moves)
+    is_meant = (slot.describes or slot.is_new or "edit" in here.aim.acts) and not here.aim.creation
+    is_meant = is_meant and not slot.exists and (affinity(slot, field) or slot.is_new)
+    is_for_finding = is_search(field) and "body" in slot.topics
+    return points or is_for_finding or (_overwrites(taken.step) and not (is_meant or was_woken))
+
+
+def _is_its_field(taken: Taken, slot: Slot) -> bool:
+    """No other field of its form has as good a claim to the argument."""
+    step, field = taken.step, taken.step.control
+    if field is None or step.op not in ("fill", "select"):
         return True
     others = [
         c
         for c in taken.before.beside(field)
-        if c.key != field.key and c.anchor == field.anchor or c.form and c.key != field.key
+        if c.key != field.key and (c.form or c.anchor == field.anchor)
     ]
-    if (
-        taken.step.op == "fill"
-        and not affinity(slot, field)
-        and lexicon.means("topics", field.name)
-    ):
+    if step.op == "select":
+        rivals = [c for c in others if any(option.label == step.value for option in c.options)]
+    elif lexicon.means("topics", field.name) and not affinity(slot, field):
         return False
-    if taken.step.op == "select":
-        rivals = [
-            c for c in others if any(option.label == taken.step.value for option in c.options)
-        ]
     else:
         rivals = [c for c in others if c.editable and not c.value and c.type != "password"]
     return all(affinity(slot, field) > affinity(slot, rival) for rival in rivals)

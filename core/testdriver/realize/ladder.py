@@ -13,6 +13,7 @@ from testdriver.realize.gate import Standing
 from testdriver.realize.guards.impostors import refuse_a_lost_question, refuse_turncoats
 from testdriver.realize.guards.legibility import bad_labels
 from testdriver.realize.page.trail import Attempt, Purpose, Step, Taken
+from testdriver.realize.page.view import View
 from testdriver.realize.path.memory import Memory, acts, enters
 from testdriver.realize.path.questions import asks_again
 from testdriver.realize.path.recalling import recall
@@ -105,7 +106,7 @@ class Ladder:
         )
         return (
             step.op == "click"
-            and bool(step.control)
+            and step.control is not None
             and not is_pressed_twice
             and self.walk.here.was_used(step.control)
         )
@@ -152,7 +153,9 @@ class Ladder:
         )
         if (acts(move) or wrote_as_a_link) and (is_last or move.op != "fill") and self.adapt:
             # What used to write now opens or waits for something: follow that, and nothing else.
-            if not self._search(forward_only=True):
+            del walk.trail[len(walk.trail) - taken.inert :]
+            if not self._search(since=taken.before):
+                walk.trail += [taken] * taken.inert
                 return len(self.moves)  # the path ran as before; the effect will tell
             return self._next_index()
         return index + 1
@@ -202,9 +205,9 @@ class Ladder:
             if is_a_part and not goes_on:
                 walk.hold_as_rows()
             if is_a_part or goes_on:
-                self._search(forward_only=goes_on)
+                self._search(since=last.before if goes_on else None)
             elif not (
-                last.writes and asks_again(last, walk.memory) and self._search(forward_only=True)
+                last.writes and asks_again(last, walk.memory) and self._search(since=last.before)
             ):
                 return
 
@@ -215,8 +218,8 @@ class Ladder:
             whole or bool(self.walk.memory.needed - told)
         )
 
-    def _search(self, *, forward_only: bool = False, patience: int | None = None) -> bool:
-        """Returns whether the write was made. Only `forward_only` may end without one."""
+    def _search(self, *, since: View | None = None, patience: int | None = None) -> bool:
+        """Returns whether the write was made. With `since`, only what has come since may be used."""
         walk, journal = self.walk, self.journal
         if self.plan and self._follow(self.plan):
             return True
@@ -225,10 +228,10 @@ class Ladder:
             raise Unreachable(f"the remembered path ends at {lost}, and adapting is switched off")
         kept, steps = list(walk.trail), walk.steps
         search = Search(walk, self.terms, journal, self._audit)
-        if search.run(forward_only=forward_only, patience=patience):
+        if search.run(since=since, patience=patience):
             return True
         is_unsure = all(found.doubt > LIMITS["weak"] for found in search.best())
-        if self.model and is_unsure and not (forward_only or patience or journal.objection):
+        if self.model and is_unsure and not (since or patience or journal.objection):
             earlier, search = search.found, GuidedSearch(walk, self.terms, journal, self._audit)
             if search.ask(self.model, steps):
                 return True
@@ -236,7 +239,7 @@ class Ladder:
         if self._settle(search):
             return True
         walk.trail[:] = kept
-        if forward_only:
+        if since:
             return False
         raise (
             journal.objection
@@ -250,6 +253,8 @@ class Ladder:
             search.survey(plans[0].trail)
             if not (plans := search.best()):
                 break
+            if plans[0].doubt > LIMITS["weak"] and any(each.ruling.sends for each in search.found):
+                break  # the sure way was objected to, and that is what a person should hear
             self.journal.plans = tuple(map(Found.as_plan, plans[:_MOST_PLANS]))
             if not (self.terms.rehearses and plans[0].ruling.standing is Standing.RELATED):
                 self.walk.go_back([taken.step for taken in plans[0].trail[self.walk.fixed : -1]])

@@ -22,6 +22,7 @@ from testdriver.realize.path import progress as telling
 from testdriver.realize.path.fingerprints import row_slots
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.situation import Situation
+from testdriver.realize.path.writes import Write, counts_as_a_write
 from testdriver.realize.text import fit, placeholders
 from testdriver.realize.widgets.readback import was_not_kept
 from testdriver.realize.words import lexicon
@@ -223,12 +224,12 @@ class Walk:
 
     def _may_go(self, passage: _Passage, sent: Sent) -> bool:
         step, here = passage.step, passage.here
-        if not gate.counts_as_a_write(sent, step, self.memory):
+        if not counts_as_a_write(sent, step, self.memory):
             return True
         if passage.released or self._is_an_aside(sent):
             return bool(passage.released or passage.cleared) and not (self._dry and sent.is_write)
         at_home = self.is_home(here.view.url)
-        ruling = gate.rule(sent, step, here, cleared=passage.cleared, at_home=at_home)
+        ruling = gate.rule(Write(sent, step, here), cleared=passage.cleared, at_home=at_home)
         as_if_sent = Taken(step, here.view, here.view, [sent], progress=here.progress, acted=True)
         if ruling.sends and not (passage.veto and passage.veto([*here.trail, as_if_sent])):
             passage.released = sent
@@ -275,7 +276,7 @@ class Walk:
             return True
         brought = [c for c in taken.after.brought_since(taken.before) if not c.frames_the_page]
         ways_on = (self.memory.stance(c) for c in brought if c.role == "button" and not c.column)
-        return taken.moved and any(way.commits or way.names_it for way in ways_on)
+        return any(way.commits or way.names_it for way in ways_on)
 
     def _patience_for(self, taken: Taken, here: Situation) -> int:
         """How far off a timer may be that could yet send the move's write."""

@@ -20,6 +20,6 @@ def objections(
     made = [taken.step.recalls for taken in trail if taken.step.rung == "replay"]
     if so_far.moves and not (len(trail) == len(made) and made == list(range(len(so_far.moves)))):
         yield from map(Unreachable, broken_routes(so_far, trail, attempts, seen))
-        yield from map(Unreachable, barred_controls(so_far, trail, seen))
+        yield from map(Unreachable, barred_controls(so_far, trail, attempts, seen))
         yield from map(Doubt, impostors(so_far, trail))
         yield from map(Doubt, mislabels(so_far, trail))

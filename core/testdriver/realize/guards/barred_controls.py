@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from testdriver.evidence.surface import Move
 from testdriver.realize.page.control import Control
-from testdriver.realize.page.trail import Purpose, Taken
+from testdriver.realize.page.trail import Attempt, Purpose, Taken
 from testdriver.realize.page.view import View
 from testdriver.realize.path.fingerprints import place_of
 from testdriver.realize.path.matching import locate
@@ -12,8 +12,11 @@ from testdriver.realize.path.memory import Memory, enters, filters
 from testdriver.realize.widgets.texts import asks_for_enter
 
 
-def barred_controls(memory: Memory, trail: Sequence[Taken], seen: Sequence[View]) -> Iterator[str]:
+def barred_controls(
+    memory: Memory, trail: Sequence[Taken], attempts: Sequence[Attempt], seen: Sequence[View]
+) -> Iterator[str]:
     views = list({view.appearance: view for view in seen}.values())
+    made = [*trail, *(each.taken for each in attempts if not (each.failure or each.taken.inert))]
     for index, move in enumerate(memory.moves):
         was_replayed = any(
             t.cleared and t.step.rung == "replay" and t.step.recalls == index for t in trail
@@ -23,7 +26,7 @@ def barred_controls(memory: Memory, trail: Sequence[Taken], seen: Sequence[View]
             continue
         for view in views:
             control, place = _barred_in(view, move, memory), place_of(view, memory.brief)
-            if control and not any(_makes_up_for(t, index, control, place, memory) for t in trail):
+            if control and not any(_makes_up_for(t, index, control, place, memory) for t in made):
                 how = "disabled" if control.shown else "invisible to a person"
                 yield f"{control} is still there, but {how}"
     last = trail[-1].step if trail and trail[-1].acted else None
@@ -54,12 +57,7 @@ def _makes_up_for(taken: Taken, index: int, control: Control, place: str, memory
     used, here = taken.step.control, place_of(taken.before, memory.brief)
     if used is None:
         return False
-    is_that_one = used.key == control.key or (used.number, used.role, used.shape) == (
-        control.number,
-        control.role,
-        control.shape,
-    )
-    if is_that_one and (here == place or control.navigates):
+    if used.is_again(control) and (here == place or control.navigates):
         return True
     is_a_namesake = place != here == memory.moves[index].place
     return taken.step.recalls == index and (

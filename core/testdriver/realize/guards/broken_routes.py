@@ -25,15 +25,24 @@ def broken_routes(
 ) -> Iterator[str]:
     due = [each for each in attempts if not each.is_spoiled and _should_work(memory, each)]
     sound = {_which(each) for each in due if _was_seen_to_work(each, trail)}
+    made = [*trail, *(each.taken for each in attempts if not each.failure)]
     latest = {_which(each): each for each in due}  # an earlier one may have been hasty
     for attempt in (each for which, each in latest.items() if which not in sound):
-        if fault := attempt.failure or _fault_of(memory, attempt, trail):
-            yield fault if attempt.failure else f"{attempt.control} {fault}"
+        if not attempt.failure:
+            if fault := _fault_of(memory, attempt, trail):
+                yield f"{attempt.control} {fault}"
+        elif not any(_repeats(taken, attempt) for taken in made):
+            yield attempt.failure
     yield from _lost_options(memory, trail, seen)
     if any(t.step.purpose is Purpose.TURNS_THE_PAGE and t.step.recalls is None for t in trail):
         for step in (each.taken.step for each in attempts if each.taken.step.rung == "replay"):
             if filters(memory.moves[step.recalls or 0]) and all(t.step is not step for t in trail):
                 yield f'{step.control} no longer finds "{step.value}"'
+
+
+def _repeats(taken: Taken, attempt: Attempt) -> bool:
+    used, is_there = taken.step.control, taken.before.place == attempt.taken.before.place
+    return used is not None and is_there and used.is_again(attempt.control)
 
 
 def _which(attempt: Attempt) -> object:
@@ -112,13 +121,7 @@ def _was_seen_to_work(attempt: Attempt, trail: Sequence[Taken]) -> bool:
 
 def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
     taken, before, after = attempt.taken, attempt.taken.before, attempt.outcome
-    uses = [
-        at
-        for at, t in enumerate(trail)
-        if t.step.control
-        and t.step.control.key == attempt.control.key
-        and t.before.place == before.place
-    ]
+    uses = [at for at, each in enumerate(trail) if _repeats(each, attempt)]
     used, following = (
         (trail[uses[-1]], trail[min(uses[-1] + 1, len(trail) - 1)]) if uses else (None, None)
     )

@@ -188,6 +188,12 @@ class Control:
             return False
         return not self.in_menu and all(other.anchor not in row for row in self.rows)
 
+    def is_again(self, other: "Control") -> bool:
+        """In another view. The text around a form's field changes as the form is used."""
+        mine, theirs = ((c.role, c.label, c.field, c.shape) for c in (self, other))
+        is_alone = not self.column and (self.number == other.number or self.family != "press")
+        return self.key == other.key or (mine == theirs and is_alone)
+
     def closeness(self, other: "Control") -> int:
         """How many ancestors the two share."""
         if self.frame != other.frame:

@@ -18,6 +18,7 @@ from testdriver.realize.words.brief import Brief, Slot
 
 _ENTERING = ("fill", "select", "check", "uncheck", "upload")
 _CHOICES = ("option", "menuitemradio", "menuitemcheckbox", "radio", "checkbox", "switch")
+_CROSSES = frozenset(words("close times x xmark"))
 _aim_of = lru_cache(maxsize=4)(Aim)
 
 
@@ -171,7 +172,7 @@ class Memory:
         marks = f"{control.hint} {control.test_id} {control.id}" * (control.role != "combobox")
         speaks = control.has_words or lexicon.is_mark(control.name)
         said = self.aim.without_values(control.name) if speaks else marks
-        is_drawn = not control.text and {"close", "time", "x", "xmark"} & set(words(said))
+        is_drawn = not control.text and _CROSSES.intersection(words(said))
         if is_drawn or lexicon.is_close_mark(control.name):
             in_its_row = any(control.row_fit(value) > 0.8 for value in self.brief.public.values())
             return "remove" if in_its_row and (control.rows or not control.dialog) else said

@@ -58,6 +58,7 @@ def stand_ins(memory: Memory, index: int, view: View) -> list[Step]:
         if _may_stand_in(c, move, view) and could_be(c, target, view, brief)
     ]
     alike = [c for c in alike if c.shown] or alike
+    alike = [c for c in alike if not dates.takes_a_part(c, view, render(move.value, brief.values))]
     new = [c for c in alike if not (known.includes(c) or known.by_name(c))]
     if is_chosen and not target.row and (move.op == "click" or move.binds) and new != alike:
         return []  # a value is translated along with the others, or it is gone
@@ -116,7 +117,7 @@ def _is_for_another_move(memory: Memory, index: int, match: Match, view: View) -
     later = memory.moves[index + 1 : memory.writer + 1]
     opened = next((each for each in later[:1] if not enters(move)), None)
     has_fields = any(c.family != "press" and not c.state for c in view.beside(control))
-    parts = dates.parts_asked_for(view, render(move.value, memory.brief.values))
+
     is_elsewhere = move.place not in ("", place_of(view, memory.brief))
     later_names = [fold(each.target.name) for each in later if each.target and each.opens]
     return any(
@@ -128,7 +129,7 @@ def _is_for_another_move(memory: Memory, index: int, match: Match, view: View) -
             # It may open only for keys now, and is not dead for that.
             move.op == "click" and control.role == "combobox" and control.editable and not control.state
             and not target.shape.endswith(">input"),
-            any(field is control for field, _ in parts),  # "Day" takes only a part of "Date"
+            dates.takes_a_part(control, view, render(move.value, memory.brief.values)),
             not match.exact and control.label in later_names and target.role != control.role,
             not match.exact and is_elsewhere and target.role == "combobox" and control.role == "button"
             and not control.popup,

@@ -11,6 +11,7 @@ from testdriver.realize.page.trail import Taken
 from testdriver.realize.path.fingerprints import place_of, row_slots, target_of
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.questions import confirms, is_acknowledgement
+from testdriver.realize.path.writes import counts_as_a_write
 from testdriver.realize.text import placeholders, render, template
 from testdriver.realize.widgets.dates import moment_in
 from testdriver.realize.widgets.fields import selects_a_row
@@ -61,6 +62,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, memory: Memory) -> M
         *placeholders(" ".join((target.name, *target.row)) if target else ""),
     ]
     writes = sorted(taken.writes, key=lambda sent: is_chatter(sent.path))
+    reads = (s for s in taken.sent if not s.is_write and counts_as_a_write(s, step, memory))
     is_public = writes and not any(
         each.step.control and each.step.control.type == "password" for each in trail
     )
@@ -72,6 +74,7 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, memory: Memory) -> M
         binds=tuple(sorted({*named, *step.binds} & set(brief.slots))),
         writes=tuple(dict.fromkeys(sent.route(brief.public) for sent in taken.writes)),
         carries=worth_keeping(writes[0].payload, brief.public) if is_public else (),
+        reads=tuple(dict.fromkeys(sent.route(brief.public) for sent in reads)),
         safeguard=_safeguard(trail, index, memory),
         replaces=step.replaces,
         answer=template(taken.answer or step.answer, brief.values, exact=True),

@@ -25,6 +25,7 @@ class Rows:
         self._memory = memory
         self._brief = memory.brief
         self._values = {slot for slot in memory.brief.slots.values() if memory.is_a_value(slot)}
+        self._choices = {c.name for c in view.controls if c.family == "tick" and c.form}
         # Each is asked many times for each of what may be thousands of controls.
         self.binds = cache(self._binds)
         self._fit = cache(self._fit_of)
@@ -48,7 +49,9 @@ class Rows:
             )
             return is_listed and (is_a_title or (control.popup and bool(control.column)))
         # With no argument in any of them, these may be the sections of a form and not a list.
-        alike = (c for c in self._view.controls if c.kind == control.kind)
+        alike = [c for c in self._view.controls if c.kind == control.kind]
+        if control.submits and not is_listed and sum(c.shown for c in alike) == 1:
+            return False  # the one form that has been opened
         has_its_own_form = bool(control.column) and any(c.form != control.form for c in alike)
         acts_alone = is_listed or has_its_own_form or control.family == "press"
         return acts_alone and (
@@ -105,6 +108,8 @@ class Rows:
         is_a_value = slot in self._values
         if is_a_value and control.role == "text" and control.anchor and not control.in_menu:
             return 0  # a cell that shows the value
+        if not control.rows and self._choices.intersection(filter(slot.named_by, control.line)):
+            return slot.named_by(control.name)  # the label of a box beside it makes no row
         fit = max(slot.named_by(control.name), fit_by_row(control, slot, heads=is_a_value))
         return 0 if fit and self._memory.is_a_look_alike(slot, control.own_texts) else fit
 

@@ -17,7 +17,7 @@ from testdriver.realize.path.situation import Situation
 from testdriver.realize.search import entries, presses
 from testdriver.realize.search.acknowledging import acknowledgement
 from testdriver.realize.search.choices import choices
-from testdriver.realize.search.scoring import Candidate, measured, of_any_move, scored
+from testdriver.realize.search.scoring import FOR, Candidate, measured, of_any_move, scored
 from testdriver.realize.text import placeholders, words
 from testdriver.realize.widgets.fields import Want, affinity, is_search
 from testdriver.realize.widgets.texts import asks_for_enter
@@ -53,10 +53,13 @@ def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Can
                 passes_a_hidden_one=index > first_unseen,
             )
         key = (step.control, step.op, step.value)
-        cheapest[key] = min(
-            cheapest.get(key, each), each, key=lambda candidate: candidate.step.cost
-        )
+        cheapest[key] = min(cheapest.get(key, each), each, key=_rank)
     return sorted(cheapest.values(), key=lambda candidate: candidate.step.cost)
+
+
+def _rank(candidate: Candidate) -> tuple[bool, float]:
+    """Of two reasons for one move, the remembered one tells the guards more."""
+    return candidate.step.recalls is None or candidate.step.guessed, candidate.step.cost
 
 
 def _remembered(here: Situation) -> Iterator[Step]:
@@ -131,6 +134,7 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     if stance.dangerous and not (remembered or is_a_label):
         return None
     features = measured(presses.FEATURES, press)
+    features |= dict.fromkeys(_FORGIVEN if features["shows_more_rows"] else (), 0)
     itself = [name for name in binds if here.slots[name].named_by(control.title) >= SURE]
     picks = bool(itself) and not (control.href or control.popup or control.role == "tab")
     binds |= {name: replace(binds[name], kind="input") for name in itself if picks}
@@ -159,7 +163,7 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
             and bool(here.missing(control, step.binds))
             and (control.submits or not step.binds)
         )
-        features |= dict.fromkeys(() if step.guessed else _FORGIVEN_IF_REMEMBERED, 0)
+        features |= dict.fromkeys(() if step.guessed else _FORGIVEN, 0)
     elif not here.missing(control, binds):
         features["would_send_too_soon"] = 0
     goes_on = (
@@ -173,7 +177,7 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     return scored(step, features | of_any_move(step, control, here))
 
 
-_FORGIVEN_IF_REMEMBERED = (
+_FORGIVEN = (
     "says_the_opposite",
     "says_another_act",
     "leaves_the_things_page",
@@ -209,10 +213,9 @@ def _entries(here: Situation, remembered: list[Step]) -> Iterator[Candidate]:
                 slot, here.view, others, here.fresh, here.binds(control), here.aim.takes_away
             )
             is_told = slot.name in here.progress.bound
-            if (step := widgets.offer(want, control)) and (
-                not is_told or step.op != "fill" or affinity(slot, control)
-            ):
-                yield _entry(step, slot, here)
+            offer = widgets.offer(want, control)
+            if offer and (not is_told or offer.op != "fill" or affinity(slot, control)):
+                yield _entry(offer, slot, here)
 
 
 def _entry(step: Step, slot: Slot | None, here: Situation) -> Candidate:
@@ -234,10 +237,11 @@ def _entry(step: Step, slot: Slot | None, here: Situation) -> Candidate:
         or switches_on
         or (is_pressed and not step.wants and here.stance(control).names_it)
     )
-    step = replace(step, binds={**binds, **step.binds}, arms=arms)
+    better = {n: b for n, b in binds.items() if n in step.gives and b.naming > step.binds[n].naming}
+    step = replace(step, binds={**binds, **step.binds, **better}, arms=arms)
     features = measured(entries.FEATURES, entries.Entry(step, control, slot, here)) if slot else {}
     if step.recalls is not None and not step.guessed:
-        features = {}
+        features = {name: value for name, value in features.items() if name in FOR}
     is_taken = step.guessed and any(field.key == control.key for field in here.entered)
     return scored(
         step, features | of_any_move(step, control, here) | {"was_used_already": is_taken}
@@ -246,15 +250,16 @@ def _entry(step: Step, slot: Slot | None, here: Situation) -> Candidate:
 
 def _choices(here: Situation) -> Iterator[Candidate]:
     for step, fit in choices(here):
-        assert step.control
-        rows = {name: replace(b, kind="input") for name, b in here.binds(step.control).items()}
+        control = step.control
+        assert control
+        rows = {name: replace(b, kind="input") for name, b in here.binds(control).items()}
         step = replace(step, binds={**rows, **step.binds})
         things = (here.slots[name] for name in here.missing(step.control, step.binds))
         is_early = any(not here.memory.is_a_value(slot) and slot.exists for slot in things) or (
             not here.progress.bound and not rows and bool(here.memory.needed)
         )
         features = {"is_the_goals_choice": fit, "would_send_too_soon": 0.4 * is_early}
-        yield scored(step, features | of_any_move(step, step.control, here))
+        yield scored(step, features | of_any_move(step, control, here))
 
 
 def _in_one_order(here: Situation, found: list[Candidate]) -> list[Candidate]:

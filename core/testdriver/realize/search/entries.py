@@ -94,8 +94,11 @@ def is_the_only_empty_field(entry: Entry) -> float:
     fields = (c for c in entry.here.view.beside(entry.control) if c.editable and not c.state)
     empty = [c for c in fields if not (c.value or is_search(c))]
     required = [c for c in empty if c.required] or [c for c in empty if c.tag == "input"]
-    return entry.is_typed * (
-        1 if empty == [entry.control] else 0.7 * (required[:1] == [entry.control])
+    is_prose = entry.control.tag == "textarea" and "body" not in entry.slot.topics
+    return (
+        entry.is_typed
+        * (0.4 if is_prose else 1)
+        * (1 if empty == [entry.control] else 0.7 * (required[:1] == [entry.control]))
     )
 
 
@@ -150,7 +153,8 @@ def holds_something_else(entry: Entry) -> float:
         entry.is_typed and any(map(str.isalpha, held)) and fold(held) != fold(entry.slot.value)
     )
     rewrites = entry.slot.describes or "edit" in here.aim.acts or here.memory.fields_of(entry.slot)
-    return is_taken and not (rewrites and entry.liking and not here.aim.creation)
+    was_woken = entry.control in here.fresh and here.last and here.last.step.op == "check"
+    return is_taken and not was_woken and not (rewrites and entry.liking and not here.aim.creation)
 
 
 @feature

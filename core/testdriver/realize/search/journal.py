@@ -78,7 +78,13 @@ def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
     is_short = any(not lexicon.means("topics", word) & topics for word in left_out)
     is_unsaid = not any(step.arms or step.recalls is not None for step in steps)
     worst = max((step.cost for step in telling), default=0)
-    return steps[-1].cost + worst + 0.25 * (is_short and not here.memory.moves) + 0.2 * is_unsaid
+    return (
+        steps[-1].cost
+        + 2.5 * worst
+        + 0.4 * any(step.guessed for step in steps)
+        + 0.25 * (is_short and not here.memory.moves)
+        + 0.2 * is_unsaid
+    )
 
 
 @dataclass

@@ -95,9 +95,9 @@ def says_the_outcome(press: Press) -> float:
 @feature
 def finishes_the_form(press: Press) -> float:
     control, here, stance = press.control, press.here, press.here.stance(press.control)
-    if (
-        not (press.is_told and (here.progress.inputs or here.progress.armed))
-        or control.role == "tab"
+    if not (press.is_told and (here.progress.inputs or here.progress.armed)) or control.role in (
+        "tab",
+        "text",
     ):
         return 0
     is_its_own = here.belongs_to_entered(control) or here.confirms(control)
@@ -108,7 +108,9 @@ def finishes_the_form(press: Press) -> float:
         1 if stance.plain else 0.8 if says_so else 0.7 * (control.submits or here.confirms(control))
     )
     # Of "Save" and "Save and add another", the shorter is meant.
-    return strength * (1 if is_its_own else 0.7 * says_so) - 0.02 * min(len(words(control.name)), 6)
+    return float(
+        strength * (1 if is_its_own else 0.7 * says_so) - 0.02 * min(len(words(control.name)), 6)
+    )
 
 
 @feature
@@ -257,7 +259,7 @@ def shows_more_rows(press: Press) -> float:
         turns = (points_right or lexicon.steers(press.said, "onward")) and not control.column
     things = [slot for slot in here.open_slots if not (slot.family or here.memory.is_a_value(slot))]
     is_missed = any(not here.shows(slot) for slot in things or here.open_slots)
-    return turns * is_missed * (1.1 if turned else 0.85 if things else 0.6) * press.focus
+    return turns * is_missed * (1.1 if turned else 0.85 if things else 0.6)
 
 
 @feature

@@ -62,16 +62,19 @@ class Search:
         self._last_move = journal.moves + terms.moves
         self._deadline = time.monotonic() + terms.seconds
 
-    def run(self, *, forward_only: bool = False, patience: int | None = None) -> bool:
+    def run(self, *, since: View | None = None, patience: int | None = None) -> bool:
         """Returns whether the write was made. Else `found` has the plans that were held."""
         walk, steps = self.walk, self._fork
         if not walk.trail and walk.view.is_shut:
             walk.eyes.dismiss()
-        self._behind = [taken.before for taken in walk.trail[-1:] if forward_only]
+        self._behind = [since] if since else []
         self._end_within(patience)
-        self._seen |= {_move_key(taken.step, taken.before) for taken in walk.here.unsent}
+        self._seen |= {
+            _move_key(taken.step, taken.before)
+            for taken in (*walk.here.unsent, *(each.taken for each in walk.attempts[-1:]))
+        }
         self._expand(steps, 0)
-        for kept in range(0 if forward_only or patience else len(steps)):
+        for kept in range(0 if since or patience else len(steps)):
             self._push(0.35 + 0.1 * (len(steps) - kept), steps[:kept], None)
         return self.go_on()
 
@@ -185,8 +188,8 @@ class Search:
             return None
         self.found.append(found)
         if not self._is_surveying and found.ruling.standing > Standing.PARTIAL:
-            is_the_old_control = (
-                taken.step.recalls == self.walk.memory.writer and not taken.step.guessed
+            is_the_old_control = taken.step.recalls == self.walk.memory.writer and not any(
+                s.guessed for s in self.walk.steps
             )
             kind = "weak" if found.doubt > LIMITS["weak"] or found.ruling.sends else "good"
             self._end_within(
@@ -337,7 +340,7 @@ class Search:
                 and (
                     step.recalls is not None
                     or bool(here.entered)
-                    or step.purpose is Purpose.ACKNOWLEDGES
+                    or Purpose.ACKNOWLEDGES in (step.purpose, last and last.step.purpose)
                 )
             )
         only_opened = (
@@ -350,9 +353,9 @@ class Search:
                 or last.step.purpose is Purpose.TURNS_THE_PAGE
             )
         )
-        only_opened = only_opened and here.fresh and not here.progress.inputs
+        is_inside = only_opened and here.fresh and not here.progress.inputs
         return (
-            not only_opened
+            not is_inside
             or control in here.fresh
             or not control.shown
             or step.purpose is Purpose.FINISHES
@@ -466,5 +469,5 @@ def _opens_a_way(step: Step) -> bool:
     ):
         return False
     if step.works_a_field:  # a thing's own name may open it, as well as choose it
-        return bool(control.anchor) and not (control.form or control.in_menu or control.popup)
+        return not (control.form or control.in_menu or control.popup or control.role == "option")
     return control.navigates or control.popup or control.role == "tab" or not control.form

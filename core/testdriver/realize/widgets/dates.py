@@ -102,6 +102,10 @@ def parts_asked_for(view: View, value: str) -> list[tuple[Control, str]]:
     return found
 
 
+def takes_a_part(field: Control, view: View, value: str) -> bool:
+    return any(each is field for each, _ in parts_asked_for(view, value))
+
+
 def _part(slot: Slot, parts: list[tuple[Control, str]], at: int) -> Step:
     """The argument has reached the app with the last of the three."""
     field, text = parts[at]

@@ -37,7 +37,9 @@ def next_step(last: Taken, owed: Sequence[Slot]) -> Step | None:
     entries = [c for c in fresh if c.family in ("press", "tick") and not _holds_another(c, fresh)]
     pairs = [(slot, entry) for slot in wanted for entry in entries if _fit(slot, entry, view)]
     if pairs:
-        slot, entry = max(pairs, key=lambda pair: (_fit(pair[0], pair[1], view), pair[1].role != "text"))
+        slot, entry = max(
+            pairs, key=lambda pair: (_fit(pair[0], pair[1], view), pair[1].role != "text")
+        )
         return replace(_picking(slot, entry), why=f"it is the entry for {slot.name}")
     filters = [c for c in fresh if c.editable]
     if len(filters) == 1 and wanted and not wanted[0].family:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Purpose, Step, Taken
 from testdriver.realize.text import is_date, words
-from testdriver.realize.widgets.dates import as_asked_by
+from testdriver.realize.widgets.dates import as_asked_by, takes_a_part
 from testdriver.realize.widgets.fields import Want, giving, takes_new_password
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Slot
@@ -28,7 +28,7 @@ def offer(want: Want, control: Control) -> Step | None:
         "time": ":" in slot.value,
         "number": not any(map(str.isalpha, slot.value)) and not is_date(slot.value),
     }
-    if not fits.get(control.type, True):
+    if not fits.get(control.type, True) or takes_a_part(control, want.view, slot.value):
         return None
     return giving(slot, "fill", control, as_asked_by(control, slot.value))
 

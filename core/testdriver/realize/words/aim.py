@@ -161,7 +161,13 @@ class Aim:
         said = self.without_values(text)
         harmful = lexicon.opposites(self.acts) | {"transfer", "block", "copy", "message"}
         is_a_noun = lexicon.means("topics", said) & lexicon.properties()  # "Purchase date"
-        is_ours = lexicon.means("acts", said) & self.acts
+        last, was = words(said)[-1:], words(remembered)[-1:]
+        is_kept = (
+            last and was and len(last[0]) > 2 and was[0].startswith(last[0])
+        )  # "Transfer ref."
+        is_ours = lexicon.means("acts", said) & self.acts or (
+            is_kept and not lexicon.means("acts", last[0])
+        )
         foreign = [] if is_a_noun or is_ours else self._other_acts(said, remembered, False)
         return any(acts & harmful or lexicon.is_destructive(acts) for acts in foreign)
 
