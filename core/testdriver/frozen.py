@@ -34,7 +34,8 @@ from testdriver.realize.browser.session import Session
 from testdriver.realize.browser.tab import STARE
 from testdriver.realize.browser.traffic import everything, nothing
 from testdriver.review.expectation import as_it_was_held
-from testdriver.review.explain import as_text, explain
+from testdriver.review.explain import explain
+from testdriver.review.lines import as_text
 from testdriver.run.collect.loading import Found, enter_folder, load
 from testdriver.run.equipment import set_imports_aside, shared_equipment
 from testdriver.run.events import ignore

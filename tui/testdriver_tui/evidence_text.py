@@ -14,6 +14,7 @@ from testdriver.evidence.run import Run, Stage
 from testdriver.evidence.state import Verdict
 from testdriver.evidence.surface import Surface
 from testdriver.review.explain import brief, footprint_lines, path_lines, verdict_lines
+from testdriver.review.misses import miss_lines, problem_of, stuck_stage
 from testdriver.run.tasks.desk import Desk
 from testdriver_tui import looks
 from testdriver_tui.page_text import page_changes, page_lines
@@ -86,9 +87,14 @@ def stage_detail(
     signals = run.judgement.signals if run else None
     yield looks.stage_summary(stage, verdicts, signals)
     for signal in looks.signals_of(stage, signals or ()):
-        yield Text.assemble("  ", looks.symbol(signal.means), " ", looks.text(signal.text))
+        stuck_at = stage.surface if signal.kind == "realization" else None
+        said = problem_of(stuck_at) if stuck_at else signal.text
+        yield Text.assemble("  ", looks.symbol(signal.means), " ", looks.text(said))
     if surface := stage.surface:
         yield from _how_it_was_done(surface)
+    if run and (stuck := stuck_stage(run)) and stuck.number == number:
+        yield from (Text(), heading("Why it was not done"))
+        yield from looks.lines(miss_lines(stuck, run.evidence.rehearsals, whole=True), 1)
     if stage.footprint is not None:
         refused = stage.attempt and stage.effect == "absent"
         effect = "it was refused, as it should be" if refused else _EFFECTS.get(stage.effect, "")
@@ -116,14 +122,14 @@ def quoted(text: str, style: str = "") -> list[Text]:
 
 def _how_it_was_done(surface: Surface) -> Iterator[Text]:
     cost = surface.cost
-    facts = [looks.RUNGS[surface.rung], f"{cost.seconds:.2f} s"]
+    facts = [looks.how(surface), f"{cost.seconds:.2f} s"]
     facts += [looks.count(cost.retries, "restart")] if cost.retries else []
     facts += [f"{cost.tokens} tokens"] if cost.tokens else []
     yield from (Text(), heading("How it was done", " · ".join(facts)))
     yield from looks.lines(path_lines(surface), 1)
     yield from (looks.text(f"  {note}", "dim") for note in surface.dialogs)
     yield from (looks.text(f"  dismissed {note}", "dim") for note in surface.dismissed)
-    for note in filter(None, (surface.problem, *surface.errors)):
+    for note in filter(None, (problem_of(surface), *surface.errors)):
         yield looks.text(f"  {note}", "red")
 
 

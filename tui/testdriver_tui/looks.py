@@ -9,8 +9,9 @@ from rich.text import Text
 
 from testdriver.evidence.run import Classification, Run, Signal, Stage
 from testdriver.evidence.state import Verdict
-from testdriver.review.explain import Line, printable
+from testdriver.evidence.surface import Surface
 from testdriver.review.lineage import Node
+from testdriver.review.lines import Line, printable
 
 if TYPE_CHECKING:
     from testdriver.crystallize.candidates import Candidate
@@ -93,6 +94,14 @@ def verdict(judged: Verdict) -> Text:
     return Text.assemble((f"{mark} {judged.verdict} ", colour), text(judged.name), fault)
 
 
+def how(surface: Surface) -> str:
+    if surface.held:
+        return "a plan was held"
+    if surface.outcome == "unable" and surface.rung not in ("call", "demo"):
+        return "the search found no way" if surface.searched else "not done"
+    return RUNGS[surface.rung]
+
+
 def signals_of(stage: Stage, signals: Iterable[Signal]) -> list[Signal]:
     """Step 0 has those of the sign-ins."""
     return [s for s in signals if stage.number in (s.step, s.surface_of)]
@@ -115,7 +124,7 @@ def stage_summary(
         mark = symbol(Classification.AMBIGUOUS)
     else:
         mark = symbol(own[0].means) if own else Text("✓", "green")
-    notes: list[str] = [RUNGS[stage.surface.rung]] if stage.surface else []
+    notes: list[str] = [how(stage.surface)] if stage.surface else []
     notes += [f"{failed} failed"] if failed else []
     return Text.assemble(
         mark, (f" {stage.number} ", "dim"), text(stage.title), (f"  {', '.join(notes)}", "dim")

@@ -1,4 +1,4 @@
-"""The listeners of `testdriver run`: a terminal, JSON lines, JUnit XML and Markdown."""
+"""What is said of a finished run: as JSON, as JUnit XML, as Markdown, and what to do next."""
 
 import re
 from collections import Counter
@@ -8,38 +8,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from xml.etree import ElementTree
 
-from rich.status import Status
 from rich.text import Text
 
 from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.redaction import scrub
 from testdriver.evidence.run import Classification, Run
+from testdriver.evidence.surface import Surface
 from testdriver.outputs import Output
-from testdriver.review.explain import (
-    as_text,
-    explain,
-    fenced,
-    markdown_text,
-    path_changes,
-    printable,
-)
+from testdriver.review.explain import explain, fenced, markdown_text
+from testdriver.review.lines import as_text, filled, printable
+from testdriver.review.misses import guide_command, held_stage, stuck_stage
 from testdriver.run.events import (
     Event,
     Problem,
     RunFinished,
-    RunStarted,
-    StageFinished,
-    StageStarted,
 )
 from testdriver.run.tasks.desk import Desk
 from testdriver_tui import looks
-from testdriver_tui.output import complain, err, out, say, say_json
+from testdriver_tui.output import complain, err
 
 if TYPE_CHECKING:
     from testdriver.run.workers.sharing import Turns
 
 
-def run_as_json(run: Run, escalation: int | None = None) -> dict[str, Any]:
+def run_as_json(desk: Desk, run: Run, escalation: int | None = None) -> dict[str, Any]:
     return {
         "scenario": run.scenario,
         "run": run.id,
@@ -63,10 +55,37 @@ def run_as_json(run: Run, escalation: int | None = None) -> dict[str, Any]:
             if stage.surface
         ],
         "escalation": escalation,
+        "stuck": _stuck_as_json(desk, run),
     }
 
 
-def next_commands(desk: Desk, number: int, stale: str = "") -> list[Text]:
+def _stuck_as_json(desk: Desk, run: Run) -> dict[str, Any] | None:
+    def writes(surface: Surface) -> list[dict[str, Any]]:
+        return [each.model_dump() for each in surface.requests if each.held or each.method != "GET"]
+
+    if not ((stage := stuck_stage(run)) and (surface := stage.surface)):
+        return None
+    plan, picture = surface.held, desk.held_picture(run)
+    held = plan and {
+        "moves": [filled(str(move), stage.arguments) for move in plan.path.moves],
+        **plan.model_dump(include={"request", "fields", "why"}),
+        "screenshot": picture and desk.project.relative(picture),
+    }
+    return {
+        "step": stage.number,
+        "held": held,
+        "searched": surface.searched and surface.searched.model_dump(),
+        "writes": writes(surface),
+        "rehearsals": [
+            {"moves": list(map(str, each.path.moves)), "writes": writes(each)}
+            for each in run.evidence.rehearsals
+        ],
+    }
+
+
+def next_commands(
+    desk: Desk, number: int, run: Run, stale: str = "", *, show: bool = False
+) -> list[Text]:
     rulings = desk.queue.rulings(number)
     if rulings:
         last = rulings[-1]
@@ -75,17 +94,29 @@ def next_commands(desk: Desk, number: int, stale: str = "") -> list[Text]:
                 f"  known: #{number} was ruled {last.decision} by {last.by}: {last.why}", "dim"
             )
         ]
-    if stale:
+    against = f'testdriver decide {number} defect|test-fault -m "why"'
+    look = [(f"testdriver show {number}", "")] * show
+    if guide := guide_command(run):
+        allow = [(f"testdriver allow {number}", "if that plan is right")] * bool(held_stage(run))
+        commands = [*allow, (guide, "to show the way yourself"), *look, (against, "")]
+    elif stale:
         again = f"  it cannot be adopted, since {stale}. Run it again, or: "
-        return [
-            Text.assemble((again, "dim"), f'testdriver decide {number} defect|test-fault -m "why"')
-        ]
+        return [Text.assemble((again, "dim"), against)]
+    else:
+        commands = [*look, (f'testdriver decide {number} defect|intended|test-fault -m "why"', "")]
     return [
-        Text.assemble(("  next: ", "dim"), f"testdriver show {number}"),
         Text.assemble(
-            ("        ", "dim"), f'testdriver decide {number} defect|intended|test-fault -m "why"'
-        ),
+            ("        " if at else "  next: ", "dim"),
+            looks.text(command),
+            (f"  # {why}" if why else "", "dim"),
+        )
+        for at, (command, why) in enumerate(commands)
     ]
+
+
+def screenshot_lines(desk: Desk, run: Run) -> list[Text]:
+    file = desk.held_picture(run)
+    return [looks.text(f"  its page: {desk.project.relative(file)}", "dim")] if file else []
 
 
 class Recorder:
@@ -205,70 +236,6 @@ def announce_turns(turns: "Turns") -> None:
         "world launches its app on a free_port(), with its data in a temporary folder."
     )
     err.print(looks.text(scrub(message), "dim"))
-
-
-def json_lines(event: Event) -> None:
-    if isinstance(event, RunFinished):
-        say_json(run_as_json(event.run, event.escalation))
-
-
-class Progress:
-    """On a terminal the step under way is shown in place; in a log each step is a line."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._status: Status | None = None
-        self._scenario = ""
-
-    def __call__(self, event: Event) -> None:
-        if isinstance(event, RunStarted):
-            self._scenario = event.scenario
-            if out.is_terminal:
-                self._status = out.status(looks.text(event.scenario), spinner="line")
-                self._status.start()
-            else:
-                say(looks.text(f"running {event.scenario}"))
-        elif isinstance(event, StageStarted) and self._status:
-            self._status.update(
-                Text.assemble(
-                    looks.text(self._scenario), looks.text(f"  {event.number} {event.title}", "dim")
-                )
-            )
-        elif isinstance(event, StageFinished) and not self._status and event.stage.surface:
-            stage = event.stage
-            say(
-                looks.text(
-                    f"  {stage.number} {stage.title}  ({looks.RUNGS[event.stage.surface.rung]})"
-                )
-            )
-        elif isinstance(event, RunFinished | Problem):
-            self.close()
-            if isinstance(event, RunFinished):
-                self._report(event.run, event.escalation)
-
-    def close(self) -> None:
-        if self._status:
-            self._status.stop()
-            self._status = None
-
-    def _report(self, run: Run, escalation: int | None) -> None:
-        took = (f"  {run.cost.seconds:.1f} s", "dim")
-        say(
-            Text.assemble(
-                looks.badge(run.judgement.classification), " ", looks.text(run.scenario), took
-            )
-        )
-        say_all = looks.lines(
-            path_changes(run) if escalation is None else self._desk.account(run), 1
-        )
-        if escalation is not None:
-            say_all += [*next_commands(self._desk, escalation), Text()]
-        for item in self._desk.queue.of(run.scenario):
-            if item.closed >= run.started:
-                left = f"  #{item.id} left the queue: {item.closed_because}"
-                say_all.insert(0, looks.text(left, "dim"))
-        for line in say_all:
-            say(line)
 
 
 def _add(parent: ElementTree.Element, tag: str, **attributes: str) -> ElementTree.Element:

@@ -3,40 +3,25 @@
 import difflib
 import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from testdriver.evidence.record import canonical
 from testdriver.evidence.run import Intent, Run, Signal
 from testdriver.evidence.state import Change, Footprint, Verdict
 from testdriver.evidence.surface import Move, Path, Surface
 from testdriver.judge.classifier import ran_as_before, where
+from testdriver.review.lines import Line, Role, as_text, filled, printable
+from testdriver.review.misses import miss_lines, problem_of, stuck_stage
 from testdriver.review.volatility import observed_against_expected
 
-Role = Literal["plain", "heading", "bad", "quiet", "added", "removed", "code"]
 _MOST_CHANGES = 12
 _STATE_DIFFERS = "the state differs from the baseline's"
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-class Line(NamedTuple):
-    text: str
-    role: Role = "plain"
-    depth: int = 0
-
-
-def printable(text: str) -> str:
-    """Text from pages and probes must not be able to drive the terminal."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def as_text(lines: Iterable[Line]) -> str:
-    return "\n".join("  " * line.depth + printable(line.text) for line in lines)
-
-
-def explain(run: Run, old_intent: Intent | None = None) -> Iterator[Line]:
-    """Every signal, under the step that it belongs to."""
-    evidence = run.evidence
+def explain(run: Run, old_intent: Intent | None = None, *, whole: bool = False) -> Iterator[Line]:
+    """Every signal, under the step that it belongs to. `whole` has all that a search tried."""
+    evidence, stuck = run.evidence, stuck_stage(run)
     signals = [signal for signal in run.judgement.signals if signal.kind != "path"]
     for signal in (signal for signal in signals if signal.step is None):
         yield Line(signal.text, "bad")
@@ -50,7 +35,11 @@ def explain(run: Run, old_intent: Intent | None = None) -> Iterator[Line]:
             if verdict.step == stage.number and verdict.verdict == "FAIL":
                 yield from verdict_lines(verdict, 1)
         for signal in own:
-            if not signal.claim:
+            if stage is stuck and stage.surface and signal.kind in ("realization", "effect"):
+                yield Line(f"✗ {problem_of(stage.surface) or signal.text}", "bad", 1)
+                for line in miss_lines(stage, evidence.rehearsals, whole=whole):
+                    yield line._replace(depth=line.depth + 2)
+            elif not signal.claim:
                 yield from _signal_lines(signal)
         if (
             own
@@ -102,6 +91,8 @@ def brief(value: Any, longest: int = 160) -> str:
 def path_changes(run: Run) -> Iterator[Line]:
     for name, surface in run.evidence.surfaces.items():
         old = run.old_paths.paths.get(name)
+        if surface.held:  # it stopped short of its plan, which is shown instead
+            continue
         if old and surface.path.moves and old.path.key != surface.path.key:
             yield Line(f"the path of {name} ({surface.rung})", "heading")
             yield from _difference(_moves(old.path), _moves(surface.path), context=9)
@@ -139,7 +130,7 @@ def bug_report(run: Run, why: str, by: str) -> str:
         if stage.surface:
             steps.append(Line(f"{stage.number}. {stage.title}"))
             steps += [
-                Line(_filled(str(m), stage.arguments), depth=2) for m in stage.surface.path.moves
+                Line(filled(str(m), stage.arguments), depth=2) for m in stage.surface.path.moves
             ]
             if stage.surface.rung == "call":
                 steps += [
@@ -171,10 +162,6 @@ def fenced(text: str) -> str:
 
 def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|#&~!@])", r"\\\1", printable(text))
-
-
-def _filled(text: str, arguments: dict[str, Any]) -> str:
-    return re.sub(r"\{(\w+)\}", lambda found: str(arguments.get(found[1], found[0])), text)
 
 
 def _signal_lines(signal: Signal) -> Iterator[Line]:

@@ -156,6 +156,13 @@ class Queue:
             if other.fingerprint != fingerprint:
                 self.close(other.id, _replaced_by(ruling))
 
+    def close_allowed(self, held: Run, run: Run, successor: int | None) -> None:
+        """The plan of `held` went in `run`. Rule 10 keeps a change of behaviour queued."""
+        fate = f"is #{successor}" if successor else "passed"
+        for item in self._select("run = ? AND status != 'ruled'", held.id):
+            if item.classification is not Classification.BEHAVIOUR_CHANGED:
+                self.close(item.id, f"its plan was allowed, and run {run.id} {fate}")
+
     def reopen_after(self, adoption: Ruling) -> None:
         """It is taken back: the passes that followed it passed only because of it."""
         sql = "UPDATE escalations SET reproduced = 1 WHERE id = ?"

@@ -10,6 +10,7 @@ from testdriver.evidence.run import Run, Signature
 from testdriver.review.baselines import Baselines, companions, text_or_none
 from testdriver.review.causes import escalating
 from testdriver.review.keeping import Keeper
+from testdriver.review.misses import held_stage
 from testdriver.review.queue import Decision, Escalation, Queue, Ruling
 from testdriver.review.signing import who
 from testdriver.review.undoing import adoption_in_force, overrule, record_files
@@ -131,6 +132,8 @@ def obstacle_to_adopting(run: Run) -> str:
     evidence = run.evidence
     if failed := [v for v in evidence.verdicts if v.verdict == "FAIL"]:
         return f"{failed[0].name} fails; if that is intended, edit it ({failed[0].place})"
+    if held_stage(run):
+        return "a plan was held; `testdriver allow` lets it go"
     steps = evidence.stages[1:-1]
     if not evidence.complete or not all(stage.went_as_meant for stage in steps):
         return "not every step went as the scenario says; edit the scenario"

@@ -16,7 +16,15 @@ from testdriver.review.baselines import Standard, text_of, text_or_none
 from testdriver.review.keeping import Keeper
 from testdriver.review.queue import Queue
 from testdriver.run.collect.loading import Found
-from testdriver.run.events import Emit, Event, Problem, RunFinished, RunStarted, StageFinished
+from testdriver.run.events import (
+    Emit,
+    Event,
+    Problem,
+    RunFinished,
+    RunStarted,
+    Searching,
+    StageFinished,
+)
 from testdriver.run.runner import Options, Runner
 from testdriver.run.standards import standard_for
 from testdriver.store.database import Store
@@ -56,6 +64,8 @@ def run_one(runner: Runner, store: Store, found: Found, options: Options, emit: 
             take_app_output()  # of the runs before
         elif isinstance(event, StageFinished):
             printed[event.stage.number] = take_app_output()
+        elif isinstance(event, Searching):
+            event = event.model_copy(update={"scenario": found.id})
         emit(event)
 
     raise_if_ended()
@@ -76,6 +86,8 @@ def run_one(runner: Runner, store: Store, found: Found, options: Options, emit: 
             run.id, {n: scrub(text)[-_MOST_APP_OUTPUT:] for n, text in printed.items() if text}
         )
         escalation = Queue(store).file(run)
+        if options.allow:
+            Queue(store).close_allowed(options.allow, run, escalation)
         if held := text_or_none(found.baselines.expected_file):
             Keeper(store).note(found.baselines.expected_file, held)
         if not options.frozen:

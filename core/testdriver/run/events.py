@@ -76,6 +76,7 @@ class Searching(Record):
     kind: Literal["searching"] = "searching"
     step: str
     move: str
+    scenario: str = ""
 
 
 class Judged(Record):

@@ -10,7 +10,8 @@ import pytest
 from testdriver.errors import TestdriverError
 from testdriver.project import Project
 from testdriver.review.baselines import home_of
-from testdriver.review.explain import as_text, explain
+from testdriver.review.explain import explain
+from testdriver.review.lines import as_text
 from testdriver.run.collect.collecting import require_distinct
 from testdriver.run.collect.loading import Found, leave_to_pytest, load_module, scenarios_in, unkept
 from testdriver.run.collect.strays import has_scenario, is_usual, stray

@@ -63,9 +63,8 @@ class History:
 
     def start(self, run: str, scenario: str) -> None:
         """The row goes when the run is stored, so one that stays was interrupted."""
-        self._store.insert(
-            "starts", {"run": run, "scenario": scenario, "at": now(), **this_process()}
-        )
+        row = {"run": run, "scenario": scenario, "at": now(), **this_process()}
+        self._store.insert("starts", row, if_new=True)  # a run is begun again after rehearsals
 
     def add(self, run: Run, blobs: Mapping[str, bytes]) -> None:
         store, judgement = self._store, run.judgement

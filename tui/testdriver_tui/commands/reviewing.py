@@ -60,15 +60,17 @@ def show(name: str, markdown: bool, step: int | None, as_json: bool) -> None:
     from rich.text import Text
 
     from testdriver.review.explain import bug_report, path_lines
+    from testdriver.review.misses import stuck_stage
     from testdriver_tui import looks
     from testdriver_tui.evidence_text import changed_pages, stage_detail
     from testdriver_tui.output import open_desk, say, say_json
-    from testdriver_tui.reports import next_commands, run_as_json
+    from testdriver_tui.reports import next_commands, run_as_json, screenshot_lines
 
     with open_desk() as desk:
         is_number = name.removeprefix("#").isdecimal() and not desk.history.has(name)
         item = desk.queue.get(name) if is_number else None
         run = desk.history.get(item.run if item else name)
+        item = item or next((i for i in desk.queue.open(run.scenario) if i.run == run.id), None)
         rulings = desk.queue.rulings(item.id) if item else []
         if as_json:
             whole = {
@@ -77,8 +79,8 @@ def show(name: str, markdown: bool, step: int | None, as_json: bool) -> None:
             }
             say_json(
                 {
-                    "id": item.id if item else run.id,
-                    **run_as_json(run, item.id if item else None),
+                    "id": item.id if item and is_number else run.id,
+                    **run_as_json(desk, run, item.id if item else None),
                     **whole,
                 }
             )
@@ -87,6 +89,10 @@ def show(name: str, markdown: bool, step: int | None, as_json: bool) -> None:
             if not 0 <= step < len(stages):
                 raise TestdriverError(f"Run {run.id} has steps 0 to {len(stages) - 1}.")
             say(*stage_detail(desk, run, stages, step, run.evidence.verdicts))
+            if stages[step] is stuck_stage(run):
+                say("", *screenshot_lines(desk, run))
+                if item and item.status == "open":
+                    say(*next_commands(desk, item.id, run))
         elif markdown:
             say(desk.finding(item) if item else bug_report(run, run.judgement.reason, "nobody yet"))
         else:
@@ -100,13 +106,14 @@ def show(name: str, markdown: bool, step: int | None, as_json: bool) -> None:
                 say(looks.stage_summary(stage, run.evidence.verdicts, run.judgement.signals))
                 for line in looks.lines(path_lines(stage.surface), 2) if stage.surface else ():
                     say(line)
-            say("", *looks.lines(desk.account(run)), *changed_pages(desk, run))
+            account = looks.lines(desk.account(run, whole=True))
+            say("", *account, *screenshot_lines(desk, run), *changed_pages(desk, run))
             for ruling in rulings[:-1]:
                 say(f"  superseded: {ruling.decision} by {ruling.by}: {ruling.why}", style="dim")
             if item and item.status == "closed":
                 say(f"  left the queue: {item.closed_because or 'no reason was kept'}", style="dim")
             elif item:
-                say(*next_commands(desk, item.id, desk.staleness(item))[-1:])
+                say(*next_commands(desk, item.id, run, desk.staleness(item)))
 
 
 @click.command()

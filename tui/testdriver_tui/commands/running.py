@@ -63,7 +63,8 @@ def run(
     from testdriver.run.events import Event
     from testdriver.run.runner import Options, Runner
     from testdriver_tui.output import err, open_desk, say
-    from testdriver_tui.reports import Progress, Recorder, announce_turns, json_lines
+    from testdriver_tui.progress import Progress
+    from testdriver_tui.reports import Recorder, announce_turns
 
     set_imports_aside()
     if trace:
@@ -81,10 +82,10 @@ def run(
                 f"Shard {shard[0]}/{shard[1]} has nothing to run: there are only "
                 f"{len(collection.scenarios)} to share out. Use fewer shards."
             )
-        progress = Progress(desk)
+        progress = Progress(desk, as_json=as_json)
 
         def emit(event: Event) -> None:
-            (json_lines if as_json else progress)(event)
+            progress(event)
             recorder(event)
 
         for problem in collection.problems:
@@ -131,7 +132,8 @@ def record(scenario: str, step: int) -> int:
     from testdriver.run.events import Event, StageStarted
     from testdriver.run.runner import Options, Runner
     from testdriver_tui.output import open_desk, say
-    from testdriver_tui.reports import Progress, Recorder
+    from testdriver_tui.progress import Progress
+    from testdriver_tui.reports import Recorder
 
     with open_desk() as desk, Equipment(desk.project, headed=True) as equipment:
         collection = collect(desk.project, [scenario])

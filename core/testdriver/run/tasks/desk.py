@@ -10,12 +10,15 @@ from testdriver.crystallize.header import crystallized
 from testdriver.errors import TestdriverError, did_you_mean
 from testdriver.evidence.run import Intent, Run
 from testdriver.evidence.shown import Showing
+from testdriver.files import write_atomically
 from testdriver.intent.fingerprint import intent_of
 from testdriver.project import Project
 from testdriver.review.baselines import Baselines, committed_baselines, is_expected_file
-from testdriver.review.explain import Line, bug_report, explain
+from testdriver.review.explain import bug_report, explain
 from testdriver.review.keeping import Keeper
 from testdriver.review.lineage import Node, lineage_of
+from testdriver.review.lines import Line
+from testdriver.review.misses import held_stage
 from testdriver.review.queue import Decision, Escalation, Queue, Ruling
 from testdriver.review.retiring import retire
 from testdriver.review.rulings import Present, Result, decide, dismiss, staleness
@@ -97,13 +100,25 @@ class Desk:
         """The open items, of any scenario, that have the same cause."""
         return [other for other in self.queue.open() if other.cause == item.cause] or [item]
 
-    def account(self, run: Run) -> Iterator[Line]:
+    def account(self, run: Run, *, whole: bool = False) -> Iterator[Line]:
         """What changed, with all that the store can add to the run's own evidence."""
-        yield from explain(run, self._baseline_intent(run))
+        yield from explain(run, self._baseline_intent(run), whole=whole)
         if any(signal.kind in ("state", "replay") for signal in run.judgement.signals):
             if masks := masks_to_propose(run, self._earlier(run)):
                 yield Line("if these only differ from run to run, add to the world:", "quiet")
                 yield Line(f"ignore = {masks!r}".replace("'", '"'), "code", 1)
+
+    def held_picture(self, run: Run) -> Path | None:
+        """The page from which a held plan would send its write, as a file for a viewer."""
+        stage = held_stage(run)
+        name = stage.surface.screenshot if stage and stage.surface else ""
+        if not (picture := name and self.history.blob(name)):
+            return None
+        folder, waiting = self.project.private_folder / "held", {i.run for i in self.queue.open()}
+        for old in (file for file in folder.glob("*.jpg") if file.stem not in waiting):
+            old.unlink(missing_ok=True)
+        write_atomically(file := folder / f"{run.id}.jpg", picture)
+        return file
 
     def pages_before(self, run: Run) -> dict[int, Showing]:
         """By step. For an adaptation they are the run's before it, else the baseline's."""

@@ -23,7 +23,7 @@ from testdriver.run.collect.collecting import find_again
 from testdriver.run.collect.loading import Found
 from testdriver.run.engine import run_all
 from testdriver.run.equipment import Equipment
-from testdriver.run.events import Emit, Event, Problem, RunFinished
+from testdriver.run.events import Emit, Event, Problem, RunFinished, Searching
 from testdriver.run.runner import Options, Runner
 from testdriver.run.workers.sharing import Turns, Uses, survey, turns
 from testdriver.store.database import Store
@@ -86,6 +86,9 @@ class _InOrder:
         self._emit = emit
 
     def add(self, scenario: str, event: Event) -> None:
+        if isinstance(event, Searching):  # it is news only now
+            self._emit(event)
+            return
         self._held[scenario].append(event)
         while self._held and (events := self._held[first := next(iter(self._held))]):
             self._emit(told := events.popleft())
