@@ -75,7 +75,8 @@ def test_a_form_becomes_a_prompt(stage):
 )
 def test_only_steady_and_public_values_of_a_request_are_remembered(body):
     keep_secret("open sesame")
-    payload = payload_of("http://app.test/docs/7/share", body)
+    kind = "multipart/form-data" if body.startswith(b"--") else "text/plain"
+    payload = payload_of("http://app.test/docs/7/share", body, kind)
     assert worth_keeping(payload, {"who": "bob"}) == ("/=7", "level=read", "who={who}")
 
 

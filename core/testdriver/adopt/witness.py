@@ -13,7 +13,7 @@ from testdriver.intent.world import World
 from testdriver.observe.plain import plain
 from testdriver.processes import is_listening
 from testdriver.realize.browser.site import SAFE_METHODS
-from testdriver.realize.browser.traffic import is_graphql_query
+from testdriver.realize.page.request import is_graphql_query
 from testdriver.run.hosting import Host
 
 
@@ -67,7 +67,7 @@ class Witness:
     def may_write(self, request: Request) -> bool:
         if request.method in SAFE_METHODS or request.resource_type == "ping":
             return False
-        return not (is_graphql_query(request) or self.world.is_read(request))
+        return not (is_graphql_query(request.post_data or "") or self.world.is_read(request))
 
     def _read(self) -> Any:
         if self.absence and not is_listening(getattr(self.world, "base_url", "")):

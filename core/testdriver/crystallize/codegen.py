@@ -218,13 +218,6 @@ def _step(stage: Stage, step: Step, given: Mapping[str, object], imports: _Impor
     return [*lines, f"with journey.step({number}) as step:", *block]
 
 
-def _interruptions(surface: Surface) -> Iterator[str]:
-    for control in dict.fromkeys(surface.dismissed):
-        if found := re.match(r'(button|link) "(.+?)"( by "|$)', control):
-            locator = f"page.get_by_role({quoted(found[1])}, name={quoted(found[2])}, exact=True)"
-            yield f"page.add_locator_handler({locator}, lambda banner: banner.click())"
-
-
 class _Writer:
     def __init__(self, fixed: Mapping[str, str], special: Mapping[str, str]) -> None:
         self._fixed = fixed
@@ -232,7 +225,11 @@ class _Writer:
 
     def block(self, start: str, surface: Surface, *, in_turn: bool = False) -> list[str]:
         address = "step.start" if "{" in start or "://" in start else f"step.url({quoted(start)})"
-        lines = ["page = step.page", *_interruptions(surface), f"page.goto({address})"]
+        banners = (self._locator((banner,)) for banner in surface.banners)
+        handlers = (
+            f"page.add_locator_handler({b}, lambda banner: banner.click())" for b in banners
+        )
+        lines = ["page = step.page", *handlers, f"page.goto({address})"]
         if size := surface.path.viewport:
             lines.insert(1, f'page.set_viewport_size({{"width": {size[0]}, "height": {size[1]}}})')
         moves = surface.path.moves
@@ -244,6 +241,8 @@ class _Writer:
             lines += self.calls(move.waits)
             if move.op == "visit":
                 lines.append(f"page.goto(step.url({self._text(move.value)}))")
+            elif move.target is None:
+                lines += ["step.wait_for_requests()", f"page.keyboard.press({quoted(move.value)})"]
             elif move.value == "{@code}" and "@code" in self._special:
                 field = self._locator(choice.recipe.locator) if choice.recipe else ""
                 lines.append(f"step.enter_code({field})")
@@ -266,8 +265,10 @@ class _Writer:
         if move.op == "select" and recipe.beside:
             value = f"[{', '.join([*map(self._text, recipe.beside), value])}]"
         suggests = following and following.op == "click" and set(following.binds) & set(move.binds)
+        held = f"modifiers=[{', '.join(map(quoted, move.value.split('+')))}]" * bool(move.value)
         statement = {
-            "fill": f"{'press_sequentially' if suggests else 'fill'}({value})",
+            "click": 'click(button="right")' if move.value == "right" else f"click({held})",
+            "fill": f"{'press_sequentially' if suggests or recipe.by_keys else 'fill'}({value})",
             "select": f"select_option(label={value})",
             "press": f"press({quoted(move.value)})",
             "upload": "click()" if recipe.by_chooser else f"set_input_files({value})",
@@ -278,9 +279,13 @@ class _Writer:
             *(["page.expect_popup() as popup"] if recipe.opens_tab else []),
             *(["page.expect_file_chooser() as chooser"] if recipe.by_chooser else []),
         ]
+        if recipe.by_keys and not recipe.by_calendar:
+            yield f"{locator}.clear()"
         if guards:
             yield f"with {', '.join(guards)}:"
         line = f"{locator}.{statement}"
+        if move.op == "drag":
+            line = f"step.drag({locator}, to={value})"
         if recipe.by_calendar:
             line = f"step.pick_date({locator}, {value})"
         yield f"{'    ' if guards else ''}{line}"

@@ -65,7 +65,7 @@ _THEIRS: dict[type[Record], str] = {
     Call: "selector arguments options",
     Paths: "paths",
     RememberedPath: "title path",
-    Surface: "problem path choices requests errors dialogs dismissed plans searched",
+    Surface: "problem path choices requests errors dialogs dismissed banners plans searched",
     Plan: "path request fields why",
     Searched: "pages tried leads",
     Lead: "move page",

@@ -7,7 +7,9 @@ from pydantic import model_validator
 from testdriver.evidence.calls import Call
 from testdriver.evidence.record import Record, digest
 
-Op = Literal["click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "visit"]
+Op = Literal[
+    "click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "drag", "visit"
+]
 Rung = Literal["call", "demo", "replay", "relocate", "discover", "model", "person"]
 Safeguard = Literal["confirmation", "password", "one-time code"]
 RUNGS: tuple[Rung, ...] = ("call", "demo", "replay", "relocate", "discover", "model", "person")
@@ -68,10 +70,18 @@ class Move(Record):
         return self.safeguard is not None and not self.asked
 
     def __str__(self) -> str:
-        if self.target is None:
-            return f"{self.op} {self.value}"
-        value = f'"{self.value}" in ' if self.value else ""
-        return f"{self.op} {value}{self.target}"
+        return in_words(self.op, self.value, self.target)
+
+
+def in_words(op: Op, value: str, control: object) -> str:
+    """A click's value is "right", or the keys that are held. A drag's is the name of its goal."""
+    if control is None:
+        return f"{op} {value}"
+    if op == "drag":
+        return f'drag {control} to "{value}"'
+    if op == "click" and value:
+        return f"{value}-click {control}"
+    return f'{op} "{value}" in {control}' if value else f"{op} {control}"
 
 
 class Path(Record):
@@ -143,6 +153,7 @@ class Recipe(Record):
     opens_tab: bool = False
     by_chooser: bool = False
     by_calendar: bool = False
+    by_keys: bool = False
 
 
 class Choice(Record):
@@ -227,6 +238,7 @@ class Surface(Record):
     errors: tuple[str, ...] = ()  # same-origin 5xx and uncaught page errors
     dialogs: tuple[str, ...] = ()
     dismissed: tuple[str, ...] = ()
+    banners: tuple[Selector, ...] = ()  # those of them that plain code can find again
     consultations: tuple[Consultation, ...] = ()
     plans: tuple[Plan, ...] = ()  # the likeliest first
     rehearsed: str = ""  # the key of a plan that only a rehearsal may send, if one was

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from testdriver.evidence.surface import Selector
 from testdriver.realize.browser.tab import GLANCE, LOOK, STARE, Tab
 from testdriver.realize.browser.traffic import nothing
 from testdriver.realize.errors import Unreachable
@@ -15,6 +16,7 @@ from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Step
 from testdriver.realize.page.view import View
 from testdriver.realize.path.fingerprints import row_slots
+from testdriver.realize.text import literal
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Brief
 
@@ -29,6 +31,7 @@ class Eyes:
         self.view = View("")
         self.seen: list[View] = []
         self.dismissed: list[str] = []
+        self.banners: list[Selector] = []
         self.awaited: Attempt | None = None  # the page may still be answering it
         texts = (slot for slot in brief.slots.values() if slot.kind == "text")
         # Plain text with these words or names is read as a control; see js/page.js.
@@ -62,7 +65,10 @@ class Eyes:
             found: dict[str, Any] = self._tab.reach(control) if control else {"state": "gone"}
             state, layer = found["state"], found.get("layer")
             if control and not state:
-                return control
+                if not self._tab.await_handlers(control, found.get("sleep", "")):
+                    return control
+                self.look(LOOK)
+                continue
             remedies: dict[str, Callable[[], object]] = {"wait": partial(self.look, LOOK)}
             if control and state in ("hidden", "invisible"):
                 remedies = {"hover": partial(self._hover_around, control)}
@@ -117,6 +123,8 @@ class Eyes:
                 was, traffic.permit, self.awaited = (traffic.permit, traffic.spoiled), nothing, None
                 self._tab.act(Step("click", control), control)
                 self.dismissed.append(str(control))
+                if control.role in ("button", "link") and control.aria:
+                    self.banners.append(Selector(by="role", role=control.role, text=literal(control.aria)))
                 self.look(LOOK)
                 traffic.permit, traffic.spoiled = was
                 return True

@@ -108,10 +108,10 @@ class Realizer:
                     raise Stuck(f"the demo failed: {cause}") from None
             finally:
                 recorder.keep_password_secret()
-            if recorder.declined:
+            if recorder.refused:
                 raise Stuck(
-                    f'the demo turns down the question "{recorder.declined}", and a replay would '
-                    "accept it. Leave that part out of the demo"
+                    f"the demo {recorder.refused}, which a replay could not do. "
+                    "Leave that part out of the demo, or act with call="
                 )
             self.session.tab.sightings.tail = [] if self.dry else recorder.tail()
             self.session.password = self.session.password or recorder.password
@@ -179,6 +179,7 @@ class Realizer:
             answer=answer,
             dialogs=tuple(f"{kind}: {message}" for kind, message in tab.dialogs[dialogs:]),
             dismissed=tuple(walk.eyes.dismissed) if walk else (),
+            banners=tuple(dict.fromkeys(walk.eyes.banners)) if walk else (),
             consultations=asked,
             plans=report.journal.plans,
             rehearsed=report.journal.rehearsed,

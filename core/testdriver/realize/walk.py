@@ -10,7 +10,7 @@ from functools import partial
 from testdriver.evidence.surface import Consultation
 from testdriver.realize import gate, widgets
 from testdriver.realize.browser.recipes import recipe_for
-from testdriver.realize.browser.tab import GLANCE, LOOK, STARE, Tab
+from testdriver.realize.browser.tab import GLANCE, LATE, LOOK, STARE, Tab
 from testdriver.realize.browser.traffic import everything, nothing
 from testdriver.realize.errors import Stuck, Unreachable
 from testdriver.realize.eyes import Eyes
@@ -28,7 +28,6 @@ from testdriver.realize.widgets.readback import was_not_kept
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Brief
 
-LATE = 8000  # milliseconds for which an app may keep a write back, as it does for "Undo"
 _MOST_STEPS_OF_A_WIDGET = 4
 Veto = Callable[[Sequence[Taken]], bool]  # given the trail as it would be. It can only hold back
 
@@ -292,6 +291,8 @@ class Walk:
             return LATE
         saves_itself = control and step.gives and not taken.after.has_submit(control)
         is_told = not (taken.cleared or here.missing(control, step.binds))
+        if control and saves_itself and is_told and not here.buttons_of(control):
+            return LATE
         return STARE if (saves_itself and is_told) or (taken.inert and step.op == "click") else 0
 
     def _open(self, url: str, *, live: bool) -> tuple[int | None, list[Sent]]:
@@ -326,6 +327,9 @@ class Walk:
 
     def _act(self, step: Step, control: Control | None) -> bool:
         self.eyes.awaited = None
+        if control is None and step.op == "press":
+            self.tab.page.keyboard.press(step.value)
+            return False
         if control is None:
             self.tab.open(self.tab.site.url(step.value))
             return False

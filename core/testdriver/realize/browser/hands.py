@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from playwright.sync_api import ElementHandle, Error, Frame
@@ -11,7 +12,7 @@ from testdriver.realize.browser.calendars import NoCalendar, pick_date, press_by
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import PRESSING
 
-_TYPED = ("text", "search", "email", "password")
+_TYPED = ("text", "search", "email", "password", "tel")
 _MILLISECONDS = 5000
 _NAVIGATION_MILLISECONDS = 30_000
 
@@ -43,10 +44,33 @@ def act(op: Op, control: Control, value: str, *, replaces: bool = False) -> None
         _type(control, value)
     elif op == "select":
         _choose(control, int(value), adds=control.multiple and not replaces)
-    elif op not in ("click", "check", "uncheck") or not press_by_mouse(
-        frame_of(control), control.number
-    ):
+    elif value or op == "dblclick" or not press_by_mouse(frame_of(control), control.number):
         _through_playwright(op, control, value)
+
+
+def drag(thing: ElementHandle, name: str) -> None:
+    """In several steps, since libraries wait for the pointer to travel. See js/places.js."""
+    script = "(thing, name) => __testdriver.placeNamed(thing, name)"
+    place, frame = thing.evaluate_handle(script, name).as_element(), thing.owner_frame()
+    if not (place and frame):
+        raise Error(f'no one place is named "{name}"')
+    mouse = frame.page.mouse
+    thing.hover(timeout=_MILLISECONDS)
+    start = _centre(thing)
+    mouse.down()
+    mouse.move(start[0] + 8, start[1] + 8, steps=2)
+    place.evaluate("place => place.scrollIntoView({block: 'nearest', inline: 'nearest'})")
+    end = _centre(place)
+    mouse.move(*end, steps=4)
+    frame.evaluate("() => __testdriver.rest(100, 300)")
+    mouse.move(*end)
+    mouse.up()
+
+
+def _centre(element: ElementHandle) -> tuple[float, float]:
+    if not (box := element.bounding_box()):
+        raise Error("it went out of sight")
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def give_date(field: Control, date: str, *, picks: bool | None) -> bool:
@@ -84,6 +108,11 @@ def _type(control: Control, text: str) -> None:
         _through_playwright("fill", control, start)
     if by_key:
         frame.page.keyboard.type(text[-1])
+    with suppress(Error):  # the last key may have sent its form
+        script = "([n, text]) => __testdriver.hasDropped(n, text)"
+        if re.search(r"\d\d", text) and frame.evaluate(script, [control.number, text]):
+            frame.page.keyboard.press("Delete")
+            frame.page.keyboard.type(text)
 
 
 def _choose(control: Control, index: int, *, adds: bool) -> None:
@@ -103,6 +132,12 @@ def _through_playwright(op: Op, control: Control, value: str) -> None:
     timeout = _MILLISECONDS
     if op == "dblclick":
         element.dblclick(timeout=timeout)
+    elif op == "drag":
+        drag(element, value)
+    elif op == "click" and value == "right":
+        element.click(button="right", timeout=timeout)
+    elif op == "click" and value:
+        element.click(modifiers=cast(Any, value.split("+")), timeout=timeout)
     elif op in PRESSING:
         leaves = control.submits or control.href
         element.click(timeout=_NAVIGATION_MILLISECONDS if leaves else timeout)

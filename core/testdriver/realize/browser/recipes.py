@@ -1,6 +1,7 @@
 """Finds, on the live page, an exact Playwright locator for a control: no `.nth`, no guesswork."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -20,7 +21,8 @@ _ROLES = {"tr": "row", "li": "listitem", "article": "article", "dialog": "dialog
 _LONGEST_READABLE = 60
 _SKETCH = """element => {
   const line = [];
-  for (let node = element; node && node !== document.body; node = node.parentElement) {
+  for (let node = element; node; node = node.parentElement) {
+    if (node !== element && node.matches("body, html")) break;
     line.push({
       tag: node.localName, role: node.getAttribute("role") || "", id: node.getAttribute("id") || "",
       classes: [...node.classList], title: node.title, name: node.getAttribute("name") || "",
@@ -60,6 +62,9 @@ def recipe_for(
                     for option in control.options
                     if option.selected and control.multiple and not step.replaces
                 ),
+                by_keys=step.op == "fill"
+                and bool(re.search(r"\d\d", step.value))
+                and face.evaluate("field => __testdriver.mayBeAMask(field)"),
                 by_chooser=step.op == "upload" and control.role != "file",
             )
     return None
@@ -149,6 +154,8 @@ def _own_selectors(control: Control, brief: Brief) -> Iterator[Selector]:
         yield _css(f"[{control.test_id_name}={json.dumps(control.test_id)}]")
     if control.placeholder:
         yield Selector(by="placeholder", text=literal(control.placeholder))
+    if control.editable and control.tag not in ("input", "textarea"):
+        yield _css("[contenteditable]")
     if role not in ("clickable", "text", "file") and not name:
         yield Selector(by="role", role=role)
 

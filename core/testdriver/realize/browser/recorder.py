@@ -15,7 +15,7 @@ from testdriver.evidence.calls import Call
 from testdriver.evidence.redaction import keep_typed
 from testdriver.realize.browser.expectations import hearing
 from testdriver.realize.browser.sightings import Heard
-from testdriver.realize.browser.tab import LOOK, Tab, placed
+from testdriver.realize.browser.tab import LATE, LOOK, Tab, placed
 from testdriver.realize.browser.traffic import everything, nothing
 from testdriver.realize.errors import Stuck
 from testdriver.realize.page.control import Control
@@ -48,7 +48,7 @@ class Recorder:
         self._events: list[_Event] = []
         self._own_dialogs: list[Callable[..., object]] = []
         self.password = ""
-        self.declined = ""  # a question that the demo answered with no
+        self.refused = ""  # what the demo did that no replay could
 
     @contextmanager
     def recording(self) -> Iterator[Page]:
@@ -76,6 +76,8 @@ class Recorder:
                 yield page
             if tab.context.pages:
                 tab.settle(LOOK)
+                if self._may_yet_save():
+                    tab.settle(LATE, seconds=LATE / 1000)
         finally:
             _listening[tab].remove(self)
             if any(sent.is_write for sent in tab.traffic.sent[self._read_at :]):
@@ -128,6 +130,13 @@ class Recorder:
             at for at, event in enumerate(self._events) if writes and event.requests <= writes[-1]
         ]
         return before[-1] if before else len(self._events) - 1
+
+    def _may_yet_save(self) -> bool:
+        """An app may save after a pause, or keep a write back for as long as it offers "Undo"."""
+        last = self._events[-1] if self._events else None
+        if not last or any(sent.is_write for sent in self._tab.traffic.sent[last.requests :]):
+            return False
+        return last.step.op == "fill" or not (self.has_written or self._tab.sightings.promised)
 
     def _before(self, call: Call) -> int:
         """A step ends with the page that its last write left, wherever the demo goes from there."""
@@ -186,7 +195,8 @@ class Recorder:
             accept(prompt_text)
 
         def dismiss_and_note() -> None:
-            self.declined = self.declined or (dialog.message if dialog.type != "alert" else "")
+            if dialog.type != "alert" and not self.refused:
+                self.refused = f'turns down the question "{dialog.message}"'
             dismiss()
 
         dismiss = dialog.dismiss
@@ -196,6 +206,12 @@ class Recorder:
         message = json.loads(text)
         frame, op, value = source["frame"], message["op"], message["value"]
         found = [c for c in message["page"]["controls"] if c["number"] == message["number"]]
+        if op == "refuse":
+            self.refused = self.refused or value
+            return
+        if not message["number"]:  # a key, with no control in focus
+            view = View.of(message["url"], [placed(message["page"], frame)], {})
+            self._add(Step(op, None, value, rung="demo"), replace(view, at_rest=False))
         if not found:
             return
         if op == "fill" and found[0]["type"] == "password":
@@ -212,9 +228,16 @@ class Recorder:
             replaces = control.multiple and not any(option.selected for option in earlier)
             value = control.options[int(value)].label
         elif op == "fill":
-            value = _REST_OF_A_MASK.sub(r"\1", value)
+            value = self._unmasked(_REST_OF_A_MASK.sub(r"\1", value))
+        elif op == "drag":  # every place under the pointer is reported, the largest first
+            value = next((v for v in value if v in self._brief.public.values()), value[0])
         binds = self._binds(op, control, value)
         self._add(Step(op, control, value, binds, rung="demo", replaces=replaces), view)
+
+    def _unmasked(self, shown: str) -> str:
+        """The argument, where a mask has only put its own marks among the digits."""
+        digits, given = re.sub(r"[\W_]", "", shown), self._brief.public.values()
+        return digits if digits.isdigit() and digits in given and shown not in given else shown
 
     def _faded_in(self, view: View) -> View:
         """A script uses a dialog while it is still transparent, which a replay will wait out."""
@@ -235,11 +258,16 @@ class Recorder:
             and (before.number, before.frame) == (step.control.number, step.control.frame)
         )
         if last and before and same and last.view.url == view.url:
+            is_a_new_line = before.tag != "input" and last.step.value.endswith("Enter")
+            if is_a_new_line and (last.step.op, step.op) == ("press", "fill"):
+                if not any(sent.is_write for sent in traffic.sent[last.requests :]):
+                    self._events.pop()
+                    return self._add(step, view)
             merges = (last.step.op, step.op) in (("fill", "fill"), ("click", "dblclick"))
             if merges or (last.step.op == "click" and step.op == "fill" and not before.popup):
                 last.step = replace(step, control=before)
-                return
-        self._events.append(event)
+                return None
+        return self._events.append(event)
 
     def _binds(self, op: str, control: Control, value: str) -> dict[str, Binding]:
         """Arguments that the app spells in its own way; the others are found by their text."""

@@ -5,12 +5,14 @@ from importlib.resources import files
 
 _PARTS = (
     "activity",
+    "channels",
     "names",
     "sight",
     "loose_rows",
     "rows",
     "page",
     "hands",
+    "places",
     "calendar",
     "storage",
     "recorder",
@@ -20,12 +22,13 @@ _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
   scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
-  readShown, stay, preferences, restorePreferences,
+  readShown, placeNamed, mayBeAMask, hasDropped, sleepOf, stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),
 }});
 record();
+keepListening();
 """
 
 

@@ -70,6 +70,8 @@ class Sightings:
         text = message.text
         if text == f"{_PRESSED}saves":
             self.promised += 1
+        elif text == f"{_PRESSED}worker":
+            self._traffic.has_a_worker = True
         elif text.startswith(_PRESSED):
             self.presses.append(Press(len(self._traffic.sent), json.loads(text[len(_PRESSED) :])))
         elif len(self.console) < _MOST_MESSAGES:

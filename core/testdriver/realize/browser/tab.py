@@ -23,6 +23,7 @@ from testdriver.realize.text import is_date, route
 
 # How far ahead, in milliseconds, a pending timer still counts as the page being busy.
 GLANCE, LOOK, STARE = 100, 600, 2500
+LATE = 8000  # an app may keep a write back for so long, as it does for "Undo"
 BrowserError = Error
 _PATIENCE = 8
 _BRIEFLY = 0.5
@@ -47,6 +48,7 @@ class Tab:
         self._guarded = False
         self._masks = ""
         self._restless: set[str] = set()
+        self._sleepless: set[str] = set()  # pages that were waited for to wake, and did not
         self.context.on("dialog", self._answer)
 
     @property
@@ -215,6 +217,18 @@ class Tab:
             self.require_browser()
             return {"state": "gone"}
         return found
+
+    def await_handlers(self, control: Control, sleep: str) -> bool:
+        """Whether it had to wait: what is done to a page before it wakes is lost."""
+        url, began, has_waited = self.page.url, time.monotonic(), False
+        while url not in self._sleepless and time.monotonic() - began < _PATIENCE:
+            if not (sleep == "waking" or (sleep and self.traffic.late_scripts)):
+                break
+            self.pause(0.05)
+            sleep, has_waited = self.reach(control).get("sleep", ""), True
+        if has_waited and sleep:
+            self._sleepless.add(url)
+        return has_waited
 
     def preferences(self) -> object:
         """See js/storage.js."""

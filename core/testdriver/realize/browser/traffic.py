@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib.resources import files
 from typing import Literal
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Request, Response, Route, WebError
 
@@ -23,7 +23,14 @@ from testdriver.evidence.surface import Exchange
 from testdriver.realize.browser.outgoing import Outgoing
 from testdriver.realize.browser.overlap import listen
 from testdriver.realize.browser.site import SAFE_METHODS, Site
-from testdriver.realize.page.request import Sent, is_chatter, payload_of
+from testdriver.realize.page.request import (
+    Payload,
+    Sent,
+    is_chatter,
+    is_graphql_query,
+    only_keeps_in_touch,
+    payload_of,
+)
 from testdriver.realize.text import route
 
 TAG = "x-testdriver-actor"  # says whose a request is, and is taken off at the checkpoint
@@ -41,6 +48,8 @@ _CERTIFICATE = (
     "the site's certificate is not trusted: install its authority, "
     "or set ignore_https_errors in browser_options"
 )
+_WORKER = "the page registers a service worker, and those are blocked"
+_ANSWERED = 101  # a message has no status, so it is given its socket's
 _endless: set[str] = set()  # long polls and workers' scripts, which are waited for only once
 
 
@@ -76,6 +85,10 @@ class Traffic:
         self.spoiled = False  # something was held back, so the page's errors are our doing
         self.leaving = False  # we are opening another page, which cuts this one's requests off
         self.stayed = False  # a navigation was held back, and the page still waits for it
+        self.has_a_worker = False
+        self.late_scripts: set[Request] = set()  # no longer waited for, and still on their way
+        self._unanswered: dict[Sent, tuple[str, float]] = {}  # messages: to where, until when
+        self._one_way: set[str] = set()  # sockets that have left a message unanswered
         self._context = context
         self._site = site
         self._headers: dict[str, str] = {}
@@ -89,6 +102,7 @@ class Traffic:
         self._typed_abroad: dict[str, float] = {}
         self._take_headers(headers)
         context.route("**/*", self._decide)
+        context.expose_function("__testdriverSocket", self._over_a_socket)
         context.on("request", self._redirected)
         context.on("response", self._answered)
         context.on("requestfinished", self._ended)
@@ -102,7 +116,10 @@ class Traffic:
             del self._open[request]
             if request.method == "GET" and not request.is_navigation_request():
                 _endless.add(_without_query(request))
-        return bool(self._open)
+            if request.resource_type == "script" and self._site.allows(request.url):
+                self.late_scripts.add(request)
+        self._one_way |= {to for s, (to, at) in self._unanswered.items() if s.is_write and at < now}
+        return bool(self._open) or any(until > now for _, until in self._unanswered.values())
 
     @property
     def has_headers(self) -> bool:
@@ -114,6 +131,8 @@ class Traffic:
 
     def forget_open_requests(self) -> None:
         self._open.clear()
+        self._unanswered.clear()
+        self.late_scripts.clear()
 
     def close(self) -> None:
         """Nothing is recorded from here on, so what a page sends as it closes is held."""
@@ -129,7 +148,7 @@ class Traffic:
     def exchanges_since(self, began: float) -> tuple[Exchange, ...]:
         """For the evidence: every request that could change something, and the last reads."""
         sent = sorted((s for s in self.sent + self.beacons if s.at >= began), key=lambda s: s.at)
-        early = set([s for s in sent if s.method in SAFE_METHODS and not s.is_write][:-_MOST_READS])
+        early = set([s for s in sent if not s.is_write][:-_MOST_READS])
         return tuple(each.as_evidence() for each in sent if each not in early)
 
     def asked_for_basic_auth(self, since: float) -> bool:
@@ -145,6 +164,7 @@ class Traffic:
             return f"{_BASIC_AUTH}; {problem}"
         if self._distrusted >= began:
             return f"{_CERTIFICATE}; {problem}"
+        problem += f"; {_WORKER}" * self.has_a_worker
         refused = (origin for origin, at in self.refused_origins.items() if at >= began)
         unnamed = ", ".join(origin for origin in refused if origin not in problem)
         return f"{unnamed} is not in World.origins; {problem}" if unnamed else problem
@@ -238,6 +258,36 @@ class Traffic:
         self._await(request)
         return True
 
+    def _over_a_socket(self, url: str, text: str, kind: str) -> bool:
+        """Whether a message may go, or whether it was an answer. See js/channels.js."""
+        url, is_routine = url.replace("ws", "http", 1), only_keeps_in_touch(text)
+        if kind == "answer":
+            for sent in [
+                s for s, (to, _) in self._unanswered.items() if to == url and not is_routine
+            ]:
+                sent.status, self.events = _ANSWERED, self.events + 1
+                del self._unanswered[sent]
+                self._one_way.discard(url)
+            return not is_routine
+        message = Outgoing("WS", url, "websocket", False, {}, text.encode(errors="replace"))
+        said = _words_of(payload_of(url, message.post_data_buffer))
+        held = (_words_of(s.payload) for s in self.sent if s.held and s.method == "WS")
+        # An app may keep what went unanswered, and send it again when it next opens.
+        if is_routine or (kind == "unprompted" and not (said and said in held)):
+            self.beacons.append(sent := Sent("WS", scrub(urlsplit(url).path), False, False))
+        elif not self._site.allows(url):
+            self.turn_back(message)
+            return False
+        elif self._note(message, not self._only_reads(message)):
+            sent = self.sent[-1]
+        else:
+            return False
+        if not is_routine and self._site.allows(url):
+            is_awaited = kind == "prompted" and url not in self._one_way
+            self._unanswered[sent] = url, time.monotonic() + (_LONG_POLL if is_awaited else 0.3)
+            self.events += 1
+        return True
+
     def _guard_frames(self) -> None:
         """Only once a page has a foreign frame, since most have none."""
 
@@ -258,7 +308,7 @@ class Traffic:
 
     def _awaits(self, sent: Sent) -> bool:
         is_open = any(self._noted.get(_first(request)) is sent for request in self._open)
-        return is_open and self.busy and bool(self._context.pages)
+        return (is_open or sent in self._unanswered) and self.busy and bool(self._context.pages)
 
     def _note(self, request: Request | Outgoing, changes: bool) -> bool:
         if authorization := request.headers.get("authorization"):
@@ -268,7 +318,9 @@ class Traffic:
         path = scrub(unquote(urlsplit(request.url).path))
         body = request.post_data_buffer if changes else None
         sent = Sent(request.method, path, changes, request.is_navigation_request())
-        sent.payload = payload_of(request.url, body)
+        sent.payload = payload_of(
+            request.url, body, request.headers.get("content-type", "").lower()
+        )
         sent.is_beacon = request.resource_type in _BEACONS
         if isinstance(request, Request):
             self._noted[request] = sent
@@ -279,7 +331,7 @@ class Traffic:
 
     def _only_reads(self, request: Request | Outgoing) -> bool:
         try:
-            return is_graphql_query(request) or bool(self._site.is_read(request))
+            return is_graphql_query(request.post_data or "") or bool(self._site.is_read(request))
         except Exception:  # when in doubt, it writes
             return False
 
@@ -303,6 +355,7 @@ class Traffic:
 
     def _ended(self, request: Request) -> None:
         self.events += self._open.pop(request, None) is not None
+        self.late_scripts.discard(request)
         if self._expected.pop(request, None) and request.method not in SAFE_METHODS:
             self._expected[request] = time.monotonic() + 1  # it may outlive the page that has gone
         failure = request.failure if request.is_navigation_request() else None
@@ -325,6 +378,10 @@ def _without_query(request: Request) -> str:
     return request.url.partition("?")[0]
 
 
+def _words_of(payload: Payload) -> set[str]:
+    return {value for _, value in payload if not any(map(str.isdigit, value))}
+
+
 def _first(request: Request) -> Request:
     while request.redirected_from:
         request = request.redirected_from
@@ -336,19 +393,3 @@ def _is_top_level(request: Request | Outgoing) -> bool:
         return isinstance(request, Outgoing) or request.frame.parent_frame is None
     except Error:  # a new tab, which has no frame yet
         return True
-
-
-def is_graphql_query(request: Request | Outgoing) -> bool:
-    body = request.post_data or ""
-    try:
-        parsed = json.loads(body)
-    except ValueError:
-        parsed = {"query": parse_qs(body).get("query", [body])[0]}
-    operations = parsed if isinstance(parsed, list) else [parsed]
-    queries = [op.get("query") if isinstance(op, dict) else None for op in operations]
-    return bool(queries) and all(
-        isinstance(query, str)
-        and re.match(r"\s*(#.*\s+)*(query\b[^{]*\{|fragment\b|\{\s*[A-Za-z_])", query)
-        and not re.search(r"(^|\})\s*(#.*\s+)*mutation\b", query)
-        for query in queries
-    )

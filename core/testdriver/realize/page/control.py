@@ -64,6 +64,7 @@ class Control:
     shape: str
     lineage: list[int]
     passing: bool
+    drags: bool
     in_menu: bool
     in_navigation: bool
     in_banner: bool

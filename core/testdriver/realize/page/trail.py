@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import urldefrag
 
 from testdriver.evidence.calls import Call
-from testdriver.evidence.surface import Op, Recipe, Rung
+from testdriver.evidence.surface import Op, Recipe, Rung, in_words
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.request import Sent
 from testdriver.realize.page.view import View
@@ -60,8 +60,7 @@ class Step:
 
     def __str__(self) -> str:
         is_secret = self.control is not None and self.control.type == "password"
-        value = f'"{self.value}" in ' if self.value and self.control and not is_secret else ""
-        return f"{self.op} {value}{self.control or self.value}"
+        return in_words(self.op, "" if is_secret else self.value, self.control)
 
     @property
     def gives(self) -> list[str]:

@@ -32,9 +32,8 @@ def recall(memory: Memory, index: int, view: View, *, in_its_row: bool = True) -
     """Its rung is "replay" where the control bears the remembered name, in the right row."""
     move = memory.moves[index]
     if move.target is None:
-        return Step(
-            move.op, None, render(move.value, memory.brief.values), rung="replay", recalls=index
-        )
+        value = move.value if move.op == "press" else render(move.value, memory.brief.values)
+        return Step(move.op, None, value, rung="replay", recalls=index)
     target = move.target if in_its_row else move.target.model_copy(update={"row": ()})
     match = locate(target, view, memory.brief)
     if not match or _is_for_another_move(memory, index, match, view):

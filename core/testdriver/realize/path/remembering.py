@@ -52,10 +52,10 @@ def _move(trail: Sequence[Taken], index: int, brief: Brief, memory: Memory) -> M
             value = "T".join(f"{{{name}}}" for name in moment)
         if secret and value not in [f"{{{name}}}" for name in typed]:
             value = "{@unknown}"
-    elif step.op == "press":
+    elif step.op in ("press", "click"):
         value = step.value
     else:  # an address minds its case
-        value = template(step.value, brief.public, exact=step.op == "visit")
+        value = template(step.value, brief.public, exact=step.op in ("visit", "drag"))
     chosen = [o.value for o in (control.options if control else ()) if o.label == step.value]
     named = [
         *placeholders(value),

@@ -19,6 +19,7 @@ from testdriver.realize.search.acknowledging import acknowledgement
 from testdriver.realize.search.choices import choices
 from testdriver.realize.search.scoring import FOR, Candidate, measured, of_any_move, scored
 from testdriver.realize.text import placeholders, words
+from testdriver.realize.widgets import gestures
 from testdriver.realize.widgets.fields import Want, affinity, is_search
 from testdriver.realize.widgets.texts import asks_for_enter
 from testdriver.realize.words import lexicon
@@ -282,6 +283,7 @@ def _others(here: Situation, wanted: list[Control]) -> Iterator[Candidate]:
         yield scored(asked, {"is_asked_for": 1})
     yield from _keys(here)
     yield from _filters(here)
+    yield from _gestures(here)
     controls = [control for control in here.view.controls if control.role != "text"]
     for field in (
         c for c in wanted if c.family in ("field", "select") and c.form and here.memory.moves
@@ -295,6 +297,18 @@ def _others(here: Situation, wanted: list[Control]) -> Iterator[Candidate]:
             and not here.stance(box).dangerous
         ):
             yield scored(Step("check", box, guessed=True), {"may_unfold_a_field": 1})
+
+
+def _gestures(here: Situation) -> Iterator[Candidate]:
+    view, made = here.view, [taken.step.value for taken in here.unsent]
+    for feature, steps in (
+        ("carries_it_to_the_named_place", gestures.drags(view, here.slots.values(), here.binds)),
+        ("may_open_the_rows_menu", gestures.menus(view, here.binds)),
+        ("opens_a_palette", gestures.palette(view)),
+    ):
+        for step in (step for step in steps if not here.entered and step.value not in made):
+            usual = of_any_move(step, step.control, here) if step.control else {}
+            yield scored(step, usual | {feature: 1})
 
 
 def _keys(here: Situation) -> Iterator[Candidate]:

@@ -178,5 +178,7 @@ class Journal:
 
 
 def why_held(plan: Plan, brief: Brief) -> str:
+    if plan.request.startswith("WS "):
+        plan = plan.model_copy(update={"why": f"{plan.why} ({_SOCKET})"})
     moves = render(", then ".join(map(str, plan.path.moves)), brief.public)
     return f"a plan was held, since {plan.why}: {moves}. It would send {plan.summary}. If that is right, let it go with `testdriver allow`"

@@ -10,6 +10,7 @@ from testdriver.evidence.redaction import keep_typed
 from testdriver.intent.actor import Login, revealed
 from testdriver.realize.browser.calendars import pick_date
 from testdriver.realize.browser.code_boxes import enter_code
+from testdriver.realize.browser.hands import drag
 from testdriver.realize.browser.session import Session
 from testdriver.realize.browser.tab import Tab
 from testdriver.realize.browser.totp import one_time_code
@@ -53,6 +54,10 @@ class Acting:
     def pick_date(self, field: Locator, date: str) -> None:
         """In the calendar that the field opens, which is turned to the date's month."""
         pick_date(field.element_handle(), field.click, date)
+
+    def drag(self, thing: Locator, *, to: str) -> None:
+        """Onto the column, folder or row that is named `to`, to the letter."""
+        drag(thing.element_handle(), to)
 
     def afterwards(self, check: Callable[[Page], object]) -> None:
         """Have `check` run on the page once the step's effect has come."""

@@ -5,6 +5,10 @@ const cancel = window.clearTimeout.bind(window);
 const timers = new Map();
 const armings = new Map();
 const clickable = new WeakSet();
+const ears = new WeakMap(); // the kinds of event that each element listens for
+const openings = new Set(); // timers that the page set as it opened, which may yet wake it
+let ours = []; // this script's own listeners
+let touched = false;
 let mutations = 0;
 let sealed = false;
 let lively = false; // it asks for data by itself, so what it shows depends on when one looks
@@ -20,13 +24,13 @@ window.setTimeout = function (callback, delay, ...rest) {
   const kind = `${delay} ${Function.prototype.toString.call(callback).slice(0, 80)}`;
   armings.set(kind, (armings.get(kind) || 0) + 1);
   if (armings.get(kind) <= 3) timers.set(id, Number(delay) || 0);
+  if (!touched && timers.get(id) <= 3000) openings.add(id);
   return id;
 };
 window.clearTimeout = (id) => {
   timers.delete(id);
   cancel(id);
 };
-for (const type of ["pointerover", "pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
 
 // A request takes a moment to show outside the page. Until then, only the page knows of it.
 const departures = new Map();
@@ -72,10 +76,26 @@ window.navigation?.addEventListener("navigate", (event) => event.destination.sam
 
 const listen = EventTarget.prototype.addEventListener;
 EventTarget.prototype.addEventListener = function (type, ...rest) {
-  const pressing = type === "click" || type === "mousedown" || type === "pointerdown";
-  if (pressing && this instanceof Element) clickable.add(this);
+  ours?.push([this ?? window, type, ...rest]);
+  if (this instanceof Element) ears.set(this, (ears.get(this) ?? new Set()).add(type));
+  if (this instanceof Element && /^(click|mousedown|pointerdown)$/.test(type)) clickable.add(this);
   return listen.call(this ?? window, type, ...rest);
 };
+const HANDLERS = "click mousedown pointerdown input change submit keydown keypress drop".split(" ");
+const listensFor = (element, kinds) =>
+  [...(ears.get(element) ?? []), ...HANDLERS.filter((type) => element[`on${type}`])].some((type) => kinds.test(type));
+
+// An editor that writes its frame with `document.write` wipes every listener there.
+function keepListening() {
+  const all = ours;
+  ours = null;
+  new MutationObserver(() => all.forEach((each) => listen.call(...each))).observe(document, { childList: true });
+}
+
+for (const type of ["pointerover", "pointerdown", "input"]) addEventListener(type, () => armings.clear(), true);
+for (const type of ["pointerdown", "keydown", "beforeinput", "input"]) addEventListener(type, () => (touched = true), true);
+// What is done in one frame may be sent by another.
+const wasTouched = () => touched || window !== top || document.activeElement?.localName === "iframe";
 
 const observer = new MutationObserver(() => mutations++);
 const everything = { subtree: true, childList: true, attributes: true, characterData: true };

@@ -50,6 +50,25 @@ function takeKeys(number) {
   return field.getRootNode().activeElement === field;
 }
 
+// A mask that listens for keys has no use for text that is put in whole.
+const mayBeAMask = (field) => /^(text|tel)$/.test(field.type) && listensFor(field, /^(key|beforeinput)/);
+function hasDropped(number, text) {
+  const field = elements.get(number);
+  const length = (said) => said.replace(/[^\p{L}\p{N}]/gu, "").length;
+  const isAMask = field?.matches(":focus") && field.value && mayBeAMask(field);
+  return Boolean(isAMask) && length(field.value) < length(text) && takeKeys(number);
+}
+
+// A control that nothing listens to, and that the browser does not work itself, is "deaf".
+// It is "waking" while a timer from the page's opening may yet change that.
+function sleepOf(number) {
+  const element = elements.get(number);
+  const isNative = "a[href]:not([href='#']), summary, [popovertarget], [commandfor], form[action] *, form[method] *";
+  if (!element || element.closest(isNative)) return "";
+  for (let node = element; node && node !== document.body; node = parentOf(node)) if (listensFor(node, /./)) return "";
+  return [...openings].some((id) => timers.has(id)) ? "waking" : "deaf";
+}
+
 // A native list has no part that a pointer could reach, so this is what Playwright does too.
 function choose(number, indexes) {
   const list = elements.get(number);

@@ -92,7 +92,7 @@ function textBeside(element, after, noLabel = FIELDS) {
     for (let sibling = node[step]; sibling; sibling = sibling[step]) {
       if (sibling.nodeType === Node.TEXT_NODE && /\p{L}/u.test(sibling.data)) return tidy(sibling.data);
       if (sibling.nodeType !== Node.ELEMENT_NODE || UNSEEN.test(sibling.localName)) continue;
-      if (!isRendered(sibling) && isRendered(element)) continue;
+      if ((!isRendered(sibling) && isRendered(element)) || sibling.matches("[role=toolbar]")) continue;
       if (sibling.matches(`${FIELDS}, button, ${noLabel}`) || sibling.querySelector(`${FIELDS}, ${noLabel}`)) return "";
       if (element.placeholder && sibling.querySelector("button, h1, h2")) return ""; // the page's title bar
       const text = textOf(sibling);
@@ -140,7 +140,9 @@ function namesOf(element, role) {
   const icon = name === text && element.querySelector("[role=img][aria-label]");
   if (icon && /\p{L}{2}/u.test(textOf(element, icon))) name = textOf(element, icon);
   const prompt = element.isContentEditable && (attribute(element, "aria-placeholder") || attribute(element, "data-placeholder"));
+  const frame = element === document.body && window.frameElement; // an editor's
   if (!declared && prompt) name = tidy(prompt);
+  else if (frame) name = textBeside(frame, false) || name || tidy(frame.title);
   else if (!declared && (holdsValue || (ticked && !text))) {
     name = textBeside(element, ticked) || ((ticked || (!aria && role !== "select")) && textBeside(element, !ticked)) || aria;
   }

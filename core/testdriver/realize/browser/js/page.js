@@ -5,9 +5,6 @@ const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const BANNER = "header, nav, aside, [role=banner], [role=navigation]";
 const LIVE = "[role=alert], [role=status], [aria-live]";
-const NOTICE = /toast|snack|flash|\balert|notice|errorlist|growl/i;
-// These may as well be the entries of a list, such as the messages of a thread.
-const LONE_NOTICE = /\b(msg|message|notification|banner|callout|feedback|error|success|danger)s?\b/i;
 const TEST_IDS = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const numbers = new WeakMap();
 let elements = new Map();
@@ -27,6 +24,8 @@ const wrapsOneControl = (host) => host.shadowRoot?.querySelectorAll(PRESSABLE).l
 const isOff = (element, style) =>
   style.cursor === "not-allowed" || element.matches(".disabled, .is-disabled, [disabled], [aria-disabled=true]");
 
+const isDraggable = (element, style) => attribute(element, "draggable") === "true" || /grab|move/.test(style.cursor);
+
 // Something to press that says so only by its cursor, its listener or its tab stop.
 function looksPressable(element, style, within) {
   if (element.matches("html, body, label, form, table, tbody, svg *")) return false;
@@ -34,6 +33,7 @@ function looksPressable(element, style, within) {
   const isMark = !element.firstElementChild && /^\s*[⋮⋯…×✕✖☰✎🗑]\s*$/u.test(element.textContent);
   const isOwn = !within.pointer || isMark || element.matches("[data-action], span[title]:empty, i[title]");
   const pointer = style.cursor === "pointer" && isOwn;
+  if (/grab|move/.test(style.cursor) && !within.drags && !/\p{L}/u.test(element.textContent)) return true; // a handle
   const handled = clickable.has(element) || element.onclick || element.hasAttribute("aria-haspopup");
   const isDressedAsOne = element.matches("a:not([name], [id]), .btn") && !within.pointer;
   const barred = (isOff(element, style) || isDressedAsOne) && !within.clickable;
@@ -165,6 +165,7 @@ function describe(element, role, within, rows, shutter) {
     shape: `${within.shape}>${element.localName}`,
     lineage: within.lineage,
     passing: within.passing,
+    drags: within.drags || isDraggable(element, getComputedStyle(element)),
     in_menu: within.menu,
     in_navigation: within.navigation,
     in_banner: Boolean(element.closest(BANNER)) && !element.closest("main, article, form") && !within.dialog,
@@ -177,7 +178,7 @@ function describe(element, role, within, rows, shutter) {
 function readPage(words = [], names = [], also = null) {
   const rows = new Rows();
   const shutter = backdrop();
-  const page = { controls: [], headings: [], texts: [], notices: [], listed: [], rows: rows.texts, at_rest: !busy(100) };
+  const page = { controls: [], headings: [], texts: [], listed: [], rows: rows.texts, at_rest: !busy(100) };
   const wanted = words.map((word) => word.toLowerCase());
   elements = new Map();
   labelsByRoot = new Map();
@@ -201,12 +202,6 @@ function readPage(words = [], names = [], also = null) {
       page.controls.push(describe(element, role, within, rows, shutter));
     }
     if (text && page.texts.length < 2000 && isRendered(element)) page.texts.push(text);
-    const marks = `${attribute(element, "class")} ${attribute(element, "id")}`;
-    const standsAlone = text && !role && !within.control && !element.closest("li, article, label");
-    const isNotice = element.matches(LIVE) || NOTICE.test(marks) || (standsAlone && LONE_NOTICE.test(marks));
-    if (isNotice && !within.rows.some((row) => row.matches("tr")) && isRendered(element) && !holdsAList(element)) {
-      page.notices.push(textOf(element));
-    }
     const crumbs = /breadcrumb/i.test(attribute(element, "class") + attribute(element, "aria-label"));
     const listed = () => within.pointer || within.rows.some((row) => row.matches("li, tr, article") || row.querySelector("a, [aria-haspopup]"));
     const isLarge = text && role !== "clickable" && parseFloat(style.fontSize) >= 20 && /\p{L}{3}/u.test(text);
@@ -220,6 +215,7 @@ function readPage(words = [], names = [], also = null) {
     const inner = {
       control: within.control || /^(button|link|select|option|tab|menuitem\w*)$/.test(role),
       pointer: style.cursor === "pointer",
+      drags: within.drags || isDraggable(element, style),
       clickable: within.clickable || role === "clickable",
       floats: within.floats || (/absolute|fixed/.test(style.position) && /dropdown|select|menu|popper/i.test(attribute(element, "class"))),
       form: element.localName === "form" ? element : within.form,
@@ -265,7 +261,7 @@ function reach(number) {
   // A floating label or a drawn box over its own input is part of the control.
   const decoration = cover && element.matches(FIELDS) && parentOf(element).contains(cover) &&
     cover.offsetWidth <= parentOf(element).offsetWidth && parentOf(element).querySelectorAll(PRESSABLE).length === 1;
-  if (!cover || decoration) return { state };
+  if (!cover || decoration) return { state, sleep: sleepOf(number) };
   const layer = layerOf(cover) || cover;
   return { state: "covered", layer: numberOf(layer), cover: textOf(layer).slice(0, 60) };
 }
