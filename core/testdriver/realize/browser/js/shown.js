@@ -8,6 +8,9 @@ const A_FOOTER = "footer, [role=contentinfo], #footer, .footer, .page-footer, .s
 const A_SPINNER = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow]), .spinner, .spinner-border";
 const MOST_SIGHTED = 1500; // whether a text can be seen is dear to find out
 const MOST_CELLS = 18;
+const NOTICE = /toast|snack|flash|\balert|notice|errorlist|growl/i;
+// These may as well be the entries of a list, such as the messages of a thread.
+const LONE_NOTICE = /\b(msg|message|notification|banner|callout|feedback|error|success|danger)s?\b/i;
 const say = console.debug.bind(console);
 
 const squeezed = (text) => (text || "").replace(/[\u200b\u00ad\u200e\u200f\u2066-\u2069]/g, "").replace(/\s+/g, " ").trim().toWellFormed();
