@@ -6,6 +6,7 @@ import json
 
 import pytest
 
+from testdriver.realize.browser.chromium import Chromium, NoBrowser
 from testdriver.realize.page.request import (
     Sent,
     is_graphql_query,
@@ -14,7 +15,7 @@ from testdriver.realize.page.request import (
     worth_keeping,
 )
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import REVOKE, SCRIPT, SHARE, SHARED, form, rows
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
 
 TASK = Brief("Add a task {title}", {"title": "Sweep"})
 ADDED = [["/tasks", {"title": "Sweep"}]]
@@ -159,3 +160,16 @@ def test_a_save_after_a_pause_is_waited_for(stage):
     assert shown.path.moves[-1].writes == ("POST /save",)
     stage.find(page, NOTE)
     assert stage.writes == [["/save", {"text": "Spend less"}]]
+
+
+def test_a_replay_reads_only_its_own_rows_of_a_long_list(stage):
+    crowd = [f"user{number}" for number in range(5500)]  # too many controls to be read whole
+    people = [*crowd[:900], "bobby", "bob", *crowd[900:]]
+    long = rows("<a href=/>Open</a>" + post("/revoke", "Revoke"), people)
+    assert stage.after_change(rows(), long, REVOKE).rung == "replay"
+    assert stage.writes == REVOKED
+
+
+def test_another_engine_is_refused_by_name():
+    with pytest.raises(NoBrowser, match="only Chromium"):
+        Chromium("/usr/bin/firefox-esr")._named()

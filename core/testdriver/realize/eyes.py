@@ -47,6 +47,11 @@ class Eyes:
             self.awaited.outcome = self.view
         return self.view
 
+    def read_every_row(self) -> None:
+        self._tab.skims = False
+        if self.view.skimmed:
+            self.look()
+
     def arrive(self, before: View, horizon: int) -> View:
         """A single-page app may change its address well before it draws the new page."""
         after, deadline = self.look(horizon), time.monotonic() + _ARRIVAL_SECONDS

@@ -23,7 +23,7 @@ from testdriver.realize.search.journal import Found, Journal, why_held
 from testdriver.realize.search.model import Model
 from testdriver.realize.search.scoring import LIMITS
 from testdriver.realize.search.search import Search, Terms
-from testdriver.realize.text import render
+from testdriver.realize.text import placeholders, render
 from testdriver.realize.walk import Walk
 
 _LOADING = 1600  # a timer this short may yet bring the remembered control
@@ -47,6 +47,8 @@ class Ladder:
     def climb(self) -> None:
         walk, index = self.walk, 0
         watch_for(walk, (*self.moves, *(self.plan.path.moves if self.plan else ())))
+        rows = [mark for move in self.moves if move.target for mark in move.target.row]
+        walk.tab.skims = bool(self.moves) and all(map(placeholders, rows))
         walk.begin(live=bool(self.moves or self.plan))
         while index < len(self.moves):
             walk.memory = Memory(walk.brief, self.moves, index)
@@ -221,6 +223,7 @@ class Ladder:
     def _search(self, *, since: View | None = None, patience: int | None = None) -> bool:
         """Returns whether the write was made. With `since`, only what has come since may be used."""
         walk, journal = self.walk, self.journal
+        walk.eyes.read_every_row()
         if self.plan and self._follow(self.plan):
             return True
         if not self.adapt and self.moves:
@@ -356,6 +359,7 @@ def exactly(walk: Walk, memory: Memory, index: int) -> Step | None:
     for _ in range(40):
         if (step := found()) and (step.control is None or step.control.shown):
             return step
+        walk.eyes.read_every_row()
         before, at_rest = walk.view.appearance, walk.tab.settle(_LOADING, seconds=0.1)
         if walk.eyes.look().appearance == before and at_rest:
             break

@@ -157,7 +157,7 @@ class Realizer:
         except BrowserError as error:
             report.outcome = "unable"
             report.problem = f"the browser failed: {error.message.splitlines()[0]}"
-        walk = report.walk
+        walk, tab.skims = report.walk, False
         trail = walk.trail if walk else report.trail
         report.problem = tab.traffic.explained(report.problem, began)
         if report.problem and report.outcome == "done":

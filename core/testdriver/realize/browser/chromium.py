@@ -1,6 +1,7 @@
 """Finding, installing and starting Chromium."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -168,6 +169,11 @@ class Chromium:
         )
 
     def _named(self) -> str:
+        if re.search(r"firefox|webkit|safari", Path(self._setting).name, re.I):
+            raise NoBrowser(
+                f"{self._setting!r} cannot be used: only Chromium lets every write be held back. "
+                "Name a Chromium, Chrome or Edge, or remove the `browser` setting."
+            )
         if found := shutil.which(Path(self._setting).expanduser()):
             return str(found)
         raise NoBrowser(

@@ -45,6 +45,7 @@ class Tab:
         self.dialogs: list[tuple[str, str]] = []
         self.on_dialog: Callable[[Dialog], None] = lambda dialog: dialog.accept()
         self.tooltips: Tooltips = {}
+        self.skims = False  # of a long list, only the rows with the words are read
         self._guarded = False
         self._masks = ""
         self._restless: set[str] = set()
@@ -88,7 +89,7 @@ class Tab:
                 if self.traffic.stayed:
                     self.traffic.stayed = False
                     page.evaluate("() => window.__testdriver?.stay()")
-                text = page.evaluate(_REST_AND_READ, [horizon, [list(words), list(names)]])
+                text = page.evaluate(_REST_AND_READ, [horizon, self._wanted(words, names)])
                 undisturbed = events == self.traffic.events and page is self.page
                 if text and undisturbed and len(page.frames) == 1:
                     return self._view({page.main_frame: text})
@@ -128,7 +129,7 @@ class Tab:
     def read(self, words: Sequence[str] = (), names: Sequence[str] = ()) -> View:
         for _ in range(20):
             try:
-                wanted = [list(words), list(names)]
+                wanted = self._wanted(words, names)
                 return self._view({f: f.evaluate(_READ, wanted) for f in self._frames()})
             except Error:
                 self.require_browser()
@@ -277,6 +278,9 @@ class Tab:
                 type="jpeg", quality=60, caret="initial", timeout=3000, mask=mask
             )
         return b""
+
+    def _wanted(self, words: Sequence[str], names: Sequence[str]) -> list[object]:
+        return [list(words), list(names), None, self.skims and bool(words)]
 
     def _await_answers(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -30,6 +30,7 @@ class View:
     at_rest: bool = True
     lively: bool = False  # see js/activity.js
     sealed: bool = False  # it has a closed shadow root, which cannot be read
+    skimmed: bool = False  # the other rows of a long list were not read
     _fresh: dict["View", Collection[Control]] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -52,6 +53,7 @@ class View:
             listed,
             at_rest=all(frame["at_rest"] for frame in frames),
             lively=any(frame["lively"] for frame in frames),
+            skimmed=any(frame["skimmed"] for frame in frames),
             sealed=any(frame["sealed"] for frame in frames),
         )
 
@@ -106,7 +108,7 @@ class View:
     @cached_property
     def signature(self) -> str:
         """The page's build: its controls and where they sit, without the data in them."""
-        if not self.at_rest:
+        if self.skimmed or not self.at_rest:
             return ""
         parts = (
             (c.role, c.shape, c.field if c.family != "press" else "", _wording(c))

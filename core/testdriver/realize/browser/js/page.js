@@ -1,6 +1,7 @@
 // Reads the whole page in one pass, and finds an element again when it is time to act.
 
 const MOST_CONTROLS = 10000;
+const LONG_LIST = 300;
 const HEADING = "h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]";
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 const BANNER = "header, nav, aside, [role=banner], [role=navigation]";
@@ -173,12 +174,22 @@ function describe(element, role, within, rows, shutter) {
   };
 }
 
+// The rows in the middle of a long list that have no part of any of the words.
+function othersIn(list, words) {
+  const bare = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const parts = bare(words.join(" ")).match(/[\p{L}\p{N}]+/gu) ?? [];
+  const mayHoldOne = (text) => parts.some((part) => text.includes(part));
+  const rows = [...list.children].slice(60, -20);
+  const kind = Rows.kindOf(rows[0]);
+  return new Set(rows.filter((row) => Rows.kindOf(row) === kind && row.textContent.trim() && !mayHoldOne(bare(row.textContent))));
+}
+
 // `words` and `also` add plain text to the controls: a delegated handler leaves no other trace.
 // So do the `names` of remembered controls, since one that is switched off may be drawn as text.
-function readPage(words = [], names = [], also = null) {
+function readPage(words = [], names = [], also = null, skims = false) {
   const rows = new Rows();
   const shutter = backdrop();
-  const page = { controls: [], headings: [], texts: [], listed: [], rows: rows.texts, at_rest: !busy(100) };
+  const page = { controls: [], headings: [], texts: [], listed: [], skimmed: false, rows: rows.texts, at_rest: !busy(100) };
   const wanted = words.map((word) => word.toLowerCase());
   elements = new Map();
   labelsByRoot = new Map();
@@ -232,8 +243,10 @@ function readPage(words = [], names = [], also = null) {
       !element.querySelector("th + th, [role=columnheader]");
     if (isListed && page.listed.length < 200) page.listed.push(rows.index(element, null));
     let section = inner.section;
+    const unread = skims && element.childElementCount > LONG_LIST ? othersIn(element, words) : null;
+    page.skimmed ||= Boolean(unread?.size);
     for (const child of childrenOf(element)) {
-      if (child.nodeType !== Node.ELEMENT_NODE) continue;
+      if (child.nodeType !== Node.ELEMENT_NODE || unread?.has(child)) continue;
       visit(child, section === inner.section ? inner : { ...inner, section });
       const heading = headingIn(child);
       if (heading && (isRendered(heading) || !isRendered(element))) section = textOf(heading);
