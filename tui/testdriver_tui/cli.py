@@ -68,6 +68,7 @@ for command in (
     doctor.doctor,
     running.run,
     mending.allow,
+    mending.guide,
     running.record,
     reviewing.queue,
     reviewing.show,

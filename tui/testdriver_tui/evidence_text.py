@@ -44,10 +44,12 @@ def code(source: str, lexer: str = "python", *, dark: bool = True) -> Syntax:
     )
 
 
-def run_summary(desk: Desk, run: Run) -> Iterator[RenderableType]:
+def run_summary(desk: Desk, run: Run, advice: str = "") -> Iterator[RenderableType]:
     """What changed, and is it a bug?"""
     yield Text.assemble(looks.badge(run.judgement.classification), "  ", looks.text(run.scenario))
     yield looks.text(looks.facts(run), "dim")
+    if advice:
+        yield Text(advice, "bold yellow")
     yield Text()
     account = looks.lines(desk.account(run))
     yield from account or [looks.text(run.judgement.reason.capitalize() + ".")]

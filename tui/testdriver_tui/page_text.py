@@ -22,6 +22,10 @@ def page_lines(stage: Stage) -> list[Text]:
     return _capped([Text("  ") + line for line in lines])
 
 
+def shown_lines(page: Shown) -> list[Text]:
+    return _capped([Text("  ") + line for line in _page(page, aligned=True)])
+
+
 def page_changes(before: Showing, after: Showing) -> list[Text]:
     """Nothing when they read the same. Rows are compared unpadded: one long cell moves them all."""
     old, new = (_showing(each, aligned=False) for each in (before, after))

@@ -116,7 +116,11 @@ def next_commands(
 
 def screenshot_lines(desk: Desk, run: Run) -> list[Text]:
     file = desk.held_picture(run)
-    return [looks.text(f"  its page: {desk.project.relative(file)}", "dim")] if file else []
+    return (
+        [looks.text(f"  the held plan's page: {desk.project.relative(file)}", "dim")]
+        if file
+        else []
+    )
 
 
 class Recorder:

@@ -39,6 +39,8 @@ def explain(run: Run, old_intent: Intent | None = None, *, whole: bool = False) 
                 yield Line(f"✗ {problem_of(stage.surface) or signal.text}", "bad", 1)
                 for line in miss_lines(stage, evidence.rehearsals, whole=whole):
                     yield line._replace(depth=line.depth + 2)
+            elif stage is stuck and signal.missing and not (whole or signal.unexpected):
+                yield Line("so the baseline's changes were not made", "quiet", 1)
             elif not signal.claim:
                 yield from _signal_lines(signal)
         if (

@@ -7,6 +7,7 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.record import Record, digest
 from testdriver.evidence.run import Classification, Run
 from testdriver.review.causes import cause_of, escalating
+from testdriver.review.misses import stuck_stage
 from testdriver.store.database import Store, now
 from testdriver.store.history import History
 
@@ -162,6 +163,22 @@ class Queue:
         for item in self._select("run = ? AND status != 'ruled'", held.id):
             if item.classification is not Classification.BEHAVIOUR_CHANGED:
                 self.close(item.id, f"its plan was allowed, and run {run.id} {fate}")
+
+    def close_shown(self, run: Run, successor: int | None) -> None:
+        """A step that a person has shown the way to is stuck no longer."""
+        history, fate = History(self._store), f"is #{successor}" if successor else "passed"
+        shown = {
+            s.number
+            for s in run.evidence.stages
+            if s.went_as_meant and s.surface and s.surface.rung == "person"
+        }
+        waiting = "scenario = ? AND classification = ? AND (status = 'open' OR closed >= ?)"
+        for item in self._select(
+            waiting, run.scenario, Classification.REALIZATION_FAILED.value, run.started
+        ):
+            stage = stuck_stage(history.get(item.run))
+            if stage and stage.number in shown:
+                self.close(item.id, f"the way was shown, and run {run.id} {fate}")
 
     def reopen_after(self, adoption: Ruling) -> None:
         """It is taken back: the passes that followed it passed only because of it."""

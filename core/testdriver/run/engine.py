@@ -88,6 +88,8 @@ def run_one(runner: Runner, store: Store, found: Found, options: Options, emit: 
         escalation = Queue(store).file(run)
         if options.allow:
             Queue(store).close_allowed(options.allow, run, escalation)
+        elif options.plans:
+            Queue(store).close_shown(run, escalation)
         if held := text_or_none(found.baselines.expected_file):
             Keeper(store).note(found.baselines.expected_file, held)
         if not options.frozen:

@@ -5,7 +5,9 @@ from typing import Literal
 
 from testdriver.evidence.record import Record
 from testdriver.evidence.run import Run, Stage
+from testdriver.evidence.shown import Shown
 from testdriver.evidence.state import Verdict
+from testdriver.evidence.surface import Plan
 
 
 class Listed(Record):
@@ -41,6 +43,7 @@ class Replied(Record):
 
     kind: Literal["replied"] = "replied"
     message: str = ""
+    refuses: bool = False
 
 
 class Problem(Record):
@@ -79,6 +82,35 @@ class Searching(Record):
     scenario: str = ""
 
 
+class Offer(Record):
+    """A move that a person may pick."""
+
+    id: int
+    move: str
+    where: str = ""
+    values: tuple[str, ...] | None = None  # it needs one; `{name}` stands for an argument
+    takes_text: bool = False  # any other value too
+
+
+class Outline(Record):
+    """A page, for one who shows the way. It waits for an `Answer`."""
+
+    kind: Literal["outline"] = "outline"
+    step: str
+    arguments: dict[str, str]
+    moves: tuple[str, ...]
+    page: Shown
+    offers: tuple[Offer, ...]
+    writes: tuple[Plan, ...]  # the last move would send these, and there is nothing to pick
+    note: str = ""
+
+
+class Answer(Record):
+    do: Literal["pick", "send", "back", "look", "quit"]
+    id: int = 0
+    value: str = ""
+
+
 class Judged(Record):
     kind: Literal["judged"] = "judged"
     verdict: Verdict
@@ -100,6 +132,7 @@ Event = (
     | StageStarted
     | StageFinished
     | Searching
+    | Outline
     | Judged
     | RunFinished
 )

@@ -14,6 +14,7 @@ class Live:
     stages: list[Stage] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     doing: events.StageStarted | None = None
+    searching: events.Searching | None = None
 
 
 @dataclass
@@ -41,10 +42,12 @@ class Board:
                 self.running, self.live = scenario, Live()
                 self.problems.pop(scenario, None)
             case events.StageStarted():
-                self.live.doing = event
+                self.live.doing, self.live.searching = event, None
+            case events.Searching():
+                self.live.searching = event
             case events.StageFinished(stage=stage):
                 self.live.stages.append(stage)
-                self.live.doing = None
+                self.live.doing = self.live.searching = None
             case events.Judged(verdict=verdict):
                 self.live.verdicts.append(verdict)
             case events.RunFinished(run=run):

@@ -28,6 +28,7 @@ _WORDS = {
     "claim": "Something that your scenario says must be true after a step.",
     "invariant": "A claim that must be true after every step.",
     "path": "The clicks and keys by which a step is done. It may change by itself.",
+    "held plan": "A path whose write was not sure enough to be sent. You may allow it.",
     "ruling": "Your word on a change: a defect, intended, or a fault of the test.",
     "crystallize": "Write a path that has stayed the same as a plain Playwright test.",
 }

@@ -8,7 +8,7 @@ from testdriver.crystallize.candidates import Candidates
 from testdriver.crystallize.header import FOLDER as APPROVED
 from testdriver.evidence.run import Run
 from testdriver.run.collect.watching import Saved, Watcher
-from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
+from testdriver.run.events import Answer, Event, Loaded, Problem, Replied, RunFinished
 from testdriver.run.tasks.approved import Approved, approved_tests
 from testdriver.run.tasks.desk import Desk
 from testdriver.run.workers.jobs import Job, Worker
@@ -39,6 +39,7 @@ class Loop:
         self._contexts = 0  # the most browser contexts that a run has needed
         self._missed = Saved(frozenset(), False)  # while paused
         self._untested: set[str] = set()
+        self._mender: Worker | None = None  # no save may cancel a person's work
 
     async def watch(self) -> None:
         tests = self._desk.project.root / APPROVED
@@ -49,7 +50,7 @@ class Loop:
             if saved.everything:
                 self._drop_spare()  # it has read the old settings
             files = {file for file in saved.files if Path(file).parent != tests}
-            if self.paused:
+            if self.paused or self._mender:
                 self._missed = Saved(
                     self._missed.files | files, self._missed.everything | saved.everything
                 )
@@ -86,6 +87,32 @@ class Loop:
         self.cancel()
         self._task = asyncio.create_task(run(Job(targets=self.targets, scenarios=(scenario,))))
 
+    def mend(self, job: Job) -> None:
+        """Allow a plan, or show a way. What it interrupts is run afterwards."""
+        owed = self._job or Job()
+        waiting = {*owed.scenarios, *self.board.waiting} - set(job.scenarios)
+
+        async def run(worker: Worker) -> None:
+            await self._follow(job, worker)
+            self._mender = None
+            self.board.stop()
+            self._announce("")
+            if waiting or owed.everything or owed.changed:
+                self._task = None
+                self.run(waiting, everything=owed.everything, changed=owed.changed)
+            else:
+                await self._finish()
+            self._catch_up()
+
+        self.cancel()
+        self._mender = self._take_spare()
+        self._announce("running")
+        self._task = asyncio.create_task(run(self._mender))
+
+    def answer(self, answer: Answer) -> None:
+        if self._mender:
+            self._mender.tell(answer)
+
     def run(
         self,
         scenarios: Collection[str] = (),
@@ -109,13 +136,16 @@ class Loop:
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
-        self._task = self._job = None
+        self._task = self._job = self._mender = None
         self.doing, self.testing = "", ()
         self.board.stop()
         self._on_change(None)
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
+        self._catch_up()
+
+    def _catch_up(self) -> None:
         if self._missed.files and not self.paused:
             self.run(everything=self._missed.everything, changed=self._missed.files)
             self._missed = Saved(frozenset(), False)

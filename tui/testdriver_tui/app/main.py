@@ -23,15 +23,17 @@ from textual.screen import Screen
 from textual.widgets import ContentSwitcher, Static
 
 from testdriver.errors import TestdriverError
-from testdriver.run.events import Event, Loaded, Problem, Replied, RunFinished
+from testdriver.run.events import Event, Loaded, Outline, Problem, Replied, RunFinished, RunStarted
 from testdriver.run.tasks.approved import Approved
 from testdriver.run.tasks.desk import Desk
+from testdriver.run.workers.jobs import Job
 from testdriver.store.database import now
 from testdriver_tui import looks
 from testdriver_tui.app.bars import Bar, KeyBar, pressable
 from testdriver_tui.app.crystallize import CrystallizeView
 from testdriver_tui.app.dialogs import Prompt, Reader
 from testdriver_tui.app.editor import editor_command
+from testdriver_tui.app.guide import Guide
 from testdriver_tui.app.help import help_text
 from testdriver_tui.app.lineage import LineageView
 from testdriver_tui.app.loop import Loop
@@ -96,6 +98,7 @@ class TestdriverApp(App[int]):
         self.views: list[View] = [self.runs, QueueView(), LineageView(), CrystallizeView()]
         self.view: View = self.runs
         self._run_at_start = run_at_start
+        self._guide: Guide | None = None
         self._revision = desk.store.revision
         self._counts = (0, 0, 0, 0)
         self._tabs, self._status = Bar(id="tabs"), Static(id="status")
@@ -140,6 +143,9 @@ class TestdriverApp(App[int]):
             if isinstance(screen, Prompt) and event.is_printable and event.character:
                 screen.field.insert_text_at_cursor(event.character)
                 return
+            if isinstance(screen, Guide) and event.is_printable and event.character:
+                if screen.type(event.character):
+                    return
             for priority in () if isinstance(screen, CommandPalette) else (True, False):
                 if await self._check_bindings(event.key, priority):
                     return
@@ -206,6 +212,8 @@ class TestdriverApp(App[int]):
         return "Press m and switch on M01, which moves and renames a button."
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "command_palette":  # what it runs could cancel a person's work
+            return not self._guide
         if action in _ON_THE_MAIN_SCREEN and len(self.screen_stack) > 1:
             return False
         return action != "mutate" or self.lab is not None
@@ -308,9 +316,33 @@ class TestdriverApp(App[int]):
 
         await self.push_screen(Mutations(self.lab.mutations if self.lab else []), switch)
 
+    async def guide(self, job: Job) -> None:
+        def leave() -> None:
+            self._close_guide()
+            self.loop.cancel()
+            self.tell("Left. Nothing is remembered.")
+
+        self.clear_notifications()
+        self._guide = Guide(self.loop.answer, leave)
+        await self.push_screen(self._guide)
+        self.loop.mend(job)
+
+    def _close_guide(self) -> None:
+        while self._guide in self.screen_stack:
+            self.pop_screen()
+        self._guide = None
+
     def _on_loop_event(self, event: Event | None) -> None:
         if not self.is_running or not self.runs.is_attached:
             return
+        if self._guide and isinstance(event, Outline):
+            self._guide.ask(event)
+        elif isinstance(event, RunStarted | Problem) or (
+            isinstance(event, Replied) and event.message
+        ):
+            self._close_guide()
+        if isinstance(event, Replied) and event.message:
+            self.tell(event.message, "error" if event.refuses else "information")
         if isinstance(event, Loaded | RunFinished | Replied):
             self.reload()
         elif self.view is self.runs:

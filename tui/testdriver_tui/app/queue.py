@@ -10,13 +10,14 @@ from textual.binding import Binding
 
 from testdriver.evidence.run import Run
 from testdriver.files import write_atomically
+from testdriver.review.misses import held_stage
 from testdriver.review.queue import Decision, Escalation
 from testdriver.review.rulings import is_dismissible, obstacle_to_adopting
 from testdriver.store.history import Milestone
 from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.dialogs import Confirm, Prompt
 from testdriver_tui.app.rows import Row
-from testdriver_tui.app.view import View
+from testdriver_tui.app.view import MENDING, View
 
 _MOST_PAST = 500
 _SECTIONS = {  # with what each says when it is empty
@@ -34,6 +35,7 @@ _DECISIONS = {"defect": "red", "intended": "green", "test-fault": "yellow", "dis
 class QueueView(View):
     TITLE = "Queue"
     BINDINGS = [
+        *MENDING,
         Binding("d", "rule('defect')", "Defect", tooltip="Rule it a defect"),
         Binding("i", "adopt", "Intended", tooltip="Rule it intended: adopt the run"),
         Binding("t", "rule('test-fault')", "Test fault", tooltip="Rule it a fault of the test"),
@@ -112,7 +114,7 @@ class QueueView(View):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action not in ("rule", "adopt", "dismiss", "rerun", "select", "export"):
-            return True
+            return super().check_action(action, parameters)
         items = self._meant(True in parameters)
         if action == "adopt":
             return not all(map(self._staleness, items))
@@ -172,7 +174,8 @@ class QueueView(View):
 
     def action_explain_stale(self) -> None:
         if items := self._meant():
-            self.app.tell(f"It cannot be adopted: {self._staleness(items[0])}. r runs it again.")
+            key = "A allows it" if self.check_action("allow", ()) else "r runs it again"
+            self.app.tell(f"It cannot be adopted: {self._staleness(items[0])}. {key}.")
 
     async def action_rule(self, decision: Decision, whole_group: bool = False) -> None:
         await self.app.push_screen(self._prompt(self._meant(whole_group), decision))
@@ -254,7 +257,7 @@ class QueueView(View):
         if item:
             yield from self._standing(item)
         if run := self.chosen_run():
-            yield from evidence_text.run_summary(self.app.desk, run)
+            yield from evidence_text.run_summary(self.app.desk, run, self.mending_advice())
             if item:
                 yield from (Text(), *self._advice(item, run))
             yield from evidence_text.changed_pages(self.app.desk, run)
@@ -273,6 +276,8 @@ class QueueView(View):
 
     def _advice(self, item: Escalation, run: Run) -> Iterator[Text]:
         if item.status != "open":
+            return
+        if held_stage(run):
             return
         if stale := self._staleness(item):
             yield looks.text(f"This run cannot be adopted: {stale}. r runs it again.", "yellow")

@@ -18,7 +18,7 @@ from testdriver_tui import evidence_text, looks
 from testdriver_tui.app.help import LAB
 from testdriver_tui.app.pictures import has_display
 from testdriver_tui.app.rows import Row, Rows
-from testdriver_tui.app.view import View
+from testdriver_tui.app.view import MENDING, View
 
 _HISTORY = 8
 _SUMMARY = -1
@@ -27,6 +27,7 @@ _SUMMARY = -1
 class RunsView(View):
     TITLE = "Runs"
     BINDINGS = [
+        *MENDING,
         Binding("r", "rerun", "Rerun"),
         Binding("f", "rerun_failed", "Failed", tooltip="Rerun those that were not accepted"),
         Binding("a", "rerun_all", "All", tooltip="Rerun all"),
@@ -82,6 +83,8 @@ class RunsView(View):
         ]
         if name == board.running and (doing := board.live.doing):
             rows.append(Row(None, lambda: looks.text(f" … {doing.number} {doing.title}", "cyan")))
+        if name == board.running and (search := board.live.searching):
+            rows.append(Row(None, lambda: looks.text(f"   searching: {search.move}", "dim")))
         self.steps.show(rows)
         number = self.steps.key
         if number not in (None, _SUMMARY):
@@ -89,6 +92,7 @@ class RunsView(View):
         else:
             parts = self._summary(name, stages, verdicts)
         self.detail.show(parts, (name, number))
+        self.refresh_bindings()
 
     def place_to_edit(self) -> tuple[str, int] | None:
         board, name = self.app.loop.board, self.rows.key
@@ -216,7 +220,7 @@ class RunsView(View):
             )
             yield Text()
         else:
-            yield from evidence_text.run_summary(self.app.desk, self._shown)
+            yield from evidence_text.run_summary(self.app.desk, self._shown, self.mending_advice())
             yield Text()
         for stage in (
             stages if name == board.running or (self._shown and self._shown.accepted) else ()
@@ -227,6 +231,9 @@ class RunsView(View):
                     not verdict.invariant or verdict.verdict == "FAIL"
                 ):
                     yield Text.assemble("    ", looks.verdict(verdict))
+        if name == board.running and (search := board.live.searching):
+            yield looks.text(f"… {search.step}", "cyan")
+            yield looks.text(f"    searching: {search.move}", "dim")
         if self.app.lab and name != board.running:
             yield from (Text(), Text(self.app.demo_hint(), "bold"))
         if run := self.chosen_run():

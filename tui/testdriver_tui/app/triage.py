@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from testdriver.errors import TestdriverError
 from testdriver.review.baselines import Baselines
+from testdriver.review.misses import held_stage
 from testdriver.review.queue import Decision, Escalation
 from testdriver.review.rulings import Present, changes_both, obstacle_to_adopting, staleness
 from testdriver.run.events import Problem, Replied
@@ -28,6 +29,8 @@ class Triage:
         desk, loop = self._app.desk, self._app.loop
         try:
             run = desk.history.get(item.run)
+            if held_stage(run):
+                return "its plan was held"
             listed = loop.board.listed.get(item.scenario)
             if listed is None and run.file in loop.board.problems:
                 return "its file does not load"

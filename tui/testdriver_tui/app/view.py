@@ -1,6 +1,7 @@
 """What the four views have in common: a list, a pane of detail, and a filter."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container
 
+from testdriver.errors import TestdriverError
 from testdriver.evidence.run import Run, Stage
+from testdriver.review.misses import held_stage, stuck_stage
+from testdriver.run.workers.jobs import Job
 from testdriver_tui import looks
 from testdriver_tui.app.detail_pane import Detail
 from testdriver_tui.app.pictures import show_screenshot, show_trace
@@ -17,6 +21,12 @@ from testdriver_tui.evidence_text import steps_that_differ
 
 if TYPE_CHECKING:
     from testdriver_tui.app.main import TestdriverApp
+
+
+MENDING = [
+    Binding("A", "allow", "Allow", tooltip="Allow the held plan, and run the scenario with it"),
+    Binding("w", "guide", "Show the way", tooltip="Show the way to the step that is stuck"),
+]
 
 
 class View(Container):
@@ -62,6 +72,35 @@ class View(Container):
     def action_trace(self) -> None:
         if run := self.chosen_run():
             self.app.loop.trace(run.scenario, partial(show_trace, self.app))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "guide":
+            return self._stuck_step() is not None
+        return action != "allow" or self._held_item() is not None
+
+    def mending_advice(self) -> str:
+        if self._held_item():
+            return "A allows the plan, s shows its page, and w lets you show another way."
+        return "w lets you show the way." if self._stuck_step() else ""
+
+    def action_allow(self) -> None:
+        if (item := self._held_item()) and (step := self._stuck_step()):
+            self.app.loop.mend(Job(kind="allow", numbers=(item,), step=step))
+
+    async def action_guide(self) -> None:
+        if (run := self.chosen_run()) and (step := self._stuck_step()):
+            await self.app.guide(Job(kind="guide", scenarios=(run.scenario,), step=step))
+
+    def _stuck_step(self) -> int | None:
+        with suppress(TestdriverError):  # pruned
+            if (run := self.chosen_run()) and (stage := stuck_stage(run)):
+                return stage.number
+        return None
+
+    def _held_item(self) -> int | None:
+        if not (self._stuck_step() and (run := self.chosen_run()) and held_stage(run)):
+            return None
+        return next((i.id for i in self.app.desk.queue.open(run.scenario) if i.run == run.id), None)
 
     def place_to_edit(self) -> tuple[str, int] | None:
         return None

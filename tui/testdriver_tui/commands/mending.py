@@ -36,6 +36,41 @@ def allow(number: str, as_json: bool) -> int:
     return int(not run.accepted)
 
 
+@click.command()
+@click.argument("scenario")
+@click.argument("step", type=int)
+@click.option("--json", "as_json", is_flag=True, help="Ask and answer in JSON, one object a line.")
+def guide(scenario: str, step: int, as_json: bool) -> int:
+    """Show the way to do a step, one control at a time. It needs no display.
+
+    SCENARIO is file.py::name. The steps before STEP run as usual. Each write is shown before it
+    goes. Once the effect has come the scenario is run afresh and judged, and an accepted run
+    remembers your path.
+
+    \b
+    With --json, answer each object of the kind "page" or "write" with one of:
+      {"do": "pick", "id": 3}    {"do": "pick", "id": 4, "value": "{who}"}
+      {"do": "send"}    {"do": "back"}    {"do": "look"}    {"do": "quit"}
+    """
+    from testdriver.run.equipment import Equipment
+    from testdriver.run.runner import Options
+    from testdriver.run.tasks.allowing import what_came_of
+    from testdriver.run.tasks.guiding import guided, one_scenario
+    from testdriver_tui.guide_prompts import ask_a_person, ask_a_script
+    from testdriver_tui.output import open_desk, say
+    from testdriver_tui.progress import Progress
+
+    with open_desk() as desk, Equipment(desk.project) as equipment:
+        found, ask = one_scenario(desk, scenario), ask_a_script if as_json else ask_a_person
+        plans = guided(desk, equipment, found, step, ask, Progress(desk, as_json=as_json))
+        if not as_json:
+            say("", "That does it. Now the scenario is run afresh, and judged.")
+        run = _run(desk, equipment, found, Options(plans=plans), as_json)
+    if not as_json:
+        say(what_came_of(step, run), style="bold")
+    return int(not run.accepted)
+
+
 def _run(
     desk: "Desk", equipment: "Equipment", found: "Found", how: "Options", as_json: bool
 ) -> "Run":

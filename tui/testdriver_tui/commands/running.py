@@ -126,29 +126,18 @@ def record(scenario: str, step: int) -> int:
     SCENARIO is file.py::name. The steps before STEP run as usual. Then do the step yourself: once
     its effect is seen the run goes on, and an accepted run remembers your path.
     """
-    from testdriver.run.collect.collecting import collect
     from testdriver.run.engine import run_all
     from testdriver.run.equipment import Equipment
     from testdriver.run.events import Event, StageStarted
     from testdriver.run.runner import Options, Runner
+    from testdriver.run.tasks.guiding import one_scenario, require_a_browser_step
     from testdriver_tui.output import open_desk, say
     from testdriver_tui.progress import Progress
     from testdriver_tui.reports import Recorder
 
     with open_desk() as desk, Equipment(desk.project, headed=True) as equipment:
-        collection = collect(desk.project, [scenario])
-        if collection.errors:
-            raise collection.errors[0]
-        found, *others = collection.scenarios
-        if others:
-            raise TestdriverError(
-                f"{scenario} holds several scenarios. Name one, such as {found.id}."
-            )
-        shown = [n for n, each in enumerate(found.scenario.steps, 1) if not each.action.call]
-        if step not in shown:
-            raise TestdriverError(
-                f"Step {step} is not one of the browser steps of {found.id}: {shown}."
-            )
+        found = one_scenario(desk, scenario)
+        require_a_browser_step(found, step)
         recorder, progress = Recorder(), Progress(desk)
 
         def emit(event: Event) -> None:

@@ -1,11 +1,13 @@
 """Drives one trial through a scenario with the realizer: to be judged, rehearsed or replayed."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from testdriver.errors import TestdriverError
 from testdriver.evidence.concealing import concealed, revealed
 from testdriver.evidence.run import FORMAT, Evidence, Expected, Intent, Run, step_name
 from testdriver.evidence.surface import Path, Plan, Surface
@@ -60,6 +62,26 @@ class Pass:
     def rehearsed(self) -> Evidence:
         trial = replace(self, blobs=None, emit=ignore)._trial(None)
         return self._drive(trial, self._director(), rehearses=True).evidence
+
+    @contextmanager
+    def up_to(self, number: int) -> Iterator[tuple[Trial, Director, Mapping[str, Any]]]:
+        """An unjudged trial that has begun that step, with the step's arguments."""
+        trial, director = replace(self, blobs=None, emit=ignore)._trial(None), self._director()
+        try:
+            arguments = trial.begin(1) if prepare(trial, director) else None
+            for done in range(1, number):
+                goes_on = arguments is not None and self._step(
+                    trial, director, done, arguments, True
+                )
+                arguments = trial.begin(done + 1) if goes_on else None
+            if arguments is None:
+                raise TestdriverError(
+                    f"The run stops at step {trial.stages[-1].number}, before step {number} can "
+                    f"be shown. `testdriver run` says why."
+                )
+            yield trial, director, arguments
+        finally:
+            trial.release()
 
     def may_rehearse(self, number: int) -> bool:
         """Only an effect of the author's can tell a right plan from a wrong one."""

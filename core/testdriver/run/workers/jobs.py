@@ -14,17 +14,18 @@ from pydantic import Field, TypeAdapter
 from testdriver.ending import CLOSING_SECONDS
 from testdriver.evidence.record import Record
 from testdriver.processes import end_group, end_tree
-from testdriver.run.events import Event, Problem, Replied
+from testdriver.run.events import Answer, Event, Problem, Replied
 
 
 class Job(Record):
-    kind: Literal["run", "offer", "test", "intended", "approve", "reject"] = "run"
+    kind: Literal["run", "allow", "guide", "offer", "test", "intended", "approve", "reject"] = "run"
     targets: tuple[str, ...] = ()
     everything: bool = False
     scenarios: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()  # files that were saved
     known: dict[str, str] = {}  # scenario -> its revision when it last ran
     numbers: tuple[int, ...] = ()
+    step: int = 0
     why: str = ""
     confirmed: bool = False
     batch: str = ""
@@ -56,12 +57,8 @@ class Worker:
     async def do(self, job: Job) -> AsyncIterator[Event]:
         """Yields the job's events. A worker that dies yields a `Problem`."""
         process = self._process
-        assert process.stdin and process.stdout
-        try:
-            process.stdin.write(job.model_dump_json().encode() + b"\n")
-            process.stdin.flush()
-        except OSError:
-            pass  # it has ended already, and what it said is still to be read
+        assert process.stdout
+        self.tell(job)
         while (line := await asyncio.to_thread(process.stdout.readline)).endswith(b"\n"):
             event = _events().validate_json(line)
             if isinstance(event, Replied) and not event.message:
@@ -74,6 +71,12 @@ class Worker:
                 "Run `testdriver run` to see why."
             )
         )
+
+    def tell(self, order: Job | Answer) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # it has ended already, and what it said is still to be read
+            self._process.stdin.write(order.model_dump_json().encode() + b"\n")
+            self._process.stdin.flush()
 
     def stop(self, patience: float = 0) -> None:
         """Give it `patience` seconds to close what it started, then tell it to end."""

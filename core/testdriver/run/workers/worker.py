@@ -2,7 +2,7 @@
 
 It gets everything ready that does not depend on the user's files, and then waits: a spare one
 makes a rerun start at once. A job is a line of JSON on standard input; events are lines on
-standard output.
+standard output. Further lines of input answer the outlines of a "guide" job.
 """
 
 import gc
@@ -11,6 +11,7 @@ import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from queue import Empty, Queue
 from typing import Any
 
 import httpx
@@ -25,21 +26,25 @@ from testdriver.project import Project
 from testdriver.realize.words import lexicon
 from testdriver.run.collect.collecting import collect, listed
 from testdriver.run.collect.loading import Found
-from testdriver.run.engine import run_all
+from testdriver.run.engine import run_all, run_one
 from testdriver.run.equipment import Equipment
 from testdriver.run.events import (
+    Answer,
     Emit,
     Event,
     Listed,
     Loaded,
+    Outline,
     Planned,
     Problem,
     Provisional,
     Replied,
 )
 from testdriver.run.runner import Options, Runner
+from testdriver.run.tasks.allowing import to_allow, what_came_of
 from testdriver.run.tasks.approved import run_approved
 from testdriver.run.tasks.desk import Desk
+from testdriver.run.tasks.guiding import Ask, guided, one_scenario
 from testdriver.run.tasks.rejudging import rejudge
 from testdriver.run.workers.jobs import Job
 from testdriver.store.database import Store
@@ -54,6 +59,14 @@ def main() -> None:
         events.write(event.model_dump_json().encode() + b"\n")
         events.flush()
 
+    answers: Queue[bytes] = Queue()
+
+    def ask(outline: Outline) -> Answer:
+        emit(outline)
+        while True:
+            with suppress(Empty):  # on Windows, no signal would end a wait without a limit
+                return Answer.model_validate_json(answers.get(timeout=0.5))
+
     try:
         project = Project.at(Path(sys.argv[1]))
         with (
@@ -66,14 +79,39 @@ def main() -> None:
                 equipment.chromium.warm_up(int(sys.argv[2]))
             _warm_up()
             if line := orders.readline():
-                end_when(partial(os.read, os.dup(orders.fileno()), 1))  # until the pipe closes
-                _do(Job.model_validate_json(line), Desk(project, store), equipment, emit)
+                end_when(partial(_listen, os.dup(orders.fileno()), answers))
+                job, desk = Job.model_validate_json(line), Desk(project, store)
+                if job.kind in ("allow", "guide"):
+                    _mend(job, desk, equipment, ask, emit)
+                else:
+                    _do(job, desk, equipment, emit)
                 emit(Replied())
     except TestdriverError as error:
         emit(Problem(message=scrub(str(error))))
         emit(Replied())
     except KeyboardInterrupt:
         sys.exit(status_if_ended())
+
+
+def _listen(pipe: int, lines: Queue[bytes]) -> None:
+    """Until the pipe closes. A buffer's lock would keep the process from ending."""
+    for line in os.fdopen(pipe, "rb", buffering=0):
+        lines.put(line)
+
+
+def _mend(job: Job, desk: Desk, equipment: Equipment, ask: Ask, emit: Emit) -> None:
+    try:
+        if job.kind == "allow":
+            found, held = to_allow(desk, job.numbers[0])
+            options = Options(allow=held, every_screenshot=True)
+        else:
+            found = one_scenario(desk, job.scenarios[0])
+            plans = guided(desk, equipment, found, job.step, ask, emit)
+            options = Options(plans=plans, every_screenshot=True)
+        run = run_one(Runner(equipment), desk.store, found, options, emit)
+        emit(Replied(message=what_came_of(job.step, run)))
+    except TestdriverError as error:
+        emit(Replied(message=scrub(str(error)), refuses=True))
 
 
 def _warm_up() -> None:
