@@ -147,3 +147,16 @@ def test_a_mask_that_takes_only_keys_is_replayed(stage):
     brief = Brief("Set the phone to {phone}", {"phone": "555123"})
     moves = replayed(stage, page, brief, demo, [["/phone", {"digits": "555123"}]])
     assert moves[0] == 'fill "{phone}" in textbox "Phone"'
+
+
+@pytest.mark.parametrize(("drawn", "moves"), [("onmouseenter = draw", 2), ("id = draw()", 1)])
+def test_a_hover_is_kept_only_where_it_brings_the_next_control(stage, drawn, moves):
+    page = f"""{SCRIPT}<div><span>Report</span></div><script>const go = () => send("/archive", {{}});
+    const draw = () => $("div").insertAdjacentHTML("beforeend", "<button onclick=go()>Archive</button>");
+    $("div").{drawn}</script>"""
+
+    def demo(page):
+        page.get_by_text("Report").hover()
+        page.get_by_text("Archive").click()
+
+    assert len(replayed(stage, page, ARCHIVE, demo, [["/archive", {}]])) == moves

@@ -44,7 +44,7 @@ def act(op: Op, control: Control, value: str, *, replaces: bool = False) -> None
         _type(control, value)
     elif op == "select":
         _choose(control, int(value), adds=control.multiple and not replaces)
-    elif value or op == "dblclick" or not press_by_mouse(frame_of(control), control.number):
+    elif value or op in ("dblclick", "hover") or not press_by_mouse(frame_of(control), control.number):
         _through_playwright(op, control, value)
 
 
@@ -132,6 +132,8 @@ def _through_playwright(op: Op, control: Control, value: str) -> None:
     timeout = _MILLISECONDS
     if op == "dblclick":
         element.dblclick(timeout=timeout)
+    elif op == "hover":
+        element.hover(timeout=timeout)
     elif op == "drag":
         drag(element, value)
     elif op == "click" and value == "right":

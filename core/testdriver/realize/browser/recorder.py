@@ -152,6 +152,8 @@ class Recorder:
         if not call.is_a_claim and any(sent.is_write for sent in tab.traffic.sent[self._read_at :]):
             tab.settle(LOOK)
             tab.sightings.left, self._read_at = tab.read_shown(), len(tab.traffic.sent)
+        if call.method == "hover":
+            tab.page.evaluate("() => window.__testdriver?.expectHover()")
         return len(self._events)
 
     @contextmanager
@@ -251,6 +253,11 @@ class Recorder:
         traffic = self._tab.traffic
         event = _Event(step, view, len(traffic.sent), len(self._tab.dialogs))
         last = self._events[-1] if self._events else None
+        if last and last.step.op == "hover" and step.control and last.view.again(step.control):
+            self._events.pop()  # it brought nothing, and a replay uncovers what is only hidden
+            for heard in self._heard:
+                heard.after = min(heard.after, len(self._events))
+            return self._add(step, view)
         before = last and last.step.control
         same = (
             before

@@ -50,13 +50,13 @@ function takeKeys(number) {
   return field.getRootNode().activeElement === field;
 }
 
-// A mask that listens for keys has no use for text that is put in whole.
+// A mask that listens for keys may drop or shuffle text that is put in whole.
 const mayBeAMask = (field) => /^(text|tel)$/.test(field.type) && listensFor(field, /^(key|beforeinput)/);
 function hasDropped(number, text) {
   const field = elements.get(number);
-  const length = (said) => said.replace(/[^\p{L}\p{N}]/gu, "").length;
+  const bare = (said) => said.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   const isAMask = field?.matches(":focus") && field.value && mayBeAMask(field);
-  return Boolean(isAMask) && length(field.value) < length(text) && takeKeys(number);
+  return Boolean(isAMask) && !bare(field.value).includes(bare(text)) && takeKeys(number);
 }
 
 // A control that nothing listens to, and that the browser does not work itself, is "deaf".

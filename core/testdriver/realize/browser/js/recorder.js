@@ -43,6 +43,7 @@ function reportKeyed() {
 function onPress(event) {
   const element = event.composedPath()[0];
   pressed = event.isTrusted ? seen(element) : null;
+  hovers = false;
   if (!pressed) return;
   const places = [...placesFor(pressed.target)].map(([name, place]) => [name, place.getBoundingClientRect(), place]);
   Object.assign(pressed, { places, x: event.clientX, y: event.clientY });
@@ -135,6 +136,10 @@ function onKey(event) {
   report("press", hasFocus ? seen(element) : { page: readPage(), number: 0 }, key);
 }
 
+// The pointer passes over all sorts of things. Only where a demo rests it on purpose is of note.
+let hovers = false;
+const expectHover = () => (hovers = true);
+
 function record() {
   if (tell) return;
   tell = (message) => window.__testdriverRecord(message);
@@ -149,6 +154,7 @@ function record() {
     keydown: onKey,
   };
   addEventListener("scroll", () => pressed && (pressed.scrolled = true), true);
+  addEventListener("pointerover", (event) => hovers && (report("hover", seen(event.composedPath()[0])), (hovers = false)), true);
   for (const [type, handler] of Object.entries(handlers)) {
     // Playwright stops a press that missed at the window, and then tries again.
     (/^(pointer|click)/.test(type) ? document : window).addEventListener(type, (event) => {
