@@ -14,6 +14,7 @@ from testdriver.realize.page.request import (
     payload_of,
     worth_keeping,
 )
+from testdriver.realize.search.search import Terms
 from testdriver.realize.words.brief import Brief
 from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, SHARE, SHARED, form, post, rows
 
@@ -173,3 +174,12 @@ def test_a_replay_reads_only_its_own_rows_of_a_long_list(stage):
 def test_another_engine_is_refused_by_name():
     with pytest.raises(NoBrowser, match="only Chromium"):
         Chromium("/usr/bin/firefox-esr")._named()
+
+
+def test_a_disposable_world_goes_through_a_panel_that_the_server_opens(stage, heard):
+    buttons = """<button onclick="tell({act: 'pin', who: 'WHO'})">Pin</button>
+    <button onclick="tell({act: 'open', who: who = 'WHO'})">Review</button>"""
+    panel = """<div role=dialog hidden><button onclick="tell({act: 'revoke', who})">Revoke</button></div>
+    <script>socket.onmessage = ({data}) => $("div").hidden &&= data == "pong" || !window.who</script>"""
+    stage.do(rows(buttons) + LIVE + panel, REVOKE, terms=Terms(rehearses=True))
+    assert acts(heard) == [{"act": "open", "who": "bob"}, {"act": "revoke", "who": "bob"}]
