@@ -44,7 +44,11 @@ def act(op: Op, control: Control, value: str, *, replaces: bool = False) -> None
         _type(control, value)
     elif op == "select":
         _choose(control, int(value), adds=control.multiple and not replaces)
-    elif value or op in ("dblclick", "hover") or not press_by_mouse(frame_of(control), control.number):
+    elif (
+        value
+        or op in ("dblclick", "hover")
+        or not press_by_mouse(frame_of(control), control.number)
+    ):
         _through_playwright(op, control, value)
 
 

@@ -22,7 +22,8 @@ _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
   scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
-  readShown, placeNamed, expectHover, mayBeAMask, hasDropped, sleepOf, stay, preferences, restorePreferences,
+  readShown, placeNamed, expectHover, mayBeAMask, hasDropped,
+  sleepOf, stay, preferences, restorePreferences,
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

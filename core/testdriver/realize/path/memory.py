@@ -185,4 +185,6 @@ class Memory:
         if leaves and lexicon.steers(said, "cancel") and fold(remembered) != control.label:
             return WAY_BACK
         stance = self.aim.stance(said, remembered, confirming)
+        if ">tr>" in control.shape and lexicon.steers(said, "review"):  # a row's, and no wizard's
+            stance = replace(stance, advances=False)
         return stance if control.has_words else replace(stance, spare=0)

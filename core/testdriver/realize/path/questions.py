@@ -49,6 +49,9 @@ def asks_again(last: Taken, memory: Memory) -> bool:
     titles = [title for title in last.after.headings if title not in last.before.headings]
     titles += [part for part in last.after.segments if part not in last.before.segments]
     ways_on = [memory.stance(c) for c in fresh if c.role == "button" and not c.column]
+    if all(sent.method == "WS" for sent in last.writes) and not last.step.arms:
+        # Where the server draws the page, opening a panel takes a message too.
+        return last.step.rung != "replay" and any(way.names_it for way in ways_on)
     return (
         any(lexicon.steers(title, "review") for title in titles)
         and not lexicon.steers(memory.aim.text, "review")

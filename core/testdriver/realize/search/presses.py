@@ -210,6 +210,7 @@ def may_open_more(press: Press) -> float:
     return (
         opens
         or control.name.endswith(("…", "..."))
+        or (">tr>" in control.shape and lexicon.steers(press.said, "review")) * press.focus
         or lexicon.steers(press.said, "menu") * press.focus
     )
 
