@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+from testdriver.realize.page.control import Control
 from testdriver.realize.page.request import is_chatter
 from testdriver.realize.page.trail import Step, Taken
 from testdriver.realize.path.matching import is_reversed
@@ -83,6 +84,8 @@ def _faults(write: Write) -> Iterator[str]:
         if old and old.role == control.role and control.family == "tick":
             if is_reversed(old, control) and memory.old.op == step.op:
                 yield f"{control} says the opposite"
+    for slot, field in write.strewn:
+        yield f"{slot.value} is also left in {field}"
     for slot, binding in write.told.items():
         if binding.kind == "page" and memory.is_a_look_alike(slot, here.view.headings):
             yield f"its page is about another than {slot.value}"
@@ -153,9 +156,8 @@ def _doubts(write: Write) -> Iterator[str]:
         if write.has_lost(slot):
             yield f"the old request no longer carries {slot.name}"
     for taken, slot in write.entries:
-        if not _is_its_field(taken, slot) or (
-            _overwrites(taken.step) and "edit" not in here.aim.acts
-        ):
+        overwrites = _overwrites(taken.step) and "edit" not in here.aim.acts
+        if overwrites or not _is_its_field(taken, slot):
             yield f"{taken.step.control} may be for something else"
 
 
@@ -182,6 +184,10 @@ def _selects_a_row(step: Step) -> bool:
     return step.control is not None and selects_a_row(step.control) and not step.control.column
 
 
+def _is_a_list(control: Control) -> bool:
+    return control.role in ("select", "combobox") and not control.state
+
+
 def _overwrites(step: Step) -> bool:
     held = step.control.value if step.control and step.op == "fill" else ""
     return any(map(str.isalpha, held)) and fold(held) != fold(step.value)
@@ -202,7 +208,7 @@ def _is_misplaced(taken: Taken, slot: Slot, write: Write) -> bool:
     )
     was_woken = any(earlier.step.op == "check" and earlier.step.arms for earlier in write.moves)
     is_meant = (slot.describes or slot.is_new or "edit" in here.aim.acts) and not here.aim.creation
-    is_meant = is_meant and not slot.exists and (affinity(slot, field) or slot.is_new)
+    is_meant = is_meant and not slot.exists and (affinity(slot, field) > 0 or slot.is_new)
     is_for_finding = is_search(field) and "body" in slot.topics
     return points or is_for_finding or (_overwrites(taken.step) and not (is_meant or was_woken))
 
@@ -222,5 +228,6 @@ def _is_its_field(taken: Taken, slot: Slot) -> bool:
     elif lexicon.means("topics", field.name) and not affinity(slot, field):
         return False
     else:
-        rivals = [c for c in others if c.editable and not c.value and c.type != "password"]
+        empty = (c for c in others if c.editable and not c.value and c.type != "password")
+        rivals = [*empty, *(c for c in others if _is_a_list(c) and affinity(slot, c))]
     return all(affinity(slot, field) > affinity(slot, rival) for rival in rivals)

@@ -29,6 +29,7 @@ from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Brief
 
 _MOST_STEPS_OF_A_WIDGET = 4
+_LONG_ODDS = 0.5
 Veto = Callable[[Sequence[Taken]], bool]  # given the trail as it would be. It can only hold back
 
 
@@ -100,6 +101,12 @@ class Walk:
         return not (self._owes_its_start or any(taken.held for taken in self.trail[self.fixed :]))
 
     @property
+    def _is_a_fair_try(self) -> bool:
+        """A button is not to blame if its form was filled in against the odds."""
+        entries = (step for step in self.steps if step.op == "fill" and step.recalls is None)
+        return self.is_whole and all(step.cost < _LONG_ODDS for step in entries)
+
+    @property
     def refused(self) -> tuple[Sent, gate.Ruling] | None:
         """Of what the last move was not let send, that which came nearest to going."""
         refused = self._passage.refused if self._passage else []
@@ -162,7 +169,7 @@ class Walk:
     ) -> Taken:
         tab, traffic = self.tab, self.tab.traffic
         control = step.control and self._ready(step, step.control)
-        here, is_whole = self.here, self.is_whole
+        here, is_fair = self.here, self._is_a_fair_try
         row = row_slots(control, self.brief) if control and self._capture else None
         recipe = (
             recipe_for(step, control, here.view, self.brief, row)
@@ -195,7 +202,7 @@ class Walk:
         if not (taken.acted or passage.refused) and (wait := self._patience_for(taken, here)):
             taken = self.linger(wait)
         if control:
-            self._note(Attempt(taken, control, taken.after, is_spoiled=not is_whole))
+            self._note(Attempt(taken, control, taken.after, is_spoiled=not is_fair))
         if was_not_kept(taken):
             self._fail(
                 step,

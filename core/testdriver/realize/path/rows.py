@@ -108,7 +108,7 @@ class Rows:
         is_a_value = slot in self._values
         if is_a_value and control.role == "text" and control.anchor and not control.in_menu:
             return 0  # a cell that shows the value
-        if not control.rows and self._choices.intersection(filter(slot.named_by, control.line)):
+        if not control.rows and any(map(slot.named_by, self._choices & set(control.line))):
             return slot.named_by(control.name)  # the label of a box beside it makes no row
         fit = max(slot.named_by(control.name), fit_by_row(control, slot, heads=is_a_value))
         return 0 if fit and self._memory.is_a_look_alike(slot, control.own_texts) else fit

@@ -1,17 +1,21 @@
 """A write that a move is about to send: what it carries, and how it compares with the old one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
+from testdriver.evidence.surface import Target
+from testdriver.realize.page.control import Control
 from testdriver.realize.page.request import MOST_KEPT, Sent, carried, public
 from testdriver.realize.page.trail import Purpose, Step, Taken
 from testdriver.realize.path.fingerprints import href_of
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.situation import Situation
 from testdriver.realize.text import fold, is_an_id, words
+from testdriver.realize.widgets.fields import affinity
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.aim import Stance
-from testdriver.realize.words.brief import Slot
+from testdriver.realize.words.brief import SURE, Slot
 
 
 def counts_as_a_write(sent: Sent, step: Step, memory: Memory) -> bool:
@@ -78,6 +82,18 @@ class Write:
         ]
 
     @cached_property
+    def strewn(self) -> list[tuple[Slot, Control]]:
+        """Each argument that was typed into a field not named for it, and has another place too."""
+        sent = Counter(value for _, value in self.sent.payload)
+        was = Counter(slot for _, slot in self._old_fields())
+        return [
+            (slot, field)
+            for taken, slot in self.entries
+            if taken.step.op == "fill" and (field := taken.step.control) and field.role != "combobox"
+            if sent[slot.value] > was[slot] > 0 and affinity(slot, field) < SURE
+        ]
+
+    @cached_property
     def unsure_things(self) -> list[Slot]:
         """Those that the page names less well than it used to, and the request not at all."""
         usual = self.here.memory.usual_naming
@@ -111,9 +127,8 @@ class Write:
             reads = {route for index in memory.pending for route in memory.moves[index].reads}
             return (is_known or self.sent.route(self._values) in reads) and not self.unsure_things
         # A plain button sends its own label, which may have been reworded.
-        was = _unlabelled(set(self._old.carries), self._old.target.name if self._old.target else "")
-        now = carried(self.sent.payload, self._values)
-        now = _unlabelled(now, self.control.name if self.control else "")
+        was = _unlabelled(set(self._old.carries), self._old.target)
+        now = _unlabelled(carried(self.sent.payload, self._values), self.control)
         steps = [taken.step for taken in self.moves]
         is_vouched = (stance.plain or self.step.op != "click") and not self.step.guessed
         may_gain = (is_vouched and not self.here.strayed_into) or len(
@@ -176,7 +191,8 @@ class Write:
                 yield key, slot
 
 
-def _unlabelled(pairs: set[str], label: str) -> set[str]:
+def _unlabelled(pairs: set[str], button: Control | Target | None) -> set[str]:
+    label = button.name if button and button.role == "button" and "{" not in button.name else ""
     only_saves = lexicon.means("acts", label) <= {"create", "edit", "grant"}
     return {p.removesuffix(label) if only_saves and p.endswith(f"={label}") else p for p in pairs}
 

@@ -27,6 +27,17 @@ from testdriver.realize.words.brief import SURE, Slot
 
 _FIELDS_FOR_ONE_ARGUMENT = 3
 _AS_GOOD = 0.1  # of such entries, the first on the page is made first
+# What is not held against a remembered control, or one that turns the page.
+_FORGIVEN = (
+    "says_the_opposite",
+    "says_another_act",
+    "leaves_the_things_page",
+    "leads_to_something_unnamed",
+    "has_nothing_to_send",
+    "only_sorts",
+    "led_to_nothing_before",
+    "leaves_what_was_entered",
+)
 
 
 def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Candidate]:
@@ -36,14 +47,12 @@ def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Can
     ]
     wanted = [*(step.control for step in unseen if step.control), *_wanted_out_of_sight(here)]
     known = {step.control: step for step in reversed(remembered) if not _enters(step, here)}
-    giving = _in_one_order(
-        here, [*_entries(here, [s for s in remembered if _enters(s, here)]), *_choices(here)]
-    )
+    giving = _in_one_order(here, [*_entries(here, remembered), *_choices(here)])
     can_give = min((each.step.cost for each in giving), default=1) < 0.3
     found = [*giving, *_others(here, wanted)]
     for control in filter(lambda c: c in known or _can_be_pressed(c, here), here.view.controls):
         if candidate := _press(presses.Press(control, here, wanted, atlas), known.get(control)):
-            found.append(candidate.with_(comes_before_an_entry=can_give))
+            found.append(candidate.with_(comes_before_an_entry=can_give and not candidate.step.wants))
     first_unseen = min((step.recalls or 0 for step in unseen), default=len(here.memory.moves))
     cheapest: dict[object, Candidate] = {}
     for each in found:
@@ -178,24 +187,14 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     return scored(step, features | of_any_move(step, control, here))
 
 
-_FORGIVEN = (
-    "says_the_opposite",
-    "says_another_act",
-    "leaves_the_things_page",
-    "leads_to_something_unnamed",
-    "has_nothing_to_send",
-    "only_sorts",
-    "led_to_nothing_before",
-    "leaves_what_was_entered",
-)
-
-
 def _is_acknowledged_since(here: Situation) -> bool:
     return here.last is not None and here.last.step.purpose is Purpose.ACKNOWLEDGES
 
 
 def _entries(here: Situation, remembered: list[Step]) -> Iterator[Candidate]:
-    for step in remembered:
+    at_hand = (s for s in remembered if s.control and not (s.guessed or s.control.state))
+    fields = {name: step.control for step in at_hand for name in (step.wants, *step.gives)}
+    for step in (step for step in remembered if _enters(step, here)):
         assert step.control
         if step.control.shown or step.control.anchor:
             yield _entry(
@@ -216,7 +215,8 @@ def _entries(here: Situation, remembered: list[Step]) -> Iterator[Candidate]:
             is_told = slot.name in here.progress.bound
             offer = widgets.offer(want, control)
             if offer and (not is_told or offer.op != "fill" or affinity(slot, control)):
-                yield _entry(offer, slot, here)
+                has_its_field = fields.get(slot.name, control) is not control
+                yield _entry(offer, slot, here).with_(passes_its_old_field=has_its_field)
 
 
 def _entry(step: Step, slot: Slot | None, here: Situation) -> Candidate:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import sqrt
 from urllib.parse import unquote, urlsplit
 
 from testdriver.realize.page.control import Control
@@ -130,10 +131,7 @@ def goes_on_to_the_next_step(press: Press) -> float:
 @feature
 def is_worded_like_a_remembered_one(press: Press) -> float:
     names = (without_placeholders(target.name) for target in press.here.memory.targets)
-    return (
-        max((overlap(words(name), words(press.said)) for name in names), default=0) ** 0.5
-        * press.focus
-    )
+    return press.focus * sqrt(max((overlap(words(n), words(press.said)) for n in names), default=0))
 
 
 @feature
