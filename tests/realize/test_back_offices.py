@@ -65,7 +65,7 @@ def test_the_kind_of_thing_that_the_goal_names_is_made(stage, pages, place):
         pages[f"/{kind}"] = f"{menu}<a href=/{kind}/new>Create</a>"
         pages[f"/{kind}/new"] = menu + editor(field("Name", "name"))
     brief = Brief(place + "create a tag named {name}", {"name": "news"}, "/post")
-    stage.do(menu, brief)
+    stage.find(menu, brief)
     assert stage.writes == [["/tag/new", {"name": "news"}]]
     pages["/tag"] = menu
     assert stage.do(menu, brief).outcome == "unable"
@@ -174,6 +174,7 @@ def test_an_icons_words_do_not_say_whose_row_it_is(stage, edit_pages):
     assert "/edit/" not in surface.problem
 
 
+@allowing
 def test_a_draft_that_typing_sends_is_not_the_save(stage, edit_pages):
     edit_pages(field("Email", "email", """oninput="send('/draft', {})" """))
     assert stage.do(rows(EDIT), NEW_EMAIL).outcome == "done"
@@ -190,6 +191,7 @@ def test_a_comment_box_takes_no_argument_by_elimination(stage, edit_pages):
     assert stage.writes == []
 
 
+@allowing
 def test_a_decision_wakes_the_field_that_goes_with_it(stage, edit_pages):
     edit_pages(
         f"""{NOTES}<label><input type=radio name=do onclick=to.disabled=false> reassign</label>

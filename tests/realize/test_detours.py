@@ -68,6 +68,7 @@ def test_a_command_that_leads_to_another_page_is_not_worked_around(stage, pages)
     assert "no longer leads to what is wanted" in surface.problem
 
 
+@allowing
 def test_a_field_may_leave_the_form_behind_edit(stage, pages):
     path = stage.show(staff(pages), PHONE, edit_bob).path
     home = staff(pages)

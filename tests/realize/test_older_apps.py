@@ -4,7 +4,7 @@ import pytest
 from werkzeug.utils import redirect
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import LEVEL, PERSON, REVOKE, SCRIPT, SHARE, SHARED, form, rows
+from tests.kit.realizing import LEVEL, PERSON, REVOKE, SCRIPT, SHARE, SHARED, allowing, form, rows
 
 DELETE = Brief("Delete {who}", {"who": "bob"})
 
@@ -80,6 +80,7 @@ def test_a_folded_filter_with_the_old_name_does_not_hide_the_field(stage):
     assert stage.writes == SHARED
 
 
+@allowing
 def test_a_wizard_that_keeps_each_step_on_the_server(stage, pages):
     def step(field, button):
         return lambda request: (

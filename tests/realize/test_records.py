@@ -214,6 +214,7 @@ def test_a_form_that_now_stands_open_with_its_button_waiting(stage):
     assert stage.writes == SHARED
 
 
+@allowing
 def test_two_lists_with_a_wordless_arrow_between_them(stage):
     lists = """<label><input type=checkbox onchange=a.disabled=false> bob</label><input type=hidden name=who id=w>
     <button type=button id=a disabled onclick="w.value='bob';this.disabled=true"><svg width=9 height=9></svg></button>"""

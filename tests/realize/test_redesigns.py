@@ -91,9 +91,9 @@ def test_a_page_that_confirms_gains_a_box_to_tick(stage, removal):
 def test_a_key_is_revoked_by_deleting_it_but_only_with_the_old_request(stage):
     brief = Brief("Revoke the key {key}", {"key": "bob"})
     path = stage.find(rows(post("/api/keys", "Revoke")), brief).path
-    assert stage.do(rows(post("/api/v2/keys", "Delete")), brief, path).outcome == "done"
-    assert stage.writes == [["/api/v2/keys", {"who": "bob"}]]
-    assert stage.do(rows(post("/api/projects", "Delete")), brief, path).outcome == "unable"
+    assert stage.do(rows(post("/api/keys", "Delete")), brief, path).outcome == "done"
+    assert stage.writes == [["/api/keys", {"who": "bob"}]]
+    assert "/api/projects" in stage.do(rows(post("/api/projects", "Delete")), brief, path).problem
     assert stage.writes == []
 
 

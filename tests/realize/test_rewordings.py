@@ -30,17 +30,12 @@ def in_unknown_words(address):
     return sending(address, "Kuittaa").replace("<button", "<button>Kopioi</button><span><button")
 
 
-@pytest.mark.parametrize(
-    ("address", "is_sent"),
-    [("/incidents/ID/ack", True), ("/incidents/9/ack", False), ("/incidents/ID/mute", False)],
-)
-@allowing
-def test_a_request_without_fields_may_move_if_it_keeps_its_id_and_its_ending(
-    stage, address, is_sent
-):
+@pytest.mark.parametrize("address", ["/incidents/ID/ack", "/incidents/ID/mute"])
+def test_unknown_words_with_a_new_request_wait_for_a_person(stage, address):
     new = in_unknown_words(address)
-    stage.after_change(sending("/alerts/ID/ack"), new, ACKNOWLEDGE)
-    assert stage.writes == [["/incidents/8/ack", {}]] * is_sent
+    surface = stage.after_change(sending("/alerts/ID/ack"), new, ACKNOWLEDGE)
+    assert stage.writes == []
+    assert "the goal's own verb" in surface.held.why
 
 
 def test_a_guess_does_not_delete_another_kind_of_thing_with_the_same_id(stage):

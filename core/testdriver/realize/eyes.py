@@ -129,7 +129,9 @@ class Eyes:
                 self._tab.act(Step("click", control), control)
                 self.dismissed.append(str(control))
                 if control.role in ("button", "link") and control.aria:
-                    self.banners.append(Selector(by="role", role=control.role, text=literal(control.aria)))
+                    self.banners.append(
+                        Selector(by="role", role=control.role, text=literal(control.aria))
+                    )
                 self.look(LOOK)
                 traffic.permit, traffic.spoiled = was
                 return True

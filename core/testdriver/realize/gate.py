@@ -99,6 +99,10 @@ def _strangenesses(write: Write) -> Iterator[str]:
     for slot in write.unsure_things:
         if write.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
             yield f"what it is about only resembles {slot.value}"
+    guesses = (t.step for t in write.moves if t.step.guessed and t.step.recalls is not None)
+    for slot in (here.slots[name] for each in guesses for name in each.gives if name in here.slots):
+        if here.memory.fields_of(slot) and not write.has_a_word_for(slot):
+            yield f"{slot.name} was put where it may not belong, and is not in it"
     for taken, slot in write.entries:
         if _is_misplaced(taken, slot, write):
             yield f"{taken.step.control} is no place for {slot.name}"
@@ -128,9 +132,11 @@ def _may_be_a_part(write: Write) -> bool:
 
 
 def _side_effects(write: Write) -> Iterator[str]:
-    """A plan has to run whole, so what its earlier moves would send goes with it."""
+    """A plan has to run whole, so what its earlier moves would set or send goes with it."""
     known = {route for move in write.here.memory.moves for route in (*move.writes, *move.reads)}
     for taken in write.here.unsent:
+        if taken.step.picks_unasked and not taken.moved:
+            yield f"{taken.step.control} was chosen, though nothing asks for it"
         field = taken.step.control if taken.step.op == "fill" else None
         is_a_draft = field and taken.after.has_submit(field)
         for sent in () if taken.moved or is_a_draft else taken.held:

@@ -258,6 +258,8 @@ class Ladder:
                 break
             if plans[0].doubt > LIMITS["weak"] and any(each.ruling.sends for each in search.found):
                 break  # the sure way was objected to, and that is what a person should hear
+            if plans[0].ruling.sends:  # it only waited for the other routes to be looked into
+                return search.send(plans[0])
             self.journal.plans = tuple(map(Found.as_plan, plans[:_MOST_PLANS]))
             if not (self.terms.rehearses and plans[0].ruling.standing is Standing.RELATED):
                 self.walk.go_back([taken.step for taken in plans[0].trail[self.walk.fixed : -1]])

@@ -75,8 +75,9 @@ def _is_stood_in_for(control: Control, move: Move, view: View, memory: Memory) -
     if control.role == "combobox":
         return any(c.role == "clickable" and c.number in control.lineage[-5:] for c in shown)
     if control.submits and control.dialog and move.target and not move.target.in_dialog:
-        footer = (c for c in shown if c.dialog == control.dialog and not c.form)
-        return any(c.role == "button" and memory.stance(c).plain for c in footer)
+        inside = [c for c in shown if c.dialog == control.dialog]
+        footer = (c for c in inside if c.role == "button" and not c.form)
+        return not inside or any(memory.stance(c).plain for c in footer)
     beside = [
         c
         for c in shown

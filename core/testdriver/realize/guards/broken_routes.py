@@ -134,7 +134,9 @@ def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
             if sent.route(memory.brief.public) in memory.moves[-1].writes
         ]
         is_the_writer = taken.step.recalls == len(memory.moves) - 1 and not taken.step.guessed
-        is_the_writer &= taken.step.rung == "replay" or memory.moves[-1].place == place_of(before, memory.brief)
+        is_the_writer &= taken.step.rung == "replay" or memory.moves[-1].place == place_of(
+            before, memory.brief
+        )
         is_elsewhere = (
             bool(trail)
             and trail[-1].before.place != before.place

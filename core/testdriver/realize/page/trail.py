@@ -67,6 +67,13 @@ class Step:
         return [name for name, binding in self.binds.items() if binding.kind == "input"]
 
     @property
+    def picks_unasked(self) -> bool:
+        """An option that is no argument, no remembered value and no word of the goal."""
+        is_an_option = self.control is not None and self.control.role == "option"
+        is_idle = self.recalls is None and self.purpose is Purpose.OTHER and self.rung != "person"
+        return is_an_option and is_idle and not (self.binds or self.arms)
+
+    @property
     def works_a_field(self) -> bool:
         """Then it leads nowhere else."""
         return bool(self.gives) or self.purpose is Purpose.WORKS_A_WIDGET

@@ -70,6 +70,7 @@ def stand_ins(memory: Memory, index: int, view: View) -> list[Step]:
     heir = there[0] if len(there) == 1 else None
     new.sort(key=lambda control: (control is not heir, -similarity(control, target, brief)))
     guesses = [c for c in new if (c is heir or enters(move)) and not is_reversed(target, c)]
+    guesses = guesses[:1] if is_chosen and heir else guesses
     steps = (_as_step(memory, index, Match(c, 0, exact=False)) for c in guesses[:_MOST_GUESSES])
     why = f"it may be what {target} has become"
     return [replace(s, guessed=True, by_place=s.control is heir, why=why) for s in steps if s]
@@ -129,6 +130,7 @@ def _is_for_another_move(memory: Memory, index: int, match: Match, view: View) -
             move.op == "click" and control.role == "combobox" and control.editable and not control.state
             and not target.shape.endswith(">input"),
             dates.takes_a_part(control, view, render(move.value, memory.brief.values)),
+            not match.exact and control.role == "searchbox" and not (filters(move) or control.dialog),
             not match.exact and control.label in later_names and target.role != control.role,
             not match.exact and is_elsewhere and target.role == "combobox" and control.role == "button"
             and not control.popup,

@@ -11,7 +11,7 @@ from testdriver.realize.page.trail import Purpose, Step, Taken
 from testdriver.realize.path.fingerprints import href_of
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.situation import Situation
-from testdriver.realize.text import fold, is_an_id, words
+from testdriver.realize.text import fold, is_an_id, is_date, words
 from testdriver.realize.widgets.fields import affinity
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.aim import Stance
@@ -23,7 +23,7 @@ def counts_as_a_write(sent: Sent, step: Step, memory: Memory) -> bool:
     values, control = memory.brief.public.values(), step.control if step.op == "click" else None
     parts = [*sent.path.strip("/").split("/"), *(text for pair in sent.payload for text in pair)]
     verbs = (
-        p for p in parts if p not in values and len(words(p)) < 3 and words(p) != words("leave")
+        p for p in parts if p not in values and 0 < len(words(p)) < 3 and words(p) != words("leave")
     )
     said = memory.said_by(control) if control else ""
     is_a_section = (
@@ -89,7 +89,9 @@ class Write:
         return [
             (slot, field)
             for taken, slot in self.entries
-            if taken.step.op == "fill" and (field := taken.step.control) and field.role != "combobox"
+            if taken.step.op == "fill"
+            and (field := taken.step.control)
+            and field.role != "combobox"
             if sent[slot.value] > was[slot] > 0 and affinity(slot, field) < SURE
         ]
 
@@ -103,15 +105,15 @@ class Write:
         sent = (*(value for _, value in self.sent.payload), *self.sent.path.split("/"))
         return not slot.value.isdigit() and slot.value in sent
 
+    def has_a_word_for(self, slot: Slot) -> bool:
+        return self.carries(slot) or any(slot.meant_by(value) for _, value in self.sent.payload)
+
     def has_lost(self, slot: Slot) -> bool:
         """Whether the old address is sent neither the argument nor an id in its old field."""
         keys = [key for key, each in self._old_fields() if each is slot]
         now = (value for key, value in self.sent.payload if key in keys)
-        return (
-            bool(keys)
-            and self._has_its_address
-            and not any(v.isdigit() or slot.meant_by(v) for v in now)
-        )
+        is_kept = is_date(slot.value) or any(v.isdigit() or slot.meant_by(v) for v in now)
+        return bool(keys) and self._has_its_address and not is_kept
 
     @cached_property
     def is_the_same(self) -> bool:

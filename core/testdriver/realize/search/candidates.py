@@ -35,6 +35,7 @@ _FORGIVEN = (
     "leads_to_something_unnamed",
     "has_nothing_to_send",
     "only_sorts",
+    "opens_a_list_for_nothing",
     "led_to_nothing_before",
     "leaves_what_was_entered",
 )
@@ -52,8 +53,12 @@ def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Can
     found = [*giving, *_others(here, wanted)]
     for control in filter(lambda c: c in known or _can_be_pressed(c, here), here.view.controls):
         if candidate := _press(presses.Press(control, here, wanted, atlas), known.get(control)):
-            found.append(candidate.with_(comes_before_an_entry=can_give and not candidate.step.wants))
+            found.append(
+                candidate.with_(comes_before_an_entry=can_give and not candidate.step.wants)
+            )
     first_unseen = min((step.recalls or 0 for step in unseen), default=len(here.memory.moves))
+    at_hand = (s for s in remembered if s.control and not s.control.state)
+    in_turn = min((s.recalls or 0 for s in at_hand if s.by_place or not s.guessed), default=0)
     cheapest: dict[object, Candidate] = {}
     for each in found:
         index, step = each.step.recalls, each.step
@@ -61,6 +66,7 @@ def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Can
             each = each.with_(
                 comes_out_of_turn=index - here.memory.pending[0],
                 passes_a_hidden_one=index > first_unseen,
+                skips_a_remembered_one=index > in_turn and step.rung != "replay",
             )
         key = (step.control, step.op, step.value)
         cheapest[key] = min(cheapest.get(key, each), each, key=_rank)
@@ -95,7 +101,9 @@ def _remembered(here: Situation) -> Iterator[Step]:
                 if c in here.fresh and not c.dialog and (c.in_menu or not c.anchor)
             ]
             step = recall(memory, index, View(view.url, menu), in_its_row=False)
-        for each in [step] if step else stand_ins(memory, index, view):
+        others = [] if step and step.rung == "replay" else stand_ins(memory, index, view)
+        heirs = (each for each in others if step and each.by_place and each.control != step.control)
+        for each in [step, *heirs] if step else others:
             assert each.control
             is_reached = (
                 each.control.role in ("link", "text")
@@ -173,7 +181,7 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
             and bool(here.missing(control, step.binds))
             and (control.submits or not step.binds)
         )
-        features |= dict.fromkeys(() if step.guessed else _FORGIVEN, 0)
+        features |= dict.fromkeys(("opens_a_list_for_nothing",) if step.guessed else _FORGIVEN, 0)
     elif not here.missing(control, binds):
         features["would_send_too_soon"] = 0
     goes_on = (

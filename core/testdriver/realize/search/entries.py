@@ -108,7 +108,8 @@ def is_named_in_the_goal(entry: Entry) -> float:
     here, label = entry.here, set(words(entry.control.name)) - lexicon.FILLER
     cues = frozenset().union(*(slot.cues for slot in here.slots.values()))
     said = here.aim.words - cues - {here.aim.verb, here.aim.creation}
-    return bool(label) and label <= said and here.open_slots == [entry.slot]
+    is_named = set() < label <= said or here.aim.is_noun_in(entry.control.name)  # "Assignee"
+    return is_named and here.open_slots == [entry.slot]
 
 
 @feature

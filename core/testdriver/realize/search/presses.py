@@ -307,6 +307,15 @@ def only_sorts(press: Press) -> float:
 
 
 @feature
+def opens_a_list_for_nothing(press: Press) -> float:
+    """In a form, an argument opens its own list."""
+    control, here = press.control, press.here
+    is_a_field = control.role == "combobox" or opens_a_list(control, here.view)
+    is_asked_for = echoes_the_goal(press) or says_the_verb(press)
+    return is_a_field and bool(control.form or control.dialog) and not is_asked_for
+
+
+@feature
 def leaves_what_was_entered(press: Press) -> float:
     control, here = press.control, press.here
     if not here.entered:

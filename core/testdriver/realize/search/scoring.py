@@ -8,6 +8,7 @@ from math import prod
 
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Step
+from testdriver.realize.path.fingerprints import place_of
 from testdriver.realize.path.situation import Situation
 from testdriver.realize.text import Naming
 
@@ -53,12 +54,17 @@ def of_any_move(step: Step, control: Control, here: Situation) -> dict[str, floa
     is_new, is_its_row = step.recalls is None, bool(control.anchor and step.binds)
     namings = (b.naming for name, b in step.binds.items() if name not in here.progress.bound)
     unseen = {"invisible": 0.05, "hidden": 0.3} if is_its_row else {"invisible": 0.5, "hidden": 1}
+    move = here.memory.moves[step.recalls] if step.recalls is not None else None
+    is_away = move and step.rung != "replay" and move.place != place_of(here.view, here.brief)
+    trust = 0.7 if is_away else 1  # on another page, a likeness is more often chance
     return {
         "is_there": 1,
         "is_remembered": step.rung == "replay" and not step.guessed,
-        "is_like_a_remembered_one": not is_new and not step.guessed,
-        "stands_where_a_remembered_one_stood": step.by_place,
-        "may_be_a_remembered_field": not is_new and step.guessed and not step.by_place,
+        "is_like_a_remembered_one": trust * (not is_new and not step.guessed),
+        "stands_where_a_remembered_one_stood": trust * step.by_place,
+        "may_be_a_remembered_field": trust * (not is_new and step.guessed and not step.by_place),
+        "picks_what_nobody_asked_for": step.picks_unasked
+        and bool(control.form or here.entered or here.last and here.last.step.wants),
         "has_just_appeared": control in here.fresh and control.role != "text",
         "is_in_anothers_row": (is_new or step.guessed) and here.is_anothers(control),
         "was_something_else": is_new and here.memory.was_another(here.view, control),
