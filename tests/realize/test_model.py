@@ -38,9 +38,9 @@ def model(pages, monkeypatch):
     return mock
 
 
-def guided(stage, page, brief=REVOKE, path=None, **limits):
+def guided(stage, page, brief=REVOKE, path=None, plan=None, **limits):
     model = Model("ollama:mock", **{"calls": 6, "tokens": 9999, "seconds": 60, **limits})
-    return stage.act(page, lambda s: Realizer(s, model=model).follow(brief, path))
+    return stage.act(page, lambda s: Realizer(s, model=model).follow(brief, path, plan))
 
 
 def test_it_is_asked_only_where_the_other_rungs_cannot_act(stage, model):
@@ -50,7 +50,9 @@ def test_it_is_asked_only_where_the_other_rungs_cannot_act(stage, model):
     model.policy = picking(r'Defenestrate" by bob$')
     found = guided(stage, STRANGE)
     (asked,) = found.consultations
-    assert (found.rung, stage.writes) == ("model", [["/7", {"who": "bob"}]])
+    assert (found.held.request, stage.writes) == ("POST /7", [])  # its pick is no plainer for that
+    found = guided(stage, STRANGE, plan=found.held)
+    assert stage.writes == [["/7", {"who": "bob"}]]
     assert (asked.provider, asked.model, asked.tokens) == ("ollama", "mock", 100)
 
     assert guided(stage, STRANGE, path=found.path).rung == "replay"
@@ -131,7 +133,9 @@ def test_the_commands_show_its_cost_and_doctor_checks_it(notes, pages, model):
     )
     notes.edit(FILE, CALL, "")
     model.policy = picking("Etch")
-    first, second = notes.run(), notes.run()
+    first = notes.run()
+    notes("allow", 1)
+    second = notes.run()
     assert (first["cost"]["tokens"], first["cost"]["model_calls"]) == (100, 1)
     assert (second["cost"]["tokens"], second["classification"]) == (0, "UNCHANGED")
     assert "asked ollama:mock" in notes("show", first["run"]).out

@@ -221,7 +221,7 @@ class Ladder:
         )
 
     def _search(self, *, since: View | None = None, patience: int | None = None) -> bool:
-        """Returns whether the write was made. With `since`, only what has come since may be used."""
+        """Returns whether the write was made. With `since`, only what came since may be used."""
         walk, journal = self.walk, self.journal
         walk.eyes.read_every_row()
         if self.plan and self._follow(self.plan):
@@ -263,7 +263,8 @@ class Ladder:
             self.journal.plans = tuple(map(Found.as_plan, plans[:_MOST_PLANS]))
             if not (self.terms.rehearses and plans[0].ruling.standing is Standing.RELATED):
                 self.walk.go_back([taken.step for taken in plans[0].trail[self.walk.fixed : -1]])
-                raise Stuck(why_held(self.journal.plans[0], self.walk.brief))
+                held = why_held(self.journal.plans[0], self.walk.brief)
+                raise Stuck("; ".join((*self.journal.of_the_model[:2], held)))
             self.journal.plans, self.journal.rehearsed = self.journal.plans[1:], plans[0].key
             if search.send(plans[0]) or search.go_on():
                 return True

@@ -117,26 +117,26 @@ def _is_for_another_move(memory: Memory, index: int, match: Match, view: View) -
     later = memory.moves[index + 1 : memory.writer + 1]
     opened = next((each for each in later[:1] if not enters(move)), None)
     has_fields = any(c.family != "press" and not c.state for c in view.beside(control))
-
+    takes_keys = control.role == "combobox" and control.editable and not control.state
+    whatever_its_name = (
+        # A form that now stands open has no opener, and its own button may be worded like one.
+        opened and enters(opened) and control.submits and not target.submits and has_fields,
+        # A dropdown may go by the value that it shows.
+        opened and opened.target and opened.target.role == control.role == "option",
+        # It may open only for keys now, and is not dead for that.
+        move.op == "click" and takes_keys and not target.shape.endswith(">input"),
+        dates.takes_a_part(control, view, render(move.value, memory.brief.values)),
+    )
+    if match.exact or any(whatever_its_name):
+        return any(whatever_its_name)
     is_elsewhere = move.place not in ("", place_of(view, memory.brief))
     later_names = [fold(each.target.name) for each in later if each.target and each.opens]
-    return any(
-        (
-            # A form that now stands open has no opener, and its own button may be worded like one.
-            opened and enters(opened) and control.submits and not target.submits and has_fields,
-            # A dropdown may go by the value that it shows.
-            opened and opened.target and opened.target.role == control.role == "option",
-            # It may open only for keys now, and is not dead for that.
-            move.op == "click" and control.role == "combobox" and control.editable and not control.state
-            and not target.shape.endswith(">input"),
-            dates.takes_a_part(control, view, render(move.value, memory.brief.values)),
-            not match.exact and control.role == "searchbox" and not (filters(move) or control.dialog),
-            not match.exact and control.label in later_names and target.role != control.role,
-            not match.exact and is_elsewhere and target.role == "combobox" and control.role == "button"
-            and not control.popup,
-            not match.exact and is_elsewhere and _objection(memory, move, control),
-        )
-    )  # fmt: skip
+    is_no_list = target.role == "combobox" and control.role == "button" and not control.popup
+    return bool(
+        (control.role == "searchbox" and not (filters(move) or control.dialog))
+        or (control.label in later_names and target.role != control.role)
+        or (is_elsewhere and (is_no_list or _objection(memory, move, control)))
+    )
 
 
 def _as_step(memory: Memory, index: int, match: Match) -> Step | None:
@@ -161,6 +161,7 @@ def _as_step(memory: Memory, index: int, match: Match) -> Step | None:
     is_less_sure = any(binds[slot.name].naming < memory.usual_naming(slot) for slot in named)
     purpose, wants = _purpose(memory, index)
     picked = bool(placeholders(move.target.name)) and not control.href
+    has_strayed = _has_left_its_owner(memory, index, control)
     return Step(
         move.op,
         control,
@@ -172,7 +173,7 @@ def _as_step(memory: Memory, index: int, match: Match) -> Step | None:
         why="" if exact else f"was {move.target}; similarity {match.score:.2f}",
         runner_up=match.runner_up,
         recalls=index,
-        guessed=(is_less_sure and move.op != "select") or _has_left_its_owner(memory, index, control),
+        guessed=(is_less_sure and move.op != "select") or has_strayed,
         arms=move.op == "uncheck" or (move.op in PRESSING and memory.stance(control).names_it)
         or (move.op == "click" and picked),
         answer=render(move.answer, brief.values),

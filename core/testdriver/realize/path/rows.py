@@ -59,7 +59,7 @@ class Rows:
         )
 
     def _is_in_a_labelled_line(self, control: Control) -> bool:
-        """A form's field, a wizard's step, a property with its pencil, or what the goal speaks of."""
+        """A form's field, a wizard's step, a property with its pencil, or the goal's subject."""
         label, said = control.anchor, set(words(control.anchor)) - lexicon.FILLER
         is_a_field = (control.role == "combobox" or control.popup) and not control.column
         return any(

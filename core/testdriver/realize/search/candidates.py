@@ -131,7 +131,7 @@ def _can_be_pressed(control: Control, here: Situation) -> bool:
         is_shut_away = control.dialog or here.view.is_shut or control.role in ("option", "text")
         return bool(
             is_due
-            if control.shown or control.state == "invisible" and is_in_place and is_due
+            if control.shown or (control.state == "invisible" and is_in_place and is_due)
             else not is_shut_away
         )
     is_a_wrapper = control.role in ("clickable", "menuitem") and here.view.only_wraps(control)
@@ -184,10 +184,8 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
         features |= dict.fromkeys(("opens_a_list_for_nothing",) if step.guessed else _FORGIVEN, 0)
     elif not here.missing(control, binds):
         features["would_send_too_soon"] = 0
-    goes_on = (
-        purpose in (Purpose.GOES_ON, Purpose.TURNS_THE_PAGE)
-        or features["may_uncover_what_is_wanted"]
-        and control.frames_the_page
+    goes_on = purpose in (Purpose.GOES_ON, Purpose.TURNS_THE_PAGE) or (
+        features["may_uncover_what_is_wanted"] and control.frames_the_page
     )
     features["was_used_already"] = (
         here.was_used(control) and not goes_on and not _is_acknowledged_since(here)

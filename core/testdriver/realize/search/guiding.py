@@ -55,7 +55,7 @@ class GuidedSearch(Search):
             if not 1 <= answer.control <= len(entries):
                 raise Stuck(f"the model invented a control: there is no number {answer.control}")
         except Stuck as fault:
-            self.journal.notes.insert(0, str(fault))
+            self.journal.of_the_model.insert(0, str(fault))
             self._frontier.clear()
             return
         control, option = entries[answer.control - 1]
@@ -63,7 +63,7 @@ class GuidedSearch(Search):
         self._push(node.cost, node.steps, None)
         step = _refusal(here, control) or _as_a_step(here, control, option, answer)
         if isinstance(step, str):
-            self.journal.notes.insert(0, f"the model's pick, {control}, was refused: {step}")
+            self.journal.of_the_model.append(f"the model's pick, {control}, was refused: {step}")
         else:
             step = replace(step, rung="model", why="the model chose it")
             self._push(0, node.steps, scored(step, {"is_asked_for": 1}))

@@ -18,8 +18,14 @@ from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Brief
 
 _MOST_LEADS, _MOST_FIELDS = 5, 12
-_ADVICE = "If the app is right, show the way with `testdriver guide`, or add start=, vocabulary= or demo= to the action"
-_SOCKET = "its controls talk over a WebSocket, where a read cannot be told from a write: make the world disposable, or show the way"
+_ADVICE = (
+    "If the app is right, show the way with `testdriver guide`, "
+    "or add start=, vocabulary= or demo= to the action"
+)
+_SOCKET = (
+    "its controls talk over a WebSocket, where a read cannot be told from a write: "
+    "make the world disposable, or show the way"
+)
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,7 @@ def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
     is_short = any(not lexicon.means("topics", word) & topics for word in left_out)
     is_unsaid = not any(step.arms or step.recalls is not None for step in steps)
     worst = max((step.cost for step in telling), default=0)
+    is_unsaid &= not any(here.aim.is_noun_in(s.control.name) for s in telling if s.control)
     return (
         steps[-1].cost
         + 2.5 * worst
@@ -91,6 +98,7 @@ def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
 class Journal:
     moves: int = 0
     ran_out: str = ""  # the setting whose budget ended the search
+    of_the_model: list[str] = field(default_factory=list)  # its faults, and its refused picks
     objection: Stuck | None = None
     pages: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -128,7 +136,10 @@ class Journal:
         elif refused:
             sent, ruling = refused
             result = f"would have sent {sent.route({})}, but {ruling.why or 'had to wait'}"
-            is_a_read = f"{came.after.path} sent {sent.route({})} as it opened: if that only reads, say so in World.is_read"
+            is_a_read = (
+                f"{came.after.path} sent {sent.route({})} as it opened: "
+                "if that only reads, say so in World.is_read"
+            )
             self.notes.append(
                 _SOCKET
                 if sent.method == "WS"
@@ -172,7 +183,7 @@ class Journal:
             f"the start page sent {route} as it opened: if that only reads, say so in World.is_read"
             for route in walk.held_at_the_start[:1]
         ]
-        parts += list(dict.fromkeys(self.notes))[:3]
+        parts += list(dict.fromkeys((*self.of_the_model[:2], *self.notes)))[:3]
         parts += [f"{self.ran_out} ran out after {self.moves} moves"] * bool(self.ran_out)
         return f"{'; '.join(parts)}. {_ADVICE}"
 
@@ -181,4 +192,7 @@ def why_held(plan: Plan, brief: Brief) -> str:
     if plan.request.startswith("WS "):
         plan = plan.model_copy(update={"why": f"{plan.why} ({_SOCKET})"})
     moves = render(", then ".join(map(str, plan.path.moves)), brief.public)
-    return f"a plan was held, since {plan.why}: {moves}. It would send {plan.summary}. If that is right, let it go with `testdriver allow`"
+    return (
+        f"a plan was held, since {plan.why}: {moves}. It would send {plan.summary}. "
+        "If that is right, let it go with `testdriver allow`"
+    )

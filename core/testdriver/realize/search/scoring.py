@@ -56,6 +56,7 @@ def of_any_move(step: Step, control: Control, here: Situation) -> dict[str, floa
     unseen = {"invisible": 0.05, "hidden": 0.3} if is_its_row else {"invisible": 0.5, "hidden": 1}
     move = here.memory.moves[step.recalls] if step.recalls is not None else None
     is_away = move and step.rung != "replay" and move.place != place_of(here.view, here.brief)
+    is_a_fields = control.form or here.entered or (here.last and here.last.step.wants)
     trust = 0.7 if is_away else 1  # on another page, a likeness is more often chance
     return {
         "is_there": 1,
@@ -63,8 +64,7 @@ def of_any_move(step: Step, control: Control, here: Situation) -> dict[str, floa
         "is_like_a_remembered_one": trust * (not is_new and not step.guessed),
         "stands_where_a_remembered_one_stood": trust * step.by_place,
         "may_be_a_remembered_field": trust * (not is_new and step.guessed and not step.by_place),
-        "picks_what_nobody_asked_for": step.picks_unasked
-        and bool(control.form or here.entered or here.last and here.last.step.wants),
+        "picks_what_nobody_asked_for": step.picks_unasked and bool(is_a_fields),
         "has_just_appeared": control in here.fresh and control.role != "text",
         "is_in_anothers_row": (is_new or step.guessed) and here.is_anothers(control),
         "was_something_else": is_new and here.memory.was_another(here.view, control),

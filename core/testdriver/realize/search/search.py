@@ -279,9 +279,27 @@ class Search:
             offered = self._candidates(here := walk.here)
         self.journal.saw(here, offered)
         for each in (each for each in offered if self._is_worth_a_node(each, here)):
-            node = self._push(cost * LIMITS["fade"] + each.step.cost + LIMITS["step"], steps, each)
+            total = cost * LIMITS["fade"] + each.step.cost + LIMITS["step"]
+            if sooner := self._offered_sooner(steps, each.step):
+                sooner.cost = min(sooner.cost, total)
+                continue
+            node = self._push(total, steps, each)
             if node and steps == self._fork and not self._is_surveying and _is_a_door(each):
                 self._doors.append(node)
+
+    def _offered_sooner(self, steps: tuple[Step, ...], step: Step) -> Node | None:
+        """The same link on the way here, so that a path does not keep its wrong turns."""
+        link = step.control
+        for node in self._frontier if link and link.navigates else ():
+            other, count = node.candidate and node.candidate.step, len(node.steps)
+            if not (link and other and other.control and other.control.href == link.href):
+                continue
+            counts = (s.op == "click" and (s.binds or s.recalls is not None) for s in steps[count:])
+            is_as_good = (other.recalls, other.binds.keys()) == (step.recalls, step.binds.keys())
+            is_lost = not (step.arms or link.form or link in self.walk.here.fresh or any(counts))
+            if node.steps == steps[:count] != steps and is_as_good and is_lost:
+                return node
+        return None
 
     def _candidates(self, here: Situation) -> list[Candidate]:
         return candidates(here, self.terms.atlas)
@@ -326,8 +344,7 @@ class Search:
             return False
         if self._is_surveying and (
             step.cost > LIMITS["dearest_door"]
-            or control.frames_the_page
-            and control not in here.fresh
+            or (control.frames_the_page and control not in here.fresh)
         ):
             return False
         goes_on = step.purpose in (Purpose.FINISHES, Purpose.ACKNOWLEDGES) and (
