@@ -69,6 +69,7 @@ def test_a_way_that_was_shown_is_judged_as_any_other(stuck, pages):
     assert process.returncode == 1, said
     assert "That would send\n  POST /notes" in said
     assert "claim has_one_note failed" in said
+    assert "so nothing is remembered" in said
     assert stuck.baselines() == {}
 
 
@@ -91,3 +92,16 @@ def test_leaving_early_remembers_nothing(stuck, pages):
     assert (process.returncode, pages.writes, stuck.baselines()) == (2, [], {})
     assert "nothing is remembered" in said
     assert "not one of the browser steps" in stuck("guide", FILE, 2, status=2).err
+
+
+def test_a_way_with_two_writes_and_a_secret(stuck, pages):
+    pages["/"] = "<form method=post action=/draft><button>Zig</button></form>"
+    pages["/draft"] = lambda request: FORM if request.method == "POST" else None
+    stuck.edit(FILE, 'text="héllo"', 'text=Secret("swordfish-77")')
+    with guide(stuck) as process:
+        said, _ = process.communicate("\ny\nback\nfill\n\nadd\n\nn\nadd\n\ny\n", timeout=120)
+    assert process.returncode == 0, said
+    assert "sent POST /draft → 200, and the effect has not come yet" in said
+    assert "what was sent cannot be taken back" in said
+    assert "swordfish" not in said + str(stuck.baselines())
+    assert pages.writes == [["/notes", {"text": "swordfish-77"}]]

@@ -47,10 +47,10 @@ class Pointer:
         with suppress(Stuck):  # the judged run reports a doubt about the page
             ranked = [each.step for each in candidates(here, {})]
         steps = [s for s in ranked if s.control and s.control.state not in ("disabled", "covered")]
-        steps.sort(key=_is_unlikely_to_work)
         self._ranked = {_key(step): step for step in steps}
         self.walk.tab.traffic.permit = nothing  # while the person thinks
-        return steps + [step for step in self._every_move() if _key(step) not in self._ranked]
+        rest = [step for step in self._every_move() if _key(step) not in self._ranked]
+        return sorted(steps + rest, key=_is_unlikely_to_work)
 
     def pick(self, step: Step, value: str = "") -> None:
         """In `value`, `{name}` stands for the argument of that name."""

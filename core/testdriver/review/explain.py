@@ -12,7 +12,7 @@ from testdriver.evidence.state import Change, Footprint, Verdict
 from testdriver.evidence.surface import Move, Path, Surface
 from testdriver.judge.classifier import ran_as_before, where
 from testdriver.review.lines import Line, Role, as_text, filled, printable
-from testdriver.review.misses import miss_lines, problem_of, stuck_stage
+from testdriver.review.misses import miss_lines, problem_of, rehearsal_lines, stuck_stage
 from testdriver.review.volatility import observed_against_expected
 
 _MOST_CHANGES = 12
@@ -53,6 +53,8 @@ def explain(run: Run, old_intent: Intent | None = None, *, whole: bool = False) 
                 "the path was new, so check that it is right before you blame the app", "quiet", 1
             )
     yield from path_changes(run)
+    if whole and not stuck:
+        yield from rehearsal_lines(evidence.rehearsals, whole=True)
 
 
 def verdict_lines(verdict: Verdict, depth: int) -> Iterator[Line]:

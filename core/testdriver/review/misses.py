@@ -19,9 +19,10 @@ def held_stage(run: Run) -> Stage | None:
 def stuck_stage(run: Run) -> Stage | None:
     """The step to which a person could show the way."""
     for stage in run.evidence.stages:
-        if (surface := stage.surface) and surface.rung not in ("call", "demo"):
-            is_fruitless = stage.effect == "absent" and not stage.attempt
-            if surface.outcome == "unable" or (is_fruitless and surface.rung != "replay"):
+        if surface := stage.surface:
+            is_a_miss = surface.outcome == "unable" and (surface.searched or surface.held)
+            is_new = surface.rung not in ("call", "demo", "replay")
+            if is_a_miss or (is_new and stage.effect == "absent" and not stage.attempt):
                 return stage
     return None
 
@@ -49,6 +50,10 @@ def miss_lines(stage: Stage, rehearsals: Sequence[Surface], *, whole: bool) -> I
         yield from _search(surface.searched, whole=whole, found_a_plan=bool(surface.held))
     if whole or not surface.held or _writes(surface, held=False):
         yield from _requests(surface, whole=whole)
+    yield from rehearsal_lines(rehearsals, whole=whole)
+
+
+def rehearsal_lines(rehearsals: Sequence[Surface], *, whole: bool) -> Iterator[Line]:
     for number, rehearsal in enumerate(rehearsals, 1):
         yield Line(f"rehearsal {number}", "quiet")
         if whole:

@@ -4,6 +4,7 @@ from testdriver.errors import TestdriverError
 from testdriver.evidence.run import Run
 from testdriver.intent.fingerprint import intent_of
 from testdriver.review.misses import guide_command, held_stage, stuck_stage
+from testdriver.review.rulings import obstacle_to_adopting
 from testdriver.run.collect.collecting import find_again
 from testdriver.run.collect.loading import Found
 from testdriver.run.tasks.desk import Desk
@@ -48,8 +49,8 @@ def what_came_of(step: int, run: Run) -> str:
     stage = next((stage for stage in run.evidence.stages if stage.number == step), None)
     if not (stage and stage.surface):
         return f"The run ended before step {step}."
-    if stage.surface.rung == "replay" and stage.surface.outcome == "done":
-        return f"The remembered path of step {step} still holds, so the run kept to that."
+    if stage.surface.rung != "person" and stage.surface.outcome == "done":
+        return f"Step {step} did not need that way, and kept to its own."
     if run.accepted:
         return f"The path of step {step} is remembered. Commit __baselines__/."
     if not stage.went_as_meant:
@@ -60,4 +61,6 @@ def what_came_of(step: int, run: Run) -> str:
             f"Step {step} was done, and now {fate} at step {stuck.number}. "
             "Both paths are remembered once a run is accepted."
         )
+    if obstacle_to_adopting(run):
+        return f"Step {step} was done, but the run was not accepted, so nothing is remembered."
     return f"Step {step} was done. Its path is remembered if you rule this run intended."
