@@ -76,7 +76,7 @@ def _world(url: str, database: str, variable: str, is_remote: bool) -> str:
         f"    base_url = {_quoted(url)}",
         f"    database = {source}",
         *(["    remote_database = True"] if is_remote else []),
-        "    # True lets a search try a plan that it is unsure of, in place of asking you. Only for an",
+        "    # True lets a search try a plan that it is unsure of, without asking you. Only for an",
         "    # app whose mail, files and settings do not matter: a reset does not undo those.",
         "    disposable = False",
     ]
