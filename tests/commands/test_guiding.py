@@ -47,10 +47,10 @@ def test_a_script_shows_the_way_and_sees_each_write_first(stuck, pages):
         asked = pick(page, 'click button "Erase everything"')
         assert (asked["kind"], asked["writes"][0]["request"]) == ("write", "POST /wipe")
         page = pick(say({"do": "back"}), 'click button "Delete the placeholder"')
-        page = pick(page, 'select select "Shelf"', value="Attic")
+        page = pick(page, 'select … in select "Shelf"', value="Attic")
         assert page["note"].endswith("takes one of: Low, High")
-        page = pick(page, 'select select "Shelf"', value="High")
-        page = pick(page, 'fill textbox "Blurb"', value="{text}")
+        page = pick(page, 'select … in select "Shelf"', value="High")
+        page = pick(page, 'fill … in textbox "Blurb"', value="{text}")
         asked = pick(page, 'click button "Zag"')
         assert asked["writes"][0]["fields"] == ["text=héllo", "shelf=High"]
         assert [request for request in pages.seen if request.path in ("/wipe", "/notes")] == []
@@ -105,3 +105,14 @@ def test_a_way_with_two_writes_and_a_secret(stuck, pages):
     assert "what was sent cannot be taken back" in said
     assert "swordfish" not in said + str(stuck.baselines())
     assert pages.writes == [["/notes", {"text": "swordfish-77"}]]
+
+
+def test_a_way_may_begin_with_a_key(stuck, pages):
+    opens = "onkeydown = (event) => { if (event.key == 'F2') document.forms[0].hidden = false }"
+    pages["/"] = f"<p>Hello</p>{FORM.replace('<form', '<form hidden')}<script>{opens}</script>"
+    with guide(stuck) as process:
+        said, _ = process.communicate(
+            "press\n\nNoSuchKey\npress\n\nF2\nfill\n\nadd\n\ny\n", timeout=120
+        )
+    assert process.returncode == 0, said
+    assert pages.writes == [["/notes", {"text": "héllo"}]]

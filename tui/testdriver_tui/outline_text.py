@@ -20,8 +20,7 @@ def has_words(text: str, words: str) -> bool:
 
 
 def offer_line(offer: Offer) -> Text:
-    move = offer.move if offer.values is None else offer.move.replace(" ", " … in ", 1)
-    return Text.assemble(looks.text(move), looks.text(f"  {offer.where}", "dim"))
+    return Text.assemble(looks.text(offer.move), looks.text(f"  {offer.where}", "dim"))
 
 
 def value_line(outline: Outline, value: str) -> Text:

@@ -46,7 +46,9 @@ class Pointer:
         here, ranked = self.walk.here, []
         with suppress(Stuck):  # the judged run reports a doubt about the page
             ranked = [each.step for each in candidates(here, {})]
-        steps = [s for s in ranked if s.control and s.control.state not in ("disabled", "covered")]
+        steps = [
+            s for s in ranked if not s.control or s.control.state not in ("disabled", "covered")
+        ]
         self._ranked = {_key(step): step for step in steps}
         self.walk.tab.traffic.permit = nothing  # while the person thinks
         rest = [step for step in self._every_move() if _key(step) not in self._ranked]
@@ -124,9 +126,15 @@ class Pointer:
                 yield replace(step, op="uncheck" if control.checked else "check")
             else:
                 yield replace(step, op=_ENTRIES.get(control.family, "click"))
-            if control.role in ("text", "clickable"):
-                rare.append(replace(step, op="dblclick"))
-        yield from rare
+            if control.drags:
+                yield replace(step, op="drag")
+            if control.role in ("text", "clickable", "treeitem") or (control.href and step.binds):
+                rare += [
+                    replace(step, op="dblclick"),
+                    replace(step, op="hover"),
+                    replace(step, value="right"),
+                ]
+        yield from (*rare, Step("press", None))
 
 
 def _key(step: Step) -> object:

@@ -102,7 +102,7 @@ class Loop:
                 self.run(waiting, everything=owed.everything, changed=owed.changed)
             else:
                 await self._finish()
-            self._catch_up()
+            self.catch_up()
 
         self.cancel()
         self._mender = self._take_spare()
@@ -143,9 +143,10 @@ class Loop:
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
-        self._catch_up()
+        self.catch_up()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """On the saves that came while it was paused, or while a step was being mended."""
         if self._missed.files and not self.paused:
             self.run(everything=self._missed.everything, changed=self._missed.files)
             self._missed = Saved(frozenset(), False)

@@ -320,6 +320,7 @@ class TestdriverApp(App[int]):
         def leave() -> None:
             self._close_guide()
             self.loop.cancel()
+            self.loop.catch_up()
             self.tell("Left. Nothing is remembered.")
 
         self.clear_notifications()

@@ -15,7 +15,7 @@ from testdriver.errors import TestdriverError, describe
 from testdriver.evidence.concealing import concealed, revealed
 from testdriver.evidence.redaction import conceal
 from testdriver.evidence.run import step_name
-from testdriver.evidence.surface import Path, Plan
+from testdriver.evidence.surface import Path, Plan, in_words
 from testdriver.intent.fingerprint import intent_of
 from testdriver.observe.observer import ProbeFault
 from testdriver.observe.pages import page_of
@@ -40,6 +40,8 @@ from testdriver.timelimit import time_limit
 
 Ask = Callable[[Outline], Answer]
 _RECENT_RUNS = 10
+_FROM_A_LIST = ("select", "upload")
+_KEYS = ("Escape", "Enter", "Delete", "ControlOrMeta+k")
 _FOUND = "an earlier run found it"
 
 
@@ -144,9 +146,9 @@ class _Conversation:
                 notes = [f'it asks "{said}"' for _, said in self._walk.tab.dialogs[dialogs:][:1]]
             except Arrived:  # one who is only to be offered the action stops at its write
                 return
-            except Stuck as stuck:
+            except (Stuck, Error) as stuck:
                 self._walk.tab.require_browser()
-                notes = [str(stuck)]
+                notes = str(stuck).splitlines()[:1]
             sent = [each for taken in self._walk.trail[fixed:] for each in taken.writes]
             if self._is_done(wrote=self._walk.fixed > fixed):
                 return
@@ -176,9 +178,9 @@ class _Conversation:
             raise Stuck(f"there is no control {answer.id}")
         step = self._offers[answer.id - 1]
         if _takes_a_value(step) != bool(answer.value):
-            raise Stuck(f"{step} {'takes no' if answer.value else 'needs a'} value")
-        if step.op != "fill" and answer.value and answer.value not in self._values(step):
-            raise Stuck(f"{step} takes one of: {', '.join(self._values(step))}")
+            raise Stuck(f"{_in_words(step)} {'takes no' if answer.value else 'needs a'} value")
+        if step.op in _FROM_A_LIST and answer.value and answer.value not in self._values(step):
+            raise Stuck(f"{step.control} takes one of: {', '.join(self._values(step))}")
         return step
 
     def _is_done(self, *, wrote: bool) -> bool:
@@ -201,10 +203,10 @@ class _Conversation:
         offers = (
             Offer(
                 id=number,
-                move=conceal(str(step)),
+                move=conceal(_in_words(step)),
                 where=conceal(_where(step)),
                 values=tuple(map(conceal, self._values(step))) if _takes_a_value(step) else None,
-                takes_text=step.op == "fill" and not step.value,
+                takes_text=_takes_a_value(step) and step.op not in _FROM_A_LIST,
             )
             for number, step in enumerate(self._offers, 1)
         )
@@ -219,7 +221,8 @@ class _Conversation:
         )
 
     def _values(self, step: Step) -> list[str]:
-        assert step.control
+        if step.control is None:
+            return list(_KEYS)
         if step.op == "select":
             return [o.label for o in step.control.options if o.label and not o.disabled]
         slots, given = self._walk.brief.slots, self._walk.here.progress.bound
@@ -229,13 +232,20 @@ class _Conversation:
 
 
 def _takes_a_value(step: Step) -> bool:
-    return step.op in ("fill", "select", "upload") and not step.value
+    return step.op in ("fill", "drag", "press", *_FROM_A_LIST) and not step.value
+
+
+def _in_words(step: Step) -> str:
+    """With "…" for the value that it has yet to get."""
+    if not _takes_a_value(step):
+        return str(step)
+    return in_words(step.op, "…", step.control).replace('"…"', "…")
 
 
 def _where(step: Step) -> str:
     """What tells a control from another of its name."""
-    control = step.control
-    assert control
+    if (control := step.control) is None:
+        return ""
     held = control.value if control.editable and control.type != "password" else ""
     parts = (
         (control.dialog or control.section) not in ("", control.name)
