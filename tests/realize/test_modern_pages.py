@@ -159,7 +159,7 @@ def test_a_save_after_a_pause_is_waited_for(stage):
     due = setTimeout(() => send('/save', {{text: value}}), 3000)"></textarea></label>"""
     shown = stage.show(page, NOTE, lambda page: page.get_by_label("Text").fill("Spend less"))
     assert shown.path.moves[-1].writes == ("POST /save",)
-    stage.find(page, NOTE)
+    stage.do(page, NOTE, terms=Terms(rehearses=True))
     assert stage.writes == [["/save", {"text": "Spend less"}]]
 
 

@@ -297,7 +297,8 @@ class Walk:
         ):
             return LATE
         saves_itself = control and step.gives and not taken.after.has_submit(control)
-        is_told = not (taken.cleared or here.missing(control, step.binds))
+        is_replayed = taken.cleared and step.recalls is not None
+        is_told = not (is_replayed or here.missing(control, step.binds))
         if control and saves_itself and is_told and not here.buttons_of(control):
             return LATE
         return STARE if (saves_itself and is_told) or (taken.inert and step.op == "click") else 0
