@@ -78,6 +78,10 @@ class View(Container):
             return self._stuck_step() is not None
         return action != "allow" or self._held_item() is not None
 
+    def refresh_bindings(self) -> None:
+        if self.is_attached:  # a timer or a message may come while the app closes
+            super().refresh_bindings()
+
     def mending_advice(self) -> str:
         if self._held_item():
             return "A allows the plan, s shows its page, and w lets you show another way."
