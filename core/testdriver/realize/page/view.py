@@ -82,6 +82,10 @@ class View:
         return [control for control in self.controls if not control.state]
 
     @cached_property
+    def forms_with_fields(self) -> set[int]:
+        return {c.form for c in self.controls if c.shown and c.family != "press"}
+
+    @cached_property
     def open_tabs(self) -> list[Control]:
         return [c for c in self.controls if c.role == "tab" and c.current and c.shown]
 

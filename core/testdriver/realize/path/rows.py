@@ -1,5 +1,6 @@
 """Which arguments the rows of one page stand for, and which rows are somebody else's."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache, cached_property
 
@@ -49,10 +50,12 @@ class Rows:
             )
             return is_listed and (is_a_title or (control.popup and bool(control.column)))
         # With no argument in any of them, these may be the sections of a form and not a list.
-        alike = [c for c in self._view.controls if c.kind == control.kind]
+        alike = self._by_kind[control.kind]
         if control.submits and not is_listed and sum(c.shown for c in alike) == 1:
             return False  # the one form that has been opened
-        has_its_own_form = bool(control.column) and any(c.form != control.form for c in alike)
+        has_its_own_form = bool(control.column and control.family != "press") and any(
+            c.form != control.form for c in alike
+        )
         acts_alone = is_listed or has_its_own_form or control.family == "press"
         return acts_alone and (
             control.anchor != control.section or control.kind in self._bound_kinds
@@ -87,6 +90,13 @@ class Rows:
                 found[name] = Binding("row", slot.naming(control.section) or Naming.NEAR)
         told_by = tiebreakers(control, self._view, self._brief) if found else ()
         return {name: Binding("row") for name in told_by} | found
+
+    @cached_property
+    def _by_kind(self) -> dict[tuple[str, ...], list[Control]]:
+        kinds = defaultdict(list)
+        for control in self._view.controls:
+            kinds[control.kind].append(control)
+        return kinds
 
     @cached_property
     def _bound_kinds(self) -> dict[tuple[str, ...], set[frozenset[str]]]:

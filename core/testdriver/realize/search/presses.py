@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import sqrt
 from urllib.parse import unquote, urlsplit
 
@@ -27,7 +28,7 @@ class Press:
     wanted: Sequence[Control]  # out of sight
     atlas: Mapping[str, frozenset[str]]
 
-    @property
+    @cached_property
     def said(self) -> str:
         return self.here.memory.said_by(self.control)
 
@@ -352,9 +353,7 @@ def leads_to_something_unnamed(press: Press) -> float:
 @feature
 def would_send_too_soon(press: Press) -> float:
     control, here, stance = press.control, press.here, press.here.stance(press.control)
-    has_fields = any(c.family != "press" for c in here.view.beside(control)) and bool(
-        control.form or control.dialog
-    )
+    has_fields = control.form in here.view.forms_with_fields and (control.form or control.dialog)
     sends = control.submits or (stance.commits and control.role == "button" and not control.popup)
     leads_on = (
         stance.advances

@@ -21,7 +21,7 @@ def offer(want: Want, control: Control) -> Step | None:
     slot = want.slot
     if slot.kind != "text" or control.family not in ("press", "field") or control.editable:
         return None
-    if _is_an_entry(want, control) and _fit(slot, control, want.view):
+    if _fit(slot, control, want.view) and _is_an_entry(want, control):
         return _picking(slot, control)
     if opens_a_list(control, want.view) and slot.name not in want.row and not control.expanded:
         return Step("click", control, purpose=Purpose.WORKS_A_WIDGET, wants=slot.name)
