@@ -58,6 +58,8 @@ def test_a_path_freezes_fails_loudly_thaws_and_has_a_successor(sharing, lab):
     assert f"testdriver run {BROWSER}" in gone
 
     sharing("thaw", LAB_TEST)
+    assert "a plan was held" in sharing.run(BROWSER)["reason"]  # its words and its request are new
+    sharing("allow", 1)
     (second,) = candidates(sharing, 3, BROWSER)
     assert "Add collaborator" in second["code"]
     sharing("approve", second["id"])

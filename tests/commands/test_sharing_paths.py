@@ -135,7 +135,7 @@ def test_an_attempt_borrows_and_does_not_lend(team):
 
 def test_a_path_that_does_not_fit_costs_only_time(team):
     team.do(rows(), REVOKE)
-    surface = team.do(rows(post("/revoke", "Remove access")), REVOKE, who="carol")
+    surface = team.do(rows(post("/revoke", "Revoke access")), REVOKE, who="carol")
     assert (surface.outcome, was_borrowed(surface)) == ("done", False)
     assert team.stage.writes == [["/revoke", {"who": "carol"}]]
 
@@ -148,7 +148,7 @@ def test_a_repair_is_borrowed_and_a_path_that_still_works_is_kept(team):
     team.do(IN_A_MENU, REVOKE, own)
     assert was_borrowed(team.do(IN_A_MENU, REVOKE, own, who="carol"))
     assert team.stage.writes == [["/revoke", {"who": "carol"}]]
-    assert team.do(rows(), REVOKE, own, who="carol").rung == "replay"
+    assert team.do(rows(), REVOKE, own).rung == "replay"
 
 
 def test_a_borrowed_repair_knows_the_rows_that_are_someone_elses(team):

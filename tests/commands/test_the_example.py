@@ -51,6 +51,8 @@ def test_it_runs_and_catches_a_stale_cache(project, serve_app):
     faults = []
     project.env |= {"DOCS_URL": serve_app(docs_app(faults)), "DOCS_PW": "docs-password"}
     project.write("docs.py", Path(__file__).with_name("contract_example.py.txt").read_text())
-    assert [project.classify(), project.classify()] == ["BASELINED", "UNCHANGED"]
+    assert "a plan was held" in project.run()["reason"]  # "Remove" is not the goal's own verb
+    assert project("allow", 1, "--json").objects[0]["classification"] == "BASELINED"
+    assert project.classify() == "UNCHANGED"
     faults.append("a stale cache")
     assert project.run()["reason"] == "step 2: claim bob_is_refused failed"

@@ -8,7 +8,17 @@ from testdriver.evidence.calls import Call
 from testdriver.evidence.record import Record, digest
 
 Op = Literal[
-    "click", "dblclick", "fill", "select", "check", "uncheck", "upload", "press", "drag", "hover", "visit"
+    "click",
+    "dblclick",
+    "fill",
+    "select",
+    "check",
+    "uncheck",
+    "upload",
+    "press",
+    "drag",
+    "hover",
+    "visit",
 ]
 Rung = Literal["call", "demo", "replay", "relocate", "discover", "model", "person"]
 Safeguard = Literal["confirmation", "password", "one-time code"]

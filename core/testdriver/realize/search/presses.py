@@ -279,7 +279,9 @@ def led_to_nothing_before(press: Press) -> float:
 @feature
 def says_the_opposite(press: Press) -> float:
     control = press.control
-    is_a_label = control.role == "combobox" or (control.frames_the_page and control.navigates)
+    is_a_label = control.role in ("combobox", "tab") or (
+        control.frames_the_page and control.navigates
+    )
     return press.here.stance(control).against * (0.2 if is_a_label else 1)
 
 
