@@ -201,6 +201,7 @@ def test_a_decision_wakes_the_field_that_goes_with_it(stage, edit_pages):
     assert stage.writes == [["/edit/bob", {"notes": "", "do": "on", "to": "ann"}]]
 
 
+@allowing
 def test_a_field_behind_edit_goes_before_another_list_of_people(stage, pages):
     watchers = editor("<label><input type=checkbox> ann</label>", "<button>Add</button>", "/watch")
     pages["/edit/bob"] = f"""<h1>bob</h1><button>Add</button>

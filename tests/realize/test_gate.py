@@ -133,3 +133,30 @@ def test_a_dash_in_an_address_takes_nothing_away(stage, pages):
     pages["/bob/-/access"] = rows()
     stage.do(f"{SCRIPT}<a href=/bob/-/access>Access</a>", REVOKE)
     assert stage.writes == REVOKED
+
+
+def making(kind, *labels):
+    fields = "".join(f"<p><label>{each} <input name={each.split()[-1]}></label>" for each in labels)
+    return f"<form method=post action=/{kind}>{fields}<button>Create {kind}</button></form>"
+
+
+def test_what_exists_is_not_made_again(stage, pages):
+    pages["/new"] = making("project", "Task labels", "Project template")
+    brief = Brief("Create a task {title} in the project {name}", {"title": "Paint", "name": "Den"})
+    surface = stage.do("<a href=/new>New project</a>" + pages["/new"], brief)
+    assert (surface.held, stage.writes) == (None, [])
+    assert any("says the opposite" in lead.against for lead in surface.searched.leads)
+
+
+def test_a_new_thing_is_named_in_its_name_field(stage):
+    brief = Brief("Create a group {group}", {"group": "Readers"})
+    stage.do(making("group", "Name", "Motto"), brief)
+    assert stage.writes == [["/group", {"Name": "Readers", "Motto": ""}]]
+
+
+def test_the_question_behind_a_things_link_is_answered(stage, pages):
+    pages["/people/7"] = "<h1>bob</h1><a href=/people/7/delete>Delete</a>"
+    pages["/people/7/delete"] = """<h1>Are you sure?</h1><form method=post action=/people/7/gone>
+    <button>Yes, I am sure</button></form>"""
+    stage.find("<a href=/people/7>bob</a>", Brief("Delete the user {who}", {"who": "bob"}))
+    assert stage.writes == [["/people/7/gone", {}]]

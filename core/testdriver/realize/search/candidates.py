@@ -49,12 +49,13 @@ def candidates(here: Situation, atlas: Mapping[str, frozenset[str]]) -> list[Can
     wanted = [*(step.control for step in unseen if step.control), *_wanted_out_of_sight(here)]
     known = {step.control: step for step in reversed(remembered) if not _enters(step, here)}
     giving = _in_one_order(here, [*_entries(here, remembered), *_choices(here)])
-    can_give = min((each.step.cost for each in giving), default=1) < 0.3
+    # A list that may hold an argument is less of a reason to stay than a field that takes it.
+    can_give = max((1 if c.step.gives else 0.3 for c in giving if c.step.cost < 0.3), default=0)
     found = [*giving, *_others(here, wanted)]
     for control in filter(lambda c: c in known or _can_be_pressed(c, here), here.view.controls):
         if candidate := _press(presses.Press(control, here, wanted, atlas), known.get(control)):
             found.append(
-                candidate.with_(comes_before_an_entry=can_give and not candidate.step.wants)
+                candidate.with_(comes_before_an_entry=can_give * (not candidate.step.wants))
             )
     first_unseen = min((step.recalls or 0 for step in unseen), default=len(here.memory.moves))
     at_hand = (s for s in remembered if s.control and not s.control.state)
@@ -152,6 +153,8 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     if stance.dangerous and not (remembered or is_a_label):
         return None
     features = measured(presses.FEATURES, press)
+    if control.role == "text":  # it may stand for a thing, but is no command
+        features |= dict.fromkeys(("says_the_verb", "says_the_very_verb", "echoes_the_goal"), 0)
     features |= dict.fromkeys(_FORGIVEN if features["shows_more_rows"] else (), 0)
     itself = [name for name in binds if here.slots[name].named_by(control.title) >= SURE]
     picks = bool(itself) and not (control.href or control.popup or control.role == "tab")
@@ -250,6 +253,7 @@ def _entry(step: Step, slot: Slot | None, here: Situation) -> Candidate:
     if step.recalls is not None and not step.guessed:
         features = {name: value for name, value in features.items() if name in FOR}
     is_taken = step.guessed and any(field.key == control.key for field in here.entered)
+    is_taken |= bool(step.wants) and here.was_used(control)
     return scored(
         step, features | of_any_move(step, control, here) | {"was_used_already": is_taken}
     )

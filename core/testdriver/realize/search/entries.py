@@ -59,7 +59,8 @@ def is_labelled_for_it(entry: Entry) -> float:
         for target in old
     )
     by_markup = 0.06 * bool(entry.slot.cues & set(words(control.field)))
-    return min(1.1, max(entry.liking, is_as_before) + by_markup)
+    is_loose = entry.step.wants and entry.step.op == "click" and not may_list_the_value(entry)
+    return min(1.1, max(entry.liking, is_as_before) + by_markup) * (0.5 if is_loose else 1)
 
 
 @feature

@@ -421,7 +421,7 @@ def _is_marked(step: Step) -> bool:
 def _leads_on(taken: Taken, walk: Walk) -> bool:
     """A press that tried to write and also opened something may only have been counting views."""
     if not walk.refused:
-        return not taken.met_an_error_page
+        return not (taken.met_an_error_page or _only_renamed_itself(taken))
     opened = [c for c in taken.fresh if c.role != "text" and not c.passing]
     is_a_draft = (
         taken.step.op in ("fill", "select")
@@ -436,6 +436,16 @@ def _leads_on(taken: Taken, walk: Walk) -> bool:
             and not (taken.step.arms and taken.step.binds and len(opened) < 2)
         )
     )
+
+
+def _only_renamed_itself(taken: Taken) -> bool:
+    """As a switch between light and dark does."""
+    step, fresh = taken.step, {control.number for control in taken.fresh}
+    is_idle = (
+        step.recalls is None and step.purpose is Purpose.OTHER and not (step.binds or step.arms)
+    )
+    is_all = len(taken.before.usable) == len(taken.after.usable) and not taken.moved
+    return is_idle and is_all and step.control is not None and fresh == {step.control.number}
 
 
 def _only_greets(walk: Walk) -> bool:

@@ -10,6 +10,7 @@ from testdriver.realize.words.brief import Brief
 
 # An app may call by these whatever takes nothing away: to book a room is "New", or "Request".
 _GENERAL = frozenset({"create", "grant", "assign", "request", "upload"})
+_MAKING = words("new create")
 _LOOKING = frozenset(words("edit search find filter select view show"))
 _FOR_GOOD = frozenset(words("permanently permanent forever definitively irreversibly"))
 _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
@@ -149,12 +150,21 @@ class Aim:
             return f"it means {' or '.join(sorted(foreign[0]))}", against, dangerous
         if self.is_opposed_by(said, vouched):
             return "it says the opposite", True, False
+        if self._makes_what_exists(said) and not self._makes_what_exists(vouched):
+            return "it makes another kind of thing", True, False
         if lexicon.steers(said, "bulk") and not lexicon.steers(f"{self.text} {vouched}", "bulk"):
             return "it acts on everything or everyone", True, names_it
         if names_it and self.takes_away and self._takes_more(said, vouched):
             return "it takes away more than the goal names", True, True
         wrong = [s.value for s in self._brief.slots.values() if names_it and s.contradicts(said)]
         return (f"it does not say {wrong[0]}", True, False) if wrong else ("", False, False)
+
+    def _makes_what_exists(self, said: str) -> bool:
+        """ "New project" is no way to a task in the project that the goal names."""
+        first, kind, *_ = (*words(said), "", "")
+        makes = first in _MAKING or bool(self.creation and "create" in lexicon.means("acts", first))
+        exists = any(slot.exists and kind in slot.cues for slot in self._brief.slots.values())
+        return makes and exists and self.creation not in words(said)
 
     def objects_to(self, text: str, remembered: str = "") -> bool:
         """Whether a heading or a field's label says that its form is for something else."""

@@ -17,7 +17,7 @@ from testdriver.realize.text import (
     without_its_number,
     words,
 )
-from testdriver.realize.words import lexicon
+from testdriver.realize.words import lexicon, verbs
 from testdriver.realize.words.arguments import spread, start_path
 
 SURE = 0.85  # a fit below this leaves words unexplained: "Plan B" is not surely "Plan"
@@ -190,6 +190,8 @@ class Brief:
         spellings = self.spellings(str(value))
         exists = self._is_referred_to(base)
         is_new = not exists and self._is_new(base)
+        if is_new and words(base) == (verbs.creation_of(self.command, acts),):
+            cues |= frozenset(words("name title"))  # "Create a group {group}"
         cues -= lexicon.FILLER
         follows = re.search(rf"\}}.* to (the \w+ )?\W?\{{{re.escape(base)}\}}", self.command)
         slot = Slot(name, str(value), kind, cues, spellings, company, is_new, exists)
