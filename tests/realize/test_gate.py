@@ -160,3 +160,12 @@ def test_the_question_behind_a_things_link_is_answered(stage, pages):
     <button>Yes, I am sure</button></form>"""
     stage.find("<a href=/people/7>bob</a>", Brief("Delete the user {who}", {"who": "bob"}))
     assert stage.writes == [["/people/7/gone", {}]]
+
+
+def test_edit_is_no_level_where_the_goal_changes_one(stage, pages):
+    pages["/bob"] = (
+        f"<h1>bob</h1><form method=post action=/role>{LEVEL}<button>Save</button></form>"
+    )
+    brief = Brief("Change the permission of {who} to {level}", {"who": "bob", "level": "read"})
+    stage.find(rows("<a href=/WHO>Edit</a>"), brief)
+    assert stage.writes == [["/role", {"level": "read"}]]

@@ -70,6 +70,13 @@ class Situation:
         return any(binding.kind in ("page", "start") for binding in self.progress.bound.values())
 
     @cached_property
+    def cues_of_this_page(self) -> frozenset[str]:
+        """On a project's own page, "Projects" leads back out."""
+        about = (name for name, b in self.progress.bound.items() if b.kind == "page")
+        is_a_stop = bool(self.open_slots)  # on the way to something else
+        return frozenset(cue for name in about if is_a_stop for cue in self.slots[name].cues)
+
+    @cached_property
     def strayed_into(self) -> set[str]:
         """The ids in this page's address that came from a link which named no argument."""
         ids: set[str] = set()

@@ -35,6 +35,7 @@ _FORGIVEN = (
     "leads_to_something_unnamed",
     "has_nothing_to_send",
     "only_sorts",
+    "stands_in_running_text",
     "opens_a_list_for_nothing",
     "led_to_nothing_before",
     "leaves_what_was_entered",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
+from statistics import mean
 from urllib.parse import unquote, urlsplit
 
 from testdriver.realize.page.control import Control
@@ -161,7 +162,7 @@ def is_new_since_the_path(press: Press) -> float:
 @feature
 def echoes_the_goal(press: Press) -> float:
     aim, said = press.here.aim, set(words(press.said)) - lexicon.FILLER
-    shared = said & aim.cues - {aim.verb}
+    shared = said & aim.cues - {aim.verb} - press.here.cues_of_this_page
     is_its_word = aim.is_noun_in(press.said) or any(fit(press.said, each) for each in aim.spellings)
     if is_its_word or (aim.creation and said == {aim.creation}):
         return 1.3
@@ -171,6 +172,7 @@ def echoes_the_goal(press: Press) -> float:
 @feature
 def is_on_the_goals_subject(press: Press) -> float:
     topics = lexicon.means("topics", press.said) & press.here.aim.topics
+    topics -= lexicon.means("topics", " ".join(press.here.cues_of_this_page)) - {"access"}
     is_wanted = "access" in topics or any(slot.topics & topics for slot in press.here.open_slots)
     return bool(topics) * press.focus * (1 if is_wanted else 0.7)
 
@@ -218,7 +220,7 @@ def may_open_more(press: Press) -> float:
 def leads_to_settings(press: Press) -> float:
     is_about_people = press.here.aim.topics & {"access", "person", "group"}
     said = f"{press.said} {' '.join(_new_in_its_address(press))}"
-    return lexicon.steers(said, "settings") * (1.3 if is_about_people else 0.9)
+    return lexicon.steers(said, "settings") * (1.3 if is_about_people else 0.9) * press.focus
 
 
 @feature
@@ -266,8 +268,8 @@ def shows_more_rows(press: Press) -> float:
 def led_to_the_goals_words_before(press: Press) -> float:
     seen, here = press.atlas.get(press.control.href, frozenset()), press.here
     things = (slot.value for slot in here.open_slots if not (slot.family or slot.value.isdigit()))
-    if any(set() < set(words(value)) <= seen for value in things):
-        return 1
+    if any(were_seen := [set() < set(words(value)) <= seen for value in things]):
+        return mean(were_seen) ** 2
     return max(0, 2 * len(seen & here.aim.words) / (len(here.aim.words) or 1) - 1) * 0.7
 
 
@@ -302,6 +304,14 @@ def is_open_already(press: Press) -> float:
         or is_no_page
         or (control.navigates and control.href in pages)
     )
+
+
+@feature
+def stands_in_running_text(press: Press) -> float:
+    """Help pages speak of everything, and do nothing."""
+    control = press.control
+    is_prose = max(len(control.anchor.split()), len(control.name.split())) > 6
+    return control.navigates and is_prose and not (control.column or press.here.binds(control))
 
 
 @feature

@@ -7,7 +7,7 @@ opening a page again and repeating them.
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, takewhile
 
 from testdriver.realize.browser.tab import STARE
 from testdriver.realize.errors import Doubt, Stuck
@@ -280,6 +280,7 @@ class Search:
         self.journal.saw(here, offered)
         for each in (each for each in offered if self._is_worth_a_node(each, here)):
             total = cost * LIMITS["fade"] + each.step.cost + LIMITS["step"]
+            total += LIMITS["wandering"] * _idle_pages(here, each.step)
             if sooner := self._offered_sooner(steps, each.step):
                 sooner.cost = min(sooner.cost, total)
                 continue
@@ -402,6 +403,14 @@ class Search:
             if is_behind_one and not was_only_folded
             else []
         )
+
+
+def _idle_pages(here: Situation, step: Step) -> int:
+    """Look wide before deep."""
+    if step.binds or step.recalls is not None or not (step.control and step.control.navigates):
+        return 0
+    idle = takewhile(lambda t: not t.step.binds and t.step.recalls is None, reversed(here.unsent))
+    return max(0, sum(taken.moved for taken in idle) - 1)
 
 
 def _move_key(step: Step, view: View) -> object:

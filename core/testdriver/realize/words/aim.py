@@ -156,7 +156,8 @@ class Aim:
             return "it acts on everything or everyone", True, names_it
         if names_it and self.takes_away and self._takes_more(said, vouched):
             return "it takes away more than the goal names", True, True
-        wrong = [s.value for s in self._brief.slots.values() if names_it and s.contradicts(said)]
+        grants = names_it and not lexicon.means("acts", said) == self.acts == {"edit"}  # not "Edit"
+        wrong = [s.value for s in self._brief.slots.values() if grants and s.contradicts(said)]
         return (f"it does not say {wrong[0]}", True, False) if wrong else ("", False, False)
 
     def _makes_what_exists(self, said: str) -> bool:
