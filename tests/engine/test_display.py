@@ -416,3 +416,13 @@ def test_a_line_that_varies_in_more_than_a_word_is_left_out_whole(first, second)
 def test_a_line_keeps_any_text(cell):
     line = Line(kind="row", cells=(cell, "z"), labels=(cell or "a", ""), unsteady=True)
     assert Line.model_validate(line.model_dump()) == line
+
+
+def test_a_row_that_only_all_its_values_identify_survives_new_buttons():
+    rows = ("Plan | ann | 1", "Plan | bob | 2", "Budget | ann | 3", "Budget | bob | 4")
+    old, new = (
+        "\n".join(f"row: {row} | {buttons}" for row in rows)
+        for buttons in ("[Edit] | [Delete]", "[Options]")
+    )
+    assert not changes(new, old)
+    assert changes(new.replace("Plan | ann | 1", "Plan | ann | 5"), old)

@@ -35,6 +35,7 @@ class Pairing:
         self._by(lambda e: (e.is_a_row and e.title, _said(e)), "text")
         self._by(_said, "text")
         self._by(lambda e: e.line.cells if e.is_a_row else e, "data")
+        self._by(_apart_from_its_buttons, "data")
         self._by(lambda e: (e.words, e.labels, _data(e)) if e.words or e.facts else e, "data")
         self._by_likeness()
         self._by_amount()
@@ -167,6 +168,12 @@ def _captions(entry: Entry) -> list[str]:
 
 def _said(entry: Entry) -> Hashable:
     return _family(entry), entry.line.cells, entry.line.labels, *_captions(entry)
+
+
+def _apart_from_its_buttons(entry: Entry) -> Hashable:
+    """A row may be told from its neighbours only by all its values together."""
+    texts = tuple(cell.phrase.text for cell in entry.cells if not cell.is_a_button)
+    return texts if entry.is_a_row and len(texts) > 1 else entry
 
 
 def _data(entry: Entry) -> Hashable:
