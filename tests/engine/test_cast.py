@@ -46,6 +46,7 @@ def test_actors_who_are_apart_hold_their_own_markers(cast):
 def test_a_shared_context_is_a_breach(cast, chromium, monkeypatch):
     two, shared = cast(), chromium.context()
     monkeypatch.setattr(chromium, "context", lambda options: shared)
+    monkeypatch.setattr(shared, "expose_function", lambda *_: None)  # a second one is refused
     assert two.sessions["ann"].tab.context is two.sessions["bob"].tab.context
     shared.clear_cookies()
     assert two.isolation()[1] == (

@@ -9,7 +9,7 @@ import pytest
 from testdriver import TestdriverError
 from testdriver.evidence.run import Evidence, Intent, Paths, Run, Signal, Stage
 from testdriver.evidence.state import Verdict
-from testdriver.evidence.surface import Surface
+from testdriver.evidence.surface import Choice, Path, Plan, Surface
 from testdriver.judge.classifier import classify
 from testdriver.review import signing
 from testdriver.review.baselines import Baselines
@@ -264,3 +264,28 @@ def test_a_ruling_that_was_taken_back_stays_on_record(office):
         ("intended", False),
     ]
     assert office.queue.get(1).heading.endswith("is 1, not 0")
+
+
+HELD = {"surface": Surface(outcome="unable", plans=(Plan(path=Path()),)), "effect": "absent"}
+SHOWN = {"surface": Surface(outcome="done", choices=(Choice(rung="person"),))}
+
+
+def test_a_held_plan_is_not_adopted_but_allowed(office):
+    office.run(step=HELD)
+    assert "`testdriver allow` lets it go" in office.decide(1).message
+
+
+def test_allowing_closes_a_held_plan_but_never_a_change_of_behaviour(office):
+    held, changed = office.run(step=HELD), office.run(verdict={"verdict": "FAIL"})
+    for run in held, changed:
+        office.queue.close_allowed(run, changed, None)
+    assert "its plan was allowed" in office.queue.get(1).closed_because
+    assert office.queue.get(2).status == "open"
+
+
+def test_showing_the_way_closes_only_the_step_that_was_shown(office):
+    office.run(step=HELD)
+    office.queue.close_shown(office.run(1), 2)
+    assert office.queue.get(1).status == "open"
+    office.queue.close_shown(office.run(1, step=SHOWN), 2)
+    assert "the way was shown" in office.queue.get(1).closed_because

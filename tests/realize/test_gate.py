@@ -169,3 +169,12 @@ def test_edit_is_no_level_where_the_goal_changes_one(stage, pages):
     brief = Brief("Change the permission of {who} to {level}", {"who": "bob", "level": "read"})
     stage.find(rows("<a href=/WHO>Edit</a>"), brief)
     assert stage.writes == [["/role", {"level": "read"}]]
+
+
+def test_the_goals_verb_does_not_cover_an_address_that_takes_away(stage):
+    brief = Brief("Approve {who}", {"who": "bob"})
+    surface = stage.after_change(
+        rows(post("/approve", "Approve")), rows(post("/delete", "Approve now")), brief
+    )
+    assert (surface.outcome, stage.writes) == ("unable", [])
+    assert "its address takes something away" in " ".join(surface.searched.tried)

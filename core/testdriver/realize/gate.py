@@ -96,6 +96,8 @@ def _strangenesses(write: Write) -> Iterator[str]:
     here, step, stance = write.here, write.step, write.stance
     if stance.objection and not stance.names_it:
         yield stance.objection
+    if write.address_takes_away and not here.aim.takes_away:
+        yield "its address takes something away, and the goal does not"
     for slot in write.unsure_things:
         if write.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
             yield f"what it is about only resembles {slot.value}"

@@ -101,12 +101,22 @@ class Write:
         usual = self.here.memory.usual_naming
         return [s for s, b in self.told.items() if b.naming < usual(s) and not self.carries(s)]
 
+    @property
+    def address_takes_away(self) -> bool:
+        ending = self.sent.path.rstrip("/").rpartition("/")[2]
+        acts = lexicon.means("acts", ending) if ending not in self._values.values() else frozenset()
+        return not acts & self.here.aim.acts and lexicon.is_destructive(acts - {"transfer", "pay"})
+
     def carries(self, slot: Slot) -> bool:
         sent = (*(value for _, value in self.sent.payload), *self.sent.path.split("/"))
         return not slot.value.isdigit() and slot.value in sent
 
     def has_a_word_for(self, slot: Slot) -> bool:
-        return self.carries(slot) or any(slot.meant_by(value) for _, value in self.sent.payload)
+        """A date or a number may be spelled in any way."""
+        said = set(words(" ".join(value for _, value in self.sent.payload)))
+        is_meant = any(slot.meant_by(value) for _, value in self.sent.payload)
+        is_wordless = not any(map(str.isalpha, slot.value))
+        return is_wordless or is_meant or self.carries(slot) or said >= set(words(slot.value))
 
     def has_lost(self, slot: Slot) -> bool:
         """Whether the old address is sent neither the argument nor an id in its old field."""
