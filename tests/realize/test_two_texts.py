@@ -33,6 +33,7 @@ def test_two_texts_keep_their_fields_when_both_are_reworded(stage, labels):
     assert stage.writes == [["/new", ARTICLE]]
 
 
+@allowing
 def test_one_text_is_not_typed_over_another(stage):
     stage.do(sheet("/new", "Create", a="Title", b="Standfirst"), WRITE, path_with_two_texts(stage))
     assert stage.writes == [["/new", {"a": "Bees", "b": "Hives on roofs"}]]

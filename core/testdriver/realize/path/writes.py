@@ -122,7 +122,12 @@ class Write:
         """Whether the old address is sent neither the argument nor an id in its old field."""
         keys = [key for key, each in self._old_fields() if each is slot]
         now = (value for key, value in self.sent.payload if key in keys)
-        is_kept = is_date(slot.value) or any(v.isdigit() or slot.meant_by(v) for v in now)
+        is_joined = ":" in slot.value and any(
+            slot.value in v for _, v in self.sent.payload
+        )  # a time
+        is_kept = (
+            is_date(slot.value) or is_joined or any(v.isdigit() or slot.meant_by(v) for v in now)
+        )
         return bool(keys) and self._has_its_address and not is_kept
 
     @cached_property
