@@ -40,7 +40,7 @@ def kill(name):
 )
 def test_users_code_and_the_browser(notes, pages, old, new, cause):
     pages.update({"/": FORM, "/frozen": "<script>setTimeout(() => { for (;;); })</script>"})
-    notes.configure(probe_seconds=1, action_seconds=2)
+    notes.configure(probe_seconds=1, action_seconds=2, search_seconds=2)
     notes.write(FILE, notes.read(FILE).replace(old, new) + KILL_BROWSER)
     result = notes.run()
     assert not result["accepted"]

@@ -171,10 +171,18 @@ def test_edit_is_no_level_where_the_goal_changes_one(stage, pages):
     assert stage.writes == [["/role", {"level": "read"}]]
 
 
-def test_the_goals_verb_does_not_cover_an_address_that_takes_away(stage):
+@pytest.mark.parametrize("label", ["Approve", "Approve now"])
+def test_the_goals_verb_does_not_cover_an_address_that_takes_away(stage, label):
     brief = Brief("Approve {who}", {"who": "bob"})
     surface = stage.after_change(
-        rows(post("/approve", "Approve")), rows(post("/delete", "Approve now")), brief
+        rows(post("/approve", "Approve")), rows(post("/delete", label)), brief
     )
     assert (surface.outcome, stage.writes) == ("unable", [])
-    assert "its address takes something away" in " ".join(surface.searched.tried)
+    assert "POST /delete" in " ".join((surface.problem, *surface.searched.tried))
+
+
+def test_a_second_form_does_not_excuse_a_button_that_now_says_delete(stage, pages):
+    pages["/a"], pages["/b"] = form(button="<button>Delete account</button>"), form()
+    surface = stage.after_change(form(), "<a href=/a>Access</a> <a href=/b>People</a>", SHARE)
+    assert "now reads 'Delete account'" in surface.problem
+    assert stage.writes == []

@@ -50,6 +50,9 @@ def rule(write: Write, *, cleared: bool, at_home: bool) -> Ruling:
     """`cleared`: every move since the last write was shown, replayed exactly, or allowed."""
     if why := write.belies_the_old_one(only_by_a_neighbour=cleared):
         return Ruling(Standing.UNRELATED, why)
+    has_turned = write.step.rung == "replay" and write.has_left_its_address
+    if (has_turned or not cleared) and write.takes_away_unasked:  # even under the old label
+        return Ruling(Standing.UNRELATED, "its address takes something away, and the goal does not")
     if cleared:
         return Ruling(Standing.KNOWN)
     if why := next(_faults(write), "" if at_home else "its page is outside base_url"):
@@ -96,8 +99,6 @@ def _strangenesses(write: Write) -> Iterator[str]:
     here, step, stance = write.here, write.step, write.stance
     if stance.objection and not stance.names_it:
         yield stance.objection
-    if write.address_takes_away and not here.aim.takes_away:
-        yield "its address takes something away, and the goal does not"
     for slot in write.unsure_things:
         if write.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
             yield f"what it is about only resembles {slot.value}"

@@ -21,7 +21,7 @@ from testdriver.realize.path.remembering import path_of
 from testdriver.realize.search.guiding import GuidedSearch
 from testdriver.realize.search.journal import Found, Journal, why_held
 from testdriver.realize.search.model import Model
-from testdriver.realize.search.scoring import LIMITS
+from testdriver.realize.search.scoring import LIMITS, Candidate
 from testdriver.realize.search.search import Search, Terms
 from testdriver.realize.text import placeholders, render
 from testdriver.realize.walk import Walk
@@ -43,6 +43,7 @@ class Ladder:
     journal: Journal = field(default_factory=Journal)
     _waits: dict[int | None, tuple[Call, ...]] = field(default_factory=dict)
     _is_complete: bool = False
+    _cleared: str = ""  # the key of `plan`
 
     def climb(self) -> None:
         walk, index = self.walk, 0
@@ -130,6 +131,7 @@ class Ladder:
                 refuse_a_lost_question(memory, taken)
             return memory.writer + 1
         if walk.refused and not (enters(move) and index < memory.writer):
+            self.journal.tried(Candidate(taken.step, {}), taken, walk.refused)
             walk.go_back(walk.steps[:-1])  # it was not what it seemed
             return self._repair()
         control = taken.step.control
@@ -260,6 +262,8 @@ class Ladder:
                 break  # the sure way was objected to, and that is what a person should hear
             if plans[0].ruling.sends:  # it only waited for the other routes to be looked into
                 return search.send(plans[0])
+            if plans[0].key == self._cleared:  # its replay lost the way, and the search refound it
+                return search.send(plans[0])
             self.journal.plans = tuple(map(Found.as_plan, plans[:_MOST_PLANS]))
             if not (self.terms.rehearses and plans[0].ruling.standing is Standing.RELATED):
                 self.walk.go_back([taken.step for taken in plans[0].trail[self.walk.fixed : -1]])
@@ -273,7 +277,7 @@ class Ladder:
     def _follow(self, plan: Plan) -> bool:
         """Walk a plan from the last write on. Where it no longer fits, a search takes over."""
         walk, moves, self.plan = self.walk, plan.path.moves, None
-        made = path_of(walk.trail, walk.brief).moves
+        made, self._cleared = path_of(walk.trail, walk.brief).moves, plan.path.key
         writes = [at for at, move in enumerate(moves, 1) if acts(move)]
         begins = max(writes[: sum(map(acts, made))], default=0)
         here = list(map(str, made[walk.fixed :]))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from testdriver.realize.errors import Doubt, Stuck, Unreachable
 from testdriver.realize.guards.barred_controls import barred_controls
 from testdriver.realize.guards.broken_routes import broken_routes
-from testdriver.realize.guards.impostors import impostors
+from testdriver.realize.guards.impostors import impostors, threatening_forms
 from testdriver.realize.guards.mislabels import mislabels
 from testdriver.realize.page.trail import Attempt, Taken
 from testdriver.realize.page.view import View
@@ -22,4 +22,5 @@ def objections(
         yield from map(Unreachable, broken_routes(so_far, trail, attempts, seen))
         yield from map(Unreachable, barred_controls(so_far, trail, attempts, seen))
         yield from map(Doubt, impostors(so_far, trail))
+        yield from map(Doubt, threatening_forms(so_far, attempts))
         yield from map(Doubt, mislabels(so_far, trail))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from testdriver.evidence.surface import Target
 from testdriver.realize.errors import Doubt
 from testdriver.realize.page.control import Control
-from testdriver.realize.page.trail import Taken
+from testdriver.realize.page.trail import Attempt, Taken
 from testdriver.realize.page.view import View
 from testdriver.realize.path.fingerprints import href_of, row_slots
 from testdriver.realize.path.matching import could_be, locate
@@ -36,6 +36,19 @@ def impostors(memory: Memory, trail: Sequence[Taken]) -> Iterator[str]:
                 yield f"{control} does what {target} did, {why}"
             if _hides_a_loss(memory, target, trail, at):
                 yield f"{control} does what {target} did, and says something else"
+
+
+def threatening_forms(memory: Memory, attempts: Sequence[Attempt]) -> Iterator[str]:
+    """The remembered form is there, and all that would send it says "Delete"."""
+    for attempt in () if memory.aim.takes_away else attempts:
+        step, field = attempt.taken.step, attempt.control
+        if step.recalls is None or step.guessed or not (step.gives and field.form):
+            continue
+        buttons = (c for c in attempt.taken.before.beside(field) if c.role == "button" and c.shown)
+        stances = {c: memory.stance(c, memory.writer_name) for c in buttons if not c.popup}
+        ways_on = [c for c, stance in stances.items() if not stance.backs_out]
+        if ways_on and all(c.submits and stances[c].dangerous for c in ways_on):
+            yield f"{memory.old.target} now reads {ways_on[0].name!r}, which says something else"
 
 
 def refuse_turncoats(memory: Memory, view: View) -> None:

@@ -102,7 +102,13 @@ class Write:
         return [s for s, b in self.told.items() if b.naming < usual(s) and not self.carries(s)]
 
     @property
-    def address_takes_away(self) -> bool:
+    def has_left_its_address(self) -> bool:
+        return bool(self._old.writes) and not self._has_its_address
+
+    @property
+    def takes_away_unasked(self) -> bool:
+        if self.here.aim.takes_away or self._has_its_address or not self.sent.is_write:
+            return False
         ending = self.sent.path.rstrip("/").rpartition("/")[2]
         acts = lexicon.means("acts", ending) if ending not in self._values.values() else frozenset()
         return not acts & self.here.aim.acts and lexicon.is_destructive(acts - {"transfer", "pay"})
