@@ -56,11 +56,12 @@ def test_a_planted_secret_is_found_nowhere(notes, pages):
     notes.edit(FILE, CALL, "")
     notes.edit(FILE, CLAIM, "    assert 'broken' not in state.record, state.record['echo']\n")
 
-    said = [notes("run").text, notes("run").text, notes("candidates", "--code").text]
+    held = notes("run", status=1).text + notes("show", 1, "--json").text + notes("allow", 1).text
+    said = [held, notes("run").text, notes("candidates", "--code").text]
     notes("approve", 1)
     pages.extra["broken"] = PASSWORD
     said.append(notes("run", "--junit", "junit.xml", "--summary", "summary.md", status=1).text)
-    said += [notes("show", 1, flag).text for flag in ("--json", "--markdown")]
+    said += [notes("show", 2, flag).text for flag in ("--json", "--markdown")]
     said.append(notes.pytest("crystallized", "--showlocals").text)
     notes("export", "evidence.zip")
 

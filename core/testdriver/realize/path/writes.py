@@ -111,6 +111,7 @@ class Write:
             return False
         ending = self.sent.path.rstrip("/").rpartition("/")[2]
         acts = lexicon.means("acts", ending) if ending not in self._values.values() else frozenset()
+        acts |= {"cancel"} & set(words(ending))  # on a button, the word may only back out
         return not acts & self.here.aim.acts and lexicon.is_destructive(acts - {"transfer", "pay"})
 
     def carries(self, slot: Slot) -> bool:
