@@ -99,6 +99,9 @@ def _strangenesses(write: Write) -> Iterator[str]:
     here, step, stance = write.here, write.step, write.stance
     if stance.objection and not stance.names_it:
         yield stance.objection
+    is_about_one = "*" in write.sent.route({})
+    if here.aim.creation and is_about_one and any(_overwrites(t.step) for t in write.moves):
+        yield "it writes over another thing, where the goal makes a new one"
     for slot in write.unsure_things:
         if write.told[slot].naming is Naming.NEAR and not slot.may_gain_a_surname:
             yield f"what it is about only resembles {slot.value}"

@@ -172,7 +172,8 @@ def _said(entry: Entry) -> Hashable:
 
 def _apart_from_its_buttons(entry: Entry) -> Hashable:
     """A row may be told from its neighbours only by all its values together."""
-    texts = tuple(cell.phrase.text for cell in entry.cells if not cell.is_a_button)
+    values = (cell for cell in entry.cells if cell.phrase.facts or not cell.is_a_button)
+    texts = tuple(cell.phrase.text.strip("[]") for cell in values)
     return texts if entry.is_a_row and len(texts) > 1 else entry
 
 

@@ -9,6 +9,7 @@ from math import prod
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Step
 from testdriver.realize.path.fingerprints import place_of
+from testdriver.realize.path.similarity import is_identified
 from testdriver.realize.path.situation import Situation
 from testdriver.realize.text import Naming
 
@@ -57,6 +58,9 @@ def of_any_move(step: Step, control: Control, here: Situation) -> dict[str, floa
     move = here.memory.moves[step.recalls] if step.recalls is not None else None
     is_away = move and step.rung != "replay" and move.place != place_of(here.view, here.brief)
     is_a_fields = control.form or here.entered or (here.last and here.last.step.wants)
+    is_an_old_field = step.works_a_field and any(
+        is_identified(control, target, here.brief) for target in here.memory.targets
+    )
     trust = 0.7 if is_away else 1  # on another page, a likeness is more often chance
     return {
         "is_there": 1,
@@ -67,7 +71,9 @@ def of_any_move(step: Step, control: Control, here: Situation) -> dict[str, floa
         "picks_what_nobody_asked_for": step.picks_unasked and bool(is_a_fields),
         "has_just_appeared": control in here.fresh and control.role != "text",
         "is_in_anothers_row": (is_new or step.guessed) and here.is_anothers(control),
-        "was_something_else": is_new and here.memory.was_another(here.view, control),
+        "was_something_else": is_new
+        and here.memory.was_another(here.view, control)
+        and not is_an_old_field,
         "is_out_of_sight": unseen.get(control.state, 0),
         "is_disabled": control.state == "disabled",
         "only_nearly_names_it": {Naming.NEAR: 1, Naming.APART: 0.4}.get(
