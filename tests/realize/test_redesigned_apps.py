@@ -16,6 +16,6 @@ from research.harness import ROOT
 )
 def test_only_the_redesign_is_accepted(project, app, redesign, defects):
     project.env["PYTHONPATH"] = str(ROOT)
-    only = ["--only", "goals", redesign, *defects]
+    only = ["--world", "disposable", "--only", "goals", redesign, *defects]
     done = project.python("-m", "research.redesigns", app, *only)
     assert f"| {app} | 2/2 | 0 | 1/1 | 0 | 0 | 0 | 0 | 0/2 | 0/2 |" in done.out, done.text
