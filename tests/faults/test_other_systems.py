@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from testdriver import TestdriverError, free_port, serve
-from testdriver.realize.browser import Chromium
+from testdriver.realize.browser.chromium import Chromium
 from testdriver.store.database import Store
 from testdriver.timelimit import time_limit
 from tests.kit.notes import CLAIM, FILE, RECORD
