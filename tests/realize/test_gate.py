@@ -186,3 +186,9 @@ def test_a_second_form_does_not_excuse_a_button_that_now_says_delete(stage, page
     surface = stage.after_change(form(), "<a href=/a>Access</a> <a href=/b>People</a>", SHARE)
     assert "now reads 'Delete account'" in surface.problem
     assert stage.writes == []
+
+
+def test_a_place_that_is_named_for_the_opposite_is_looked_into(stage, pages):
+    pages["/sharing"] = rows()
+    stage.do("<main><a href=/sharing>Sharing</a></main>", REVOKE)
+    assert stage.writes == REVOKED

@@ -280,11 +280,12 @@ def led_to_nothing_before(press: Press) -> float:
 
 @feature
 def says_the_opposite(press: Press) -> float:
-    control = press.control
-    is_a_label = control.role in ("combobox", "tab") or (
-        control.frames_the_page and control.navigates
-    )
-    return press.here.stance(control).against * (0.2 if is_a_label else 1)
+    """ "Sharing" only names a place, and is where a share is revoked."""
+    control, stance = press.control, press.here.stance(press.control)
+    only_opens = control.navigates or control.expanded is False or control.tag == "summary"
+    is_a_label = control.role in ("combobox", "tab") or (only_opens and not stance.backs_out)
+    is_a_label |= control.label.endswith("ing") and not (control.submits or stance.backs_out)
+    return stance.against * (0.15 if is_a_label else 1)
 
 
 @feature
