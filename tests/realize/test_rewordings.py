@@ -30,7 +30,7 @@ def in_unknown_words(address):
     return sending(address, "Kuittaa").replace("<button", "<button>Kopioi</button><span><button")
 
 
-@pytest.mark.parametrize("address", ["/incidents/ID/ack", "/incidents/ID/mute"])
+@pytest.mark.parametrize("address", ["/incidents/ID/ack", "/incidents/ID/seen"])
 def test_unknown_words_with_a_new_request_wait_for_a_person(stage, address):
     new = in_unknown_words(address)
     surface = stage.after_change(sending("/alerts/ID/ack"), new, ACKNOWLEDGE)
