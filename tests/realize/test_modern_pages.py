@@ -76,7 +76,9 @@ def test_a_heartbeat_is_no_answer(stage, heard):
 
 
 def test_search_holds_a_doubtful_message_while_the_page_keeps_in_touch(stage, heard):
-    surface = stage.do(live_rows("Flag", "flag"), REVOKE)
+    # The heartbeat comes with the press, since a quick search may end before a timer's.
+    page = live_rows("Flag", "flag").replace('"tell(', "\"tell({type: 'ping'}); tell(")
+    surface = stage.do(page, REVOKE)
     assert surface.outcome == "unable" and "WebSocket" in surface.problem
     assert not acts(heard) and {"hello": "room"} in heard and {"type": "ping"} in heard
     assert any(each.held and each.method == "WS" for each in surface.requests)

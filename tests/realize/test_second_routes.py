@@ -3,7 +3,7 @@
 import pytest
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT
+from tests.kit.realizing import SCRIPT, SHARE, SHARED, form
 
 RENAME = Brief("Rename the task {task} to {title}", {"task": "Paint", "title": "Varnish"})
 RENAMED = [["/rename", {"task": "Paint", "title": "Varnish"}]]
@@ -86,3 +86,37 @@ def test_a_long_form_behind_a_second_door_is_followed_to_its_end(stage, pages, i
     brief = Brief("Create a site with " + ", ".join(f"{{{name}}}" for name in values), values)
     stage.after_change(page, "<a href=/a>New site</a> <a href=/b>Add a site</a>", brief)
     assert stage.writes == ([] if is_broken else [["/sites", values]])
+
+
+@pytest.mark.parametrize("first", ["<a href=/a>Share</a>", "<a href=/a role=button>Share</a>"])
+@pytest.mark.parametrize("second", ["Share with a person", "Advanced"])
+@pytest.mark.parametrize("is_broken", [False, True])
+def test_a_link_with_the_old_buttons_name_is_a_door_too(stage, pages, first, second, is_broken):
+    pages["/a"] = form(button=f"<button {'disabled' * is_broken}>Share</button>")
+    pages["/b"] = form()
+    stage.after_change(form(), f"<a href=/b>{second}</a> {first}", SHARE)
+    assert stage.writes == ([] if is_broken else SHARED)
+
+
+@pytest.mark.parametrize("name", ["Share", "Sharing"])
+@pytest.mark.parametrize(
+    ("opens", "state", "wanted"),
+    [("d.showModal()", "", SHARED), ("d.showModal()", "disabled", []), ("", "", [])],
+)
+def test_a_button_with_a_name_of_the_old_page_is_a_door_too(
+    stage, pages, name, opens, state, wanted
+):
+    pages["/b"] = form()
+    new = f"<a href=/b>Share with a person</a> <button onclick='{opens}'>{name}</button>"
+    new += f"<dialog id=d>{form(button=f'<button {state}>Share</button>')}</dialog>"
+    stage.after_change("<h2>Sharing</h2>" + form(), new, SHARE)
+    assert stage.writes == wanted
+
+
+def test_the_old_button_is_not_blamed_while_its_fields_are_folded_away(stage):
+    button = "<button onclick=\"w.value && send('/share', {who: w.value})\">Share</button>"
+    field = "<label>Person <input id=w></label>"
+    folded = f"""<button onclick="p.innerHTML = '{field}'">Choose a person</button><p id=p></p>"""
+    brief = Brief("Share with {who}", {"who": "bob"})
+    stage.after_change(SCRIPT + field + button, SCRIPT + folded + button, brief)
+    assert stage.writes == [["/share", {"who": "bob"}]]

@@ -11,9 +11,10 @@ from testdriver.realize.errors import Stuck
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Binding, Purpose, Step
 from testdriver.realize.path.situation import Situation
+from testdriver.realize.search.frontier import Node, Steps
 from testdriver.realize.search.model import Answer, Model
 from testdriver.realize.search.scoring import LIMITS, Candidate, scored
-from testdriver.realize.search.search import Node, Search
+from testdriver.realize.search.search import Search
 from testdriver.realize.text import Naming, fit, render
 from testdriver.realize.widgets.fields import affinity, giving
 
@@ -23,14 +24,14 @@ Entry = tuple[Control, str]  # with one of its options
 
 
 class GuidedSearch(Search):
-    def ask(self, model: Model, steps: tuple[Step, ...]) -> bool:
+    def ask(self, model: Model, steps: Steps) -> bool:
         """From where `steps` lead. The model's own budgets end it."""
         self._model, self._asked = model, Counter[str]()
         self._picked: set[object] = set()
         self._last_move += model.calls * 8
         self._deadline += model.seconds
         self.walk.go_back(steps)
-        self._fork = steps
+        self._doors.fork = steps
         self._expand(steps, 0)
         return self.go_on()
 
@@ -38,9 +39,9 @@ class GuidedSearch(Search):
         offered = super()._candidates(here) if self.terms.moves else []
         return [each for each in offered if each.step.cost <= LIMITS["sure"]]
 
-    def _expand(self, steps: tuple[Step, ...], cost: float) -> None:
+    def _expand(self, steps: Steps, cost: float) -> None:
         super()._expand(steps, 0)
-        self._push(_ASKING - 0.01 * len(steps), steps, None)
+        self._frontier.push(_ASKING - 0.01 * len(steps), steps, None)
 
     def _revisit(self, node: Node) -> None:
         here, page = self.walk.here, self.walk.view.appearance
@@ -56,17 +57,17 @@ class GuidedSearch(Search):
                 raise Stuck(f"the model invented a control: there is no number {answer.control}")
         except Stuck as fault:
             self.journal.of_the_model.insert(0, str(fault))
-            self._frontier.clear()
+            self._frontier.nodes.clear()
             return
         control, option = entries[answer.control - 1]
         self._picked.add((page, control.key, option))
-        self._push(node.cost, node.steps, None)
+        self._frontier.push(node.cost, node.steps, None)
         step = _refusal(here, control) or _as_a_step(here, control, option, answer)
         if isinstance(step, str):
             self.journal.of_the_model.append(f"the model's pick, {control}, was refused: {step}")
         else:
             step = replace(step, rung="model", why="the model chose it")
-            self._push(0, node.steps, scored(step, {"is_asked_for": 1}))
+            self._frontier.push(0, node.steps, scored(step, {"is_asked_for": 1}))
 
 
 def _entries(here: Situation) -> list[Entry]:
