@@ -170,3 +170,15 @@ def test_a_choice_of_several_takes_the_place_of_what_was_chosen(stage, chosen):
     field = "<label>Other <select name=other multiple><option selected>Ann<option>Ben<option>Cy</select></label>"
     sent = shown_and_replayed(stage, field, "Ben", lambda _, it: it.select_option(chosen))
     assert sent == ",".join(chosen)
+
+
+def test_a_read_only_field_that_is_the_face_of_a_dropdown_is_not_taken_for_disabled(stage):
+    field = """<div role=button aria-haspopup=listbox onclick="l.hidden = false">
+    <label>Other <input name=other id=o readonly></label></div><ul role=listbox id=l hidden>
+    <li role=option onclick="o.value = 'Rail'; l.hidden = true">Rail</ul>"""
+
+    def give(page, face):
+        face.click()
+        page.get_by_role("option", name="Rail").click()
+
+    assert shown_and_replayed(stage, field, "Rail", give) == "Rail"

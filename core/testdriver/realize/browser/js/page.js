@@ -86,7 +86,7 @@ function stateOf(element, face, shutter) {
   if (sight) return sight;
   const off = element.matches(":disabled") || element.closest("[aria-disabled=true]");
   const typed = element.matches("input, textarea") && element.readOnly;
-  const chooser = element.matches("[role=combobox], [aria-haspopup]") || (typed && asksForADate(element));
+  const chooser = element.closest("[role=combobox], [aria-haspopup]") || (typed && asksForADate(element));
   if (off || (typed && !chooser) || element.classList.contains("disabled")) return "disabled";
   if (element.closest("[inert]")) return "covered";
   if (shutter && !holds(shutter, element)) {
