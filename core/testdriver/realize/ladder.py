@@ -16,17 +16,15 @@ from testdriver.realize.page.trail import Attempt, Purpose, Step, Taken
 from testdriver.realize.page.view import View
 from testdriver.realize.path.memory import Memory, acts, enters
 from testdriver.realize.path.questions import asks_again
-from testdriver.realize.path.recalling import recall
-from testdriver.realize.path.remembering import path_of
+from testdriver.realize.replay import exactly, follow, watch_for
 from testdriver.realize.search.guiding import GuidedSearch
 from testdriver.realize.search.journal import Found, Journal, why_held
 from testdriver.realize.search.model import Model
 from testdriver.realize.search.scoring import LIMITS, Candidate
 from testdriver.realize.search.search import Search, Terms
-from testdriver.realize.text import placeholders, render
+from testdriver.realize.text import placeholders
 from testdriver.realize.walk import Walk
 
-_LOADING = 1600  # a timer this short may yet bring the remembered control
 _MOST_WRITES = 6
 _MOST_PLANS = 4
 _NEARBY = 6  # moves that may free a remembered control: a box to tick, a field to fill or leave
@@ -71,29 +69,14 @@ class Ladder:
             self._waits[index] = awaited(walk.tab, move.waits, walk.brief.values)
             walk.eyes.look()
         step = exactly(walk, walk.memory, index)
-        if step is None or self._is_used_up(step, index):
-            return self._repair()
-        if (
-            step.control
-            and step.control.state == "disabled"
-            and step.purpose is Purpose.TURNS_THE_PAGE
-        ):
+        if step is None or self._is_used_up(step, index) or _is_past_the_last_page(step):
             return self._repair()
         cleared = all(taken.cleared for taken in walk.here.unsent)
-        # A plain field may have become a typeahead, or a field of chips.
-        following = self.moves[index + 1 : index + 2]
-        is_followed_up = any(
-            each.op == "press" or set(each.binds) & set(step.gives) for each in following
-        )
-        has_changed = (
-            move.op == "fill" and move.page not in ("", walk.view.signature) and not is_followed_up
-        )
         try:
-            taken = (
-                walk.make(step, cleared=cleared)
-                if has_changed
-                else walk.take(step, cleared=cleared, horizon=GLANCE)
-            )
+            if self._may_be_another_widget(step, index):
+                taken = walk.make(step, cleared=cleared)
+            else:
+                taken = walk.take(step, cleared=cleared, horizon=GLANCE)
         except Unreachable as obstacle:
             if not self.adapt or obstacle.state in ("failed", "gone"):
                 raise
@@ -101,68 +84,57 @@ class Ladder:
             return self._repair(None if obstacle.state in ("hidden", "invisible") else _NEARBY)
         return self._after(taken, index)
 
+    def _may_be_another_widget(self, step: Step, index: int) -> bool:
+        """A plain field may have become a typeahead, or a field of chips."""
+        move, following = self.moves[index], self.moves[index + 1 : index + 2]
+        if move.op != "fill" or move.page in ("", self.walk.view.signature):
+            return False
+        return not any(m.op == "press" or set(m.binds) & set(step.gives) for m in following)
+
     def _is_used_up(self, step: Step, index: int) -> bool:
         """A question's answer may bear the very name of the button that raised it."""
         target = self.moves[index].target
-        is_pressed_twice = any(
-            m.target and target and m.target.shape == target.shape for m in self.moves[:index]
-        )
-        return (
-            step.op == "click"
-            and step.control is not None
-            and not is_pressed_twice
-            and self.walk.here.was_used(step.control)
-        )
+        if step.op != "click" or step.control is None or target is None:
+            return False
+        earlier = {move.target.shape for move in self.moves[:index] if move.target}
+        return target.shape not in earlier and self.walk.here.was_used(step.control)
 
     def _after(self, taken: Taken, index: int) -> int:
-        walk, memory, move = self.walk, self.walk.memory, self.moves[index]
+        walk, move, control = self.walk, self.moves[index], taken.step.control
         is_last = index == len(self.moves) - 1
         if taken.acted:
-            is_the_write = {sent.route(walk.brief.public) for sent in taken.writes} & set(
-                memory.old.writes
-            )
-            if (
-                index == memory.writer
-                or not is_the_write
-                or (enters(move) and exactly(walk, memory, index + 1))
-            ):
-                return index + 1  # or the field has saved a draft, and the form goes on
-            if not taken.dialogs:
-                refuse_a_lost_question(memory, taken)
-            return memory.writer + 1
-        if walk.refused and not (enters(move) and index < memory.writer):
+            return self._after_a_write(taken, index)
+        if walk.refused and not (enters(move) and index < walk.memory.writer):
             self.journal.tried(Candidate(taken.step, {}), taken, walk.refused)
             walk.go_back(walk.steps[:-1])  # it was not what it seemed
             return self._repair()
-        control = taken.step.control
-        if taken.met_an_error_page and not (is_last or move.writes):
-            raise Unreachable(
-                f"{control or f'the address {taken.step.value}'} now leads to an error page"
-            )
-        inside = (
-            c
-            for c in taken.before.controls
-            if control and control.number in (c.number, *c.lineage[-3:])
-        )
-        is_idle = (
-            move.inert
-            or move.writes
-            or is_last
-            or any(c.current or c.expanded or c.checked for c in inside)
-        )
-        if taken.inert and move.op == "click" and not is_idle:
-            raise Unreachable(f"{control} is dead: pressing it did nothing")
-        wrote_as_a_link = (
-            is_last and move.target and move.target.href and control and not control.navigates
-        )
-        if (acts(move) or wrote_as_a_link) and (is_last or move.op != "fill") and self.adapt:
-            # What used to write now opens or waits for something: follow that, and nothing else.
+        if not (is_last or move.writes):
+            _refuse_a_dead_end(taken, move)
+        was_a_link = move.target and move.target.href and control and not control.navigates
+        used_to_write = acts(move) or (is_last and was_a_link)
+        if used_to_write and (is_last or move.op != "fill") and self.adapt:
+            # It now opens or waits for something: follow that, and nothing else.
             del walk.trail[len(walk.trail) - taken.inert :]
             if not self._search(since=taken.before):
                 walk.trail += [taken] * taken.inert
                 return len(self.moves)  # the path ran as before; the effect will tell
             return self._next_index()
         return index + 1
+
+    def _after_a_write(self, taken: Taken, index: int) -> int:
+        """The remembered write may have come before its move."""
+        walk, memory = self.walk, self.walk.memory
+        if index == memory.writer or not self._is_the_old_write(taken):
+            return index + 1
+        if enters(self.moves[index]) and exactly(walk, memory, index + 1):
+            return index + 1  # the field has saved a draft, and the form goes on
+        if not taken.dialogs:
+            refuse_a_lost_question(memory, taken)
+        return memory.writer + 1
+
+    def _is_the_old_write(self, taken: Taken) -> bool:
+        routes = {sent.route(self.walk.brief.public) for sent in taken.writes}
+        return not routes.isdisjoint(self.walk.memory.old.writes)
 
     def _repair(self, patience: int | None = None) -> int:
         walk, memory = self.walk, self.walk.memory
@@ -196,31 +168,23 @@ class Ladder:
             last = walk.trail[-1] if walk.trail and not self._is_complete else None
             if not (last and last.acted and self.adapt):
                 return
-            is_a_part = (
-                last.step.rung != "replay"
-                and bool(walk.here.missing(None, {}) - last.step.binds.keys())
-                and self._was_partial(last)
-            )
-            goes_on = (
-                last.step.purpose is Purpose.GOES_ON
-                and not last.step.arms
-                and self._was_partial(last, whole=True)
-            )
-            if is_a_part and not goes_on:
+            is_new = not self._is_the_old_write(last)
+            if is_new and last.step.purpose is Purpose.GOES_ON and not last.step.arms:
+                self._search(since=last.before)
+            elif is_new and self._has_left_something_out(last):
                 walk.hold_as_rows()
-            if is_a_part or goes_on:
-                self._search(since=last.before if goes_on else None)
-            elif not (
-                last.writes and asks_again(last, walk.memory) and self._search(since=last.before)
-            ):
-                return
+                self._search()
+            else:
+                is_asked = last.writes and asks_again(last, walk.memory)
+                if not (is_asked and self._search(since=last.before)):
+                    return
 
-    def _was_partial(self, last: Taken, *, whole: bool = False) -> bool:
-        told = {name for taken in self.walk.trail for name in taken.progress.bound}
-        routes = {sent.route(self.walk.brief.public) for sent in last.writes}
-        return not routes & set(self.walk.memory.old.writes) and (
-            whole or bool(self.walk.memory.needed - told)
-        )
+    def _has_left_something_out(self, last: Taken) -> bool:
+        walk = self.walk
+        if last.step.rung == "replay" or not walk.here.missing(None, last.step.binds):
+            return False
+        told = {name for taken in walk.trail for name in taken.progress.bound}
+        return bool(walk.memory.needed - told)
 
     def _search(self, *, since: View | None = None, patience: int | None = None) -> bool:
         """Returns whether the write was made. With `since`, only what came since may be used."""
@@ -275,65 +239,12 @@ class Ladder:
         return False
 
     def _follow(self, plan: Plan) -> bool:
-        """Walk a plan from the last write on. Where it no longer fits, a search takes over."""
-        walk, moves, self.plan = self.walk, plan.path.moves, None
-        made, self._cleared = path_of(walk.trail, walk.brief).moves, plan.path.key
-        writes = [at for at, move in enumerate(moves, 1) if acts(move)]
-        begins = max(writes[: sum(map(acts, made))], default=0)
-        here = list(map(str, made[walk.fixed :]))
-        if here != list(map(str, moves[begins : begins + len(here)])) or not walk.is_whole:
-            walk.restart(whole=True)
-        for index in range(begins + len(walk.steps), len(moves)):
-            if not (step := exactly(walk, Memory(walk.brief, moves, index), index)):
-                return False
-            if (
-                walk.trail
-                and walk.trail[-1].acted
-                and index > begins
-                and walk.memory.writer + 1 < len(self.moves)
-            ):
-                walk.memory = Memory(walk.brief, self.moves, walk.memory.writer + 1)
-            known = (
-                recall(walk.memory, each, walk.view)
-                for each in walk.memory.pending
-                if self.moves[each].target
-            )
-            same = next(
-                (
-                    each
-                    for each in known
-                    if each and (each.control, each.op) == (step.control, step.op)
-                ),
-                None,
-            )
-            step = replace(
-                step,
-                recalls=None,
-                rung=plan.rung,
-                why=plan.why,
-                arms=step.arms,
-                binds={n: b for n, b in step.binds.items() if n[0] != "#"},
-            )
-            if (
-                step.control
-                and step.purpose is Purpose.FINISHES
-                and walk.here.stance(step.control).advances
-            ):
-                step = replace(step, purpose=Purpose.GOES_ON)
-            if same:
-                rung = "replay" if same.rung == "replay" and plan.rung != "person" else plan.rung
-                step = replace(
-                    step,
-                    recalls=same.recalls,
-                    binds={**same.binds, **step.binds},
-                    rung=rung,
-                    wants=same.wants,
-                )
-            taken = walk.take(step, cleared=True)
-            if acts(moves[index]) and not taken.acted:
-                taken = walk.linger(8000)
+        """Where the plan no longer fits, or ends short of a write, a search takes over."""
+        self.plan, self._cleared = None, plan.path.key
+        if not follow(self.walk, plan, self.moves):
+            return False
         self._is_complete = plan.is_whole
-        return plan.is_whole or not walk.steps
+        return plan.is_whole or not self.walk.steps
 
     def _audit(
         self, trail: Sequence[Taken], attempts: Sequence[Attempt], *, broken_only: bool = False
@@ -345,32 +256,20 @@ class Ladder:
         )
 
 
-def watch_for(walk: Walk, moves: Sequence[Move]) -> None:
-    """A remembered control that is switched off may be drawn as plain text."""
-    values = walk.brief.values
-    walk.eyes.words += [
-        render(m.target.name, values) for m in moves if m.target and m.target.role == "text"
-    ]
-    pressed = (m.target for m in moves if m.target and m.op == "click" and not enters(m))
-    names = (render(t.name, values) or t.hint * (t.role == "text") for t in pressed)
-    walk.eyes.old_names = [name.lower() for name in names if name]
+def _is_past_the_last_page(step: Step) -> bool:
+    is_off = step.control is not None and step.control.state == "disabled"
+    return is_off and step.purpose is Purpose.TURNS_THE_PAGE
 
 
-def exactly(walk: Walk, memory: Memory, index: int) -> Step | None:
-    """The very control, waited for as long as the page is still loading, and no longer."""
-
-    def found() -> Step | None:
-        step = recall(memory, index, walk.view) if index < len(memory.moves) else None
-        return step if step and step.rung == "replay" and not step.guessed else None
-
-    for _ in range(40):
-        if (step := found()) and (step.control is None or step.control.shown):
-            return step
-        walk.eyes.read_every_row()
-        before, at_rest = walk.view.appearance, walk.tab.settle(_LOADING, seconds=0.1)
-        if walk.eyes.look().appearance == before and at_rest:
-            break
-    if not found() and not (walk.eyes.read_tooltips() and found()):
-        if memory.moves[index].binds and memory.moves[index].op == "click":
-            walk.eyes.scroll_until(found)
-    return found()
+def _refuse_a_dead_end(taken: Taken, move: Move) -> None:
+    """Rule 3, for a move on the way to the write."""
+    control = taken.step.control
+    if taken.met_an_error_page:
+        what = control or f"the address {taken.step.value}"
+        raise Unreachable(f"{what} now leads to an error page")
+    if not taken.inert or move.inert or move.op != "click":
+        return
+    pressed = control and control.number
+    inside = (c for c in taken.before.controls if pressed in (c.number, *c.lineage[-3:]))
+    if not any(c.current or c.expanded or c.checked for c in inside):  # else it was on already
+        raise Unreachable(f"{control} is dead: pressing it did nothing")

@@ -8,10 +8,10 @@ from testdriver.evidence.surface import Move, Op, Plan
 from testdriver.realize.browser.traffic import nothing
 from testdriver.realize.errors import Stuck
 from testdriver.realize.gate import Ruling, Standing
-from testdriver.realize.ladder import exactly, watch_for
 from testdriver.realize.page.request import is_chatter
 from testdriver.realize.page.trail import Binding, Step
 from testdriver.realize.path.memory import Memory, acts
+from testdriver.realize.replay import exactly, watch_for
 from testdriver.realize.search.candidates import candidates
 from testdriver.realize.search.journal import Found
 from testdriver.realize.text import render
