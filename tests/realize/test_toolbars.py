@@ -101,3 +101,13 @@ def test_a_toolbar_may_say_the_goal_without_the_rest_of_its_sentence(stage):
     )
     stage.after_change(rows(post("/pay", "Mark as paid"), REPLIES), toolbar, brief)
     assert stage.writes == [["/many", {"who": "Delays"}]]
+
+
+@pytest.mark.parametrize(
+    ("command", "wanted"),
+    [("Remove selected items", [["/access", {"who": "bob"}]]), ("Remove selected documents", [])],
+)
+def test_the_selected_items_are_the_rows_that_were_ticked(stage, a_person_allows, command, wanted):
+    table = rows("<input type=checkbox name=who value=WHO>")
+    stage.do(f"<form method=post action=/access>{table}<button>{command}</button></form>", REVOKE)
+    assert stage.writes == wanted

@@ -7,7 +7,7 @@ opening a page again and repeating them.
 from dataclasses import dataclass
 from itertools import count
 
-from testdriver.realize.page.trail import Step
+from testdriver.realize.page.trail import Purpose, Step
 from testdriver.realize.page.view import View
 from testdriver.realize.path.situation import Situation
 from testdriver.realize.search.scoring import LIMITS, Candidate
@@ -39,6 +39,7 @@ class Frontier:
     def __init__(self, *nodes: Node) -> None:
         self.nodes = list(nodes)
         self._seen: set[object] = set()
+        self._dead: set[object] = set()  # kinds of plain text that did nothing when pressed
 
     def push(self, cost: float, steps: Steps, candidate: Candidate | None) -> Node | None:
         if cost > LIMITS["dearest"]:
@@ -50,9 +51,13 @@ class Frontier:
         """Or one nearly as cheap that saves opening a page again."""
 
         def effort(node: Node) -> tuple[float, int]:
-            return node.cost + LIMITS["restart"] * (node.steps != here), node.order
+            cost = node.cost + LIMITS["restart"] * (node.steps != here)
+            return cost + LIMITS["like_dead_text"] * (_kind_of_text(node) in self._dead), node.order
 
         return min(self.nodes, key=effort, default=None)
+
+    def did_nothing(self, node: Node) -> None:
+        self._dead |= {_kind_of_text(node)} - {None}
 
     def rule_out(self, step: Step, view: View) -> None:
         self._seen.add(_move_key(step, view))
@@ -67,8 +72,11 @@ class Frontier:
         return self._visit((here.view.appearance, told, here.progress.armed, _recalled(steps)))
 
     def visit_move(self, steps: Steps, step: Step) -> bool:
-        """A link is followed once, from wherever it is seen, and a site's menu is opened once."""
+        """A link, a site's menu and a site's search are tried once, wherever they are seen."""
         control, way = step.control, _recalled((*steps, step))
+        if control and step.purpose is Purpose.FINDS_A_ROW and control.action.startswith("/"):
+            scope = frozenset(name for each in steps for name in each.binds)
+            return self._visit((control.action, control.field, step.op, step.value, scope, way))
         if control is None or step.op != "click" or not control.shown:
             return True
         if control.navigates:
@@ -100,6 +108,13 @@ class Frontier:
 
 def _move_key(step: Step, view: View) -> object:
     return view.appearance, step.control and step.control.key, step.op, step.value
+
+
+def _kind_of_text(node: Node) -> object:
+    step = node.step
+    if step and step.control and step.control.role == "text" and step.recalls is None:
+        return step.op, step.value, step.control.shape, step.control.column
+    return None
 
 
 def _recalled(steps: Steps) -> frozenset[int]:

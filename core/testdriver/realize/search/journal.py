@@ -136,27 +136,9 @@ class Journal:
         elif refused:
             sent, ruling = refused
             result = f"would have sent {sent.route({})}, but {ruling.why or 'had to wait'}"
-            is_a_read = (
-                f"{came.after.path} sent {sent.route({})} as it opened: "
-                "if that only reads, say so in World.is_read"
-            )
-            self.notes.append(
-                _SOCKET
-                if sent.method == "WS"
-                else is_a_read
-                if came.moved
-                else f"{came.step.control} {result}"
-            )
+            self.notes.append(_note_on(came, sent) or f"{came.step.control} {result}")
         else:
-            result = (
-                "sent"
-                if came.acted
-                else "nothing happened"
-                if came.inert
-                else f"led to {came.after.path}"
-                if came.moved
-                else "the page changed"
-            )
+            result = _outcome_of(came)
         self._tried.append(scrub(f"{candidate.step}: {result}"))
 
     def as_evidence(self) -> Searched | None:
@@ -179,13 +161,29 @@ class Journal:
         ]
         parts += [f"looked on {', '.join(self.pages[:6])}"]
         parts += [f"found nowhere to give {', '.join(missing)}"] * bool(missing)
-        parts += [
-            f"the start page sent {route} as it opened: if that only reads, say so in World.is_read"
-            for route in walk.held_at_the_start[:1]
-        ]
+        parts += [_as_it_opened("the start page", route) for route in walk.held_at_the_start[:1]]
         parts += list(dict.fromkeys((*self.of_the_model[:2], *self.notes)))[:3]
         parts += [f"{self.ran_out} ran out after {self.moves} moves"] * bool(self.ran_out)
         return f"{'; '.join(parts)}. {_ADVICE}"
+
+
+def _outcome_of(taken: Taken) -> str:
+    if taken.acted:
+        return "sent"
+    if taken.inert:
+        return "nothing happened"
+    return f"led to {taken.after.path}" if taken.moved else "the page changed"
+
+
+def _note_on(taken: Taken, held: Sent) -> str:
+    """Where a request that was held may only have been a read."""
+    if held.method == "WS":
+        return _SOCKET
+    return _as_it_opened(taken.after.path, held.route({})) if taken.moved else ""
+
+
+def _as_it_opened(page: str, route: str) -> str:
+    return f"{page} sent {route} as it opened: if that only reads, say so in World.is_read"
 
 
 def why_held(plan: Plan, brief: Brief) -> str:

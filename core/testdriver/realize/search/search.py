@@ -139,17 +139,18 @@ class Search:
         if (found := self._held(taken)) and found.ruling.sends and not self._is_surveying:
             return self.send(found)
         self._end_if_broken()
-        self._go_deeper(node.cost, candidate.step, taken, told)
+        self._go_deeper(node, taken, told)
         return False
 
-    def _go_deeper(self, cost: float, step: Step, taken: Taken, told: set[str]) -> None:
+    def _go_deeper(self, node: Node, taken: Taken, told: set[str]) -> None:
         """`told` is what the app had been told before the move."""
         walk, now = self.walk, taken.progress.bound.keys()
         if branching.did_nothing(taken):
             walk.trail.pop()
+            self._frontier.did_nothing(node)
         elif branching.leads_on(taken, was_refused=bool(walk.refused)):
-            if now - told and step.cost < LIMITS["fresh_start"]:
-                cost = 0
+            is_sure = node.step is not None and node.step.cost < LIMITS["fresh_start"]
+            cost = 0 if is_sure and now - told else node.cost
             if len(walk.steps) < LIMITS["deepest"]:
                 self._expand(walk.steps, cost + LIMITS["losing_an_argument"] * bool(told - now))
 

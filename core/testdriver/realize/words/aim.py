@@ -14,6 +14,7 @@ _MAKING = words("new create")
 _LOOKING = frozenset(words("edit search find filter select view show"))
 _FOR_GOOD = frozenset(words("permanently permanent forever definitively irreversibly"))
 _ASIDE = re.compile(r"\b(giving|adding|leaving|making)\b")
+_WHAT_IS_TICKED = re.compile(r"\b(selected|checked|marked) (item|entr|record)\w*")
 _JOINED = re.compile(r"(?i)[&+,/]|\b(and|then|or|und|et|y)\b")
 
 
@@ -247,7 +248,7 @@ class Aim:
             # "Suspend {who}" is about their account. "Remove {who}" may not be.
             return not ("person" in self.topics and self.acts & {"disable", "lock", "block"})
         direct = re.split(r"\b(?:from|to|with|for|on|de|du|von|aus)\b", fold(said))[0]
-        topics = lexicon.means("topics", direct)
+        topics = lexicon.means("topics", _WHAT_IS_TICKED.sub("", direct))
         things = topics & {"item", "group"} - lexicon.means("topics", vouched)
         return bool(things) and self.acts == {"revoke"} and not topics & {"access", "person"}
 
