@@ -426,3 +426,11 @@ def test_a_row_that_only_all_its_values_identify_survives_new_buttons():
     )
     assert not changes(new, old)
     assert changes(new.replace("Plan | ann | 1", "Plan | ann | 5"), old)
+
+
+def test_an_empty_cell_may_take_its_heading_along_to_a_card():
+    scores = {"Plan": "–", "Budget": "8", "Notes": "–"}
+    old = "\n".join(f"row: Name = {name} | Score = {s} | Open" for name, s in scores.items())
+    new = "\n".join(f"row: {name} | Score: {s} | Open" for name, s in scores.items())
+    assert not changes(new, old)
+    assert changes(new.replace("Score: 8", "Score: 9"), old)

@@ -1,5 +1,6 @@
 """What only a whole list shows: a row that is missing, doubled, stale, moved or worded apart."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from testdriver.judge.display.entries import Cell, Entry, facts_in, is_among
 from testdriver.judge.display.facts import Kind, Reader
 from testdriver.judge.display.pairing import Pair, Pairing
 from testdriver.judge.display.vocabulary import Words, words_of
+
+_ONLY_A_LABEL = re.compile(r"^[^:]+: [-–—]$")  # a card's "Score: –" is a table's empty cell
 
 
 @dataclass(frozen=True)
@@ -170,9 +173,8 @@ def _is_plain(cell: Cell, *also: Kind) -> bool:
 
 
 def _said(cells: Sequence[Cell]) -> str:
-    return " ".join(
-        sorted(" ".join(words_of(c.phrase.text)) + "⊘" * ("⊘" in c.phrase.text) for c in cells)
-    ).strip()
+    texts = (_ONLY_A_LABEL.sub("", cell.phrase.text) for cell in cells)
+    return " ".join(sorted(" ".join(words_of(t)) + "⊘" * ("⊘" in t) for t in texts)).strip()
 
 
 def _names(entry: Entry) -> set[Words]:
