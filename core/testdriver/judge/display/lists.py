@@ -12,7 +12,7 @@ from testdriver.judge.display.facts import Kind, Reader
 from testdriver.judge.display.pairing import Pair, Pairing
 from testdriver.judge.display.vocabulary import Words, words_of
 
-_ONLY_A_LABEL = re.compile(r"^[^:]+: [-–—]$")  # a card's "Score: –" is a table's empty cell
+_ONLY_A_LABEL = re.compile(r"^[^:]+: [-–—]$")  # a card's "Score: -" is a table's empty cell
 
 
 @dataclass(frozen=True)
