@@ -98,3 +98,17 @@ def test_a_repair_is_rehearsed_in_a_disposable_world(notes, pages):
     assert "again, after rehearsing" in said
     assert "MECHANICAL_ADAPTATION" in said
     assert notes.sql("SELECT * FROM starts") == []
+
+
+def test_no_other_form_is_rehearsed_once_the_old_one_has_brought_no_effect(notes, pages):
+    pages["/"] = FORM
+    notes.edit(FILE, CALL, "")
+    notes.edit(FILE, "class App(World):\n", "class App(World):\n    disposable = True\n")
+    notes("run")
+    pages["/"] = UNSURE.replace("/notes", "/lost") + "<a href=/more>More notes</a>"
+    pages["/more"] = UNSURE.replace("/notes", "/kept").replace("Zag", "Zog")
+    pages["/lost"] = lambda request: "<p>Done"
+    pages["/kept"] = lambda request: (
+        pages.writes.append(["/notes", request.form.to_dict()]) or "<p>Done"
+    )
+    assert "a new path brought no effect" in notes("run", status=1).out

@@ -210,6 +210,7 @@ class Plan(Record):
     fields: tuple[str, ...] = ()
     why: str = ""  # it was held, or it may now go
     is_related: bool = True  # else not even a disposable world may try it
+    is_the_old_way: bool = False  # it has the remembered fields or button, however reworded
     is_whole: bool = False  # it is known to do the whole action
     rung: Rung = "discover"
 
@@ -252,6 +253,7 @@ class Surface(Record):
     consultations: tuple[Consultation, ...] = ()
     plans: tuple[Plan, ...] = ()  # the likeliest first
     rehearsed: str = ""  # the key of a plan that only a rehearsal may send, if one was
+    is_the_old_way: bool = False  # of the plan that was walked
     searched: Searched | None = None
     screenshot: str = ""
     cost: Cost = Cost()

@@ -234,6 +234,7 @@ class Ladder:
                 held = why_held(self.journal.plans[0], self.walk.brief)
                 raise Stuck("; ".join((*self.journal.of_the_model[:2], held)))
             self.journal.plans, self.journal.rehearsed = self.journal.plans[1:], plans[0].key
+            self.journal.is_the_old_way = plans[0].is_the_old_way
             if search.send(plans[0]) or search.go_on():
                 return True
         return False
@@ -241,6 +242,7 @@ class Ladder:
     def _follow(self, plan: Plan) -> bool:
         """Where the plan no longer fits, or ends short of a write, a search takes over."""
         self.plan, self._cleared = None, plan.path.key
+        self.journal.is_the_old_way = plan.is_the_old_way
         if not follow(self.walk, plan, self.moves):
             return False
         self._is_complete = plan.is_whole

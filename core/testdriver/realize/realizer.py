@@ -183,6 +183,7 @@ class Realizer:
             consultations=asked,
             plans=report.journal.plans,
             rehearsed=report.journal.rehearsed,
+            is_the_old_way=report.journal.is_the_old_way,
             searched=report.journal.as_evidence() if report.outcome != "done" else None,
             cost=Cost(
                 seconds=time.monotonic() - began,

@@ -23,7 +23,8 @@ def is_a_branch(step: Step, control: Control, here: Situation, behind: Sequence[
 def is_behind_a_door(step: Step, control: Control, here: Situation) -> bool:
     """A look through a door keeps to likely moves, and does not go back out by the site's menu."""
     leads_out = control.frames_the_page and control not in here.fresh
-    return step.cost <= LIMITS["dearest_door"] and not leads_out
+    is_the_next_page = step.recalls is not None and step.purpose is Purpose.TURNS_THE_PAGE
+    return step.cost <= LIMITS["dearest_door"] and (is_the_next_page or not leads_out)
 
 
 def idle_pages(here: Situation, step: Step) -> int:

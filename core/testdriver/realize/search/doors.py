@@ -1,4 +1,4 @@
-"""Where a path broke off, the new ways on.
+"""Wherever a path breaks off, the ways on from there.
 
 Rule 3: before a write goes by one of them, the others are looked into, so that a second route
 cannot hide a broken first one.
@@ -24,8 +24,10 @@ class Doors:
         self._unopened: list[Node] = []
 
     def notice(self, node: Node, here: Situation) -> None:
-        if node.steps == self.fork and node.candidate and _is_a_door(node.candidate, here):
-            self._unopened.append(node)
+        is_first = node.steps == self.fork
+        if node.candidate and (is_first or _rejoins(node.steps)):
+            if _is_a_door(node.candidate, here, is_first=is_first):
+                self._unopened.append(node)
 
     def opened(self, node: Node) -> None:
         self._unopened = [door for door in self._unopened if door is not node]
@@ -35,12 +37,16 @@ class Doors:
 
     def passed_by(self, trail: Sequence[Taken]) -> list[Node]:
         """Those still to be looked into, before the write at the end of `trail` may go."""
-        new = [taken.step for taken in trail[self._walk.fixed :] if taken.step not in self.fork]
-        if not any(map(_opens_a_way, new[:-1])) or any(map(self._was_only_folded, new)):
-            return []
+        steps = tuple(taken.step for taken in trail[self._walk.fixed :])
+        new = [step for step in steps if step not in self.fork]
+        forks = [steps[:at] for at, step in enumerate(steps[:-1]) if _opens_a_way(step)]
+        if any(map(_opens_a_way, new[:-1])) and not any(map(self._was_only_folded, new)):
+            forks.append(self.fork)
+        elif self.fork in forks:
+            forks.remove(self.fork)
         used = {step.control.key for step in new if step.control}
-        others = (door for door in self._unopened if not _is_the_plans_own(door, used))
-        return sorted(others, key=lambda door: (not door.is_remembered, door))[:_MOST]
+        doors = (d for d in self._unopened if d.steps in forks and not _is_the_plans_own(d, used))
+        return sorted(doors, key=lambda door: (not _recalls(door), door))[:_MOST]
 
     def _was_only_folded(self, step: Step) -> bool:
         """The control that was missed had been on the first page all along, out of sight."""
@@ -50,41 +56,56 @@ class Doors:
         return any(control.key == step.control.key for control in at_first)
 
 
-def _is_a_door(candidate: Candidate, here: Situation) -> bool:
+def _rejoins(steps: Steps) -> bool:
+    """They are back on the path, or at the goal's thing, where it may break off again."""
+    if not steps or steps[-1].op != "click":
+        return False
+    return steps[-1].recalls is not None or bool(steps[-1].binds)
+
+
+def _is_a_door(candidate: Candidate, here: Situation, *, is_first: bool) -> bool:
     step, control = candidate.step, candidate.step.control
     if control is None or step.op != "click" or not _may_lead_on(control):
         return False
-    if step.recalls is not None:
+    if step.recalls == here.memory.writer:
         return _is_named_for_the_old_form(step, control, here)
+    if step.recalls is not None:
+        return not any(_has_passed(taken.step, step.recalls) for taken in here.unsent)
+    if control.frames_the_page or "was_something_else" in candidate.features:
+        return False
     is_likely = step.cost <= LIMITS["dearest_door"] and step.purpose is Purpose.OTHER
-    return is_likely and _is_new(control, here) and "was_something_else" not in candidate.features
+    return is_likely and _is_new(control, here, is_first=is_first)
 
 
 def _may_lead_on(control: Control) -> bool:
-    if control.submits or control.frames_the_page or control.state:
-        return False
-    return control.role not in ("combobox", "text")
+    return not (control.submits or control.state or control.role in ("combobox", "option", "text"))
 
 
-def _is_new(control: Control, here: Situation) -> bool:
+def _has_passed(step: Step, index: int) -> bool:
+    return step.recalls is not None and step.recalls >= index
+
+
+def _is_new(control: Control, here: Situation, *, is_first: bool) -> bool:
     """As a way on: its name may have been a heading's or a field's."""
     if control.column and not here.binds(control):
         return False
-    missed = here.memory.targets[:1]
-    return any(not strangers_to(target, here.view).includes(control) for target in missed)
+    missed = here.memory.targets[:1] if is_first else here.memory.targets
+    return bool(missed) and not any(strangers_to(t, here.view).includes(control) for t in missed)
 
 
 def _is_named_for_the_old_form(step: Step, control: Control, here: Situation) -> bool:
     """It bears the name of the button that wrote, with nothing yet to send."""
-    if step.recalls != here.memory.writer or not here.missing(control, step.binds):
-        return False
-    return control.navigates or not control.form
+    return bool(here.missing(control, step.binds)) and (control.navigates or not control.form)
+
+
+def _recalls(door: Node) -> bool:
+    return door.step is not None and door.step.recalls is not None
 
 
 def _is_the_plans_own(door: Node, used: set[tuple[str, ...]]) -> bool:
     """The old button may have stayed where it was, while its fields were folded away."""
-    button = door.step and door.step.control
-    return bool(door.is_remembered and button and not button.navigates and button.key in used)
+    control = door.step and door.step.control
+    return bool(_recalls(door) and control and control.key in used)
 
 
 def _opens_a_way(step: Step) -> bool:

@@ -4,6 +4,7 @@ A page cannot be copied, so a node is the steps that lead to it, and going to an
 opening a page again and repeating them.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
@@ -22,6 +23,8 @@ class Node:
     order: int
     steps: Steps
     candidate: Candidate | None  # else the page is only to be looked at
+    place: str = ""
+    reached: int = 0  # of the things that the goal names, by their pages or by this move
 
     def __lt__(self, other: "Node") -> bool:
         return (self.cost, self.order) < (other.cost, other.order)
@@ -40,24 +43,47 @@ class Frontier:
         self.nodes = list(nodes)
         self._seen: set[object] = set()
         self._dead: set[object] = set()  # kinds of plain text that did nothing when pressed
+        self._presses = Counter[object]()
+        self._most_reached = 0
 
-    def push(self, cost: float, steps: Steps, candidate: Candidate | None) -> Node | None:
+    def push(
+        self, cost: float, steps: Steps, candidate: Candidate | None, here: Situation | None = None
+    ) -> Node | None:
         if cost > LIMITS["dearest"]:
             return None
         self.nodes.append(node := Node(round(cost, 3), next(_order), steps, candidate))
+        if here and candidate:
+            pages = {name for name, b in here.progress.bound.items() if b.kind in ("page", "start")}
+            node.place, node.reached = here.view.place, len(pages | candidate.step.binds.keys())
+            self._most_reached = max(self._most_reached, len(pages))
         return node
 
     def cheapest(self, here: Steps) -> Node | None:
         """Or one nearly as cheap that saves opening a page again."""
 
         def effort(node: Node) -> tuple[float, int]:
-            cost = node.cost + LIMITS["restart"] * (node.steps != here)
-            return cost + LIMITS["like_dead_text"] * (_kind_of_text(node) in self._dead), node.order
+            restart = LIMITS["restart"] * (node.steps != here)
+            return node.cost + restart + self._learned_against(node), node.order
 
         return min(self.nodes, key=effort, default=None)
 
+    def take(self, node: Node) -> None:
+        self.nodes.remove(node)
+        self._presses[_press_of(node)] += 1
+
     def did_nothing(self, node: Node) -> None:
         self._dead |= {_kind_of_text(node)} - {None}
+
+    def _learned_against(self, node: Node) -> float:
+        """What the search has found out since the move was weighed."""
+        if not node.place or node.step is None or node.step.recalls is not None:
+            return 0
+        press = _press_of(node)
+        return (
+            LIMITS["like_dead_text"] * (_kind_of_text(node) in self._dead)
+            + LIMITS["pressed_before"] * (self._presses[press] if press else 0)
+            + LIMITS["further_from_the_thing"] * (node.reached < self._most_reached)
+        )
 
     def rule_out(self, step: Step, view: View) -> None:
         self._seen.add(_move_key(step, view))
@@ -110,9 +136,17 @@ def _move_key(step: Step, view: View) -> object:
     return view.appearance, step.control and step.control.key, step.op, step.value
 
 
+def _press_of(node: Node) -> object:
+    """One that only looks around. A form's button is worth pressing again with other entries."""
+    step = node.step
+    if step and step.control and step.op == "click" and step.purpose is Purpose.OTHER:
+        return None if step.binds else (node.place, step.control.key)
+    return None
+
+
 def _kind_of_text(node: Node) -> object:
     step = node.step
-    if step and step.control and step.control.role == "text" and step.recalls is None:
+    if step and step.control and step.control.role == "text":
         return step.op, step.value, step.control.shape, step.control.column
     return None
 

@@ -63,7 +63,16 @@ class Found:
             fields=tuple(fields[:_MOST_FIELDS]),
             why=scrub(self.ruling.why),
             is_related=self.ruling.standing >= Standing.RELATED,
+            is_the_old_way=self.is_the_old_way,
         )
+
+    @property
+    def is_the_old_way(self) -> bool:
+        """It ends in the remembered button or fills the remembered fields, however reworded."""
+        steps = [taken.step for taken in self.trail]
+        entries = [step for step in steps if step.gives and step.op != "click"]
+        has_its_fields = bool(entries) and all(step.recalls is not None for step in entries)
+        return has_its_fields or steps[-1].recalls is not None
 
 
 def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
@@ -104,6 +113,7 @@ class Journal:
     notes: list[str] = field(default_factory=list)
     plans: tuple[Plan, ...] = ()
     rehearsed: str = ""  # the key of a plan that was only related, and was sent
+    is_the_old_way: bool = False  # of the last plan that was rehearsed
     _tried: list[str] = field(default_factory=list)
     _leads: dict[str, Lead] = field(default_factory=dict)
     _told: set[str] = field(default_factory=set)

@@ -86,17 +86,18 @@ class Search:
 
     def survey(self, trail: Sequence[Taken]) -> None:
         """Look through the doors that `trail` passes by, so that the guards are shown them too."""
-        doors, kept = self._doors.passed_by(trail), (self._frontier, self.found)
+        doors, frontier, found = self._doors.passed_by(trail), self._frontier, self.found
         self._doors.forget()
         self._is_surveying = True
         for door in doors:
             self._frontier, self.found, moves = Frontier(door), [], 0
             while self._frontier.nodes and not self.found and moves < LIMITS["moves_behind_a_door"]:
-                self._frontier.nodes.remove(node := min(self._frontier.nodes))
+                self._frontier.take(node := min(self._frontier.nodes))
                 step = node.step
                 moves += not (step and (step.recalls is not None or step.works_a_field))
                 self._try(node)
-        (self._frontier, self.found), self._is_surveying = kept, False
+            found += filter(_is_the_old_write, self.found)
+        self._frontier, self.found, self._is_surveying = frontier, found, False
 
     def _next(self) -> Node | None:
         node, journal = self._frontier.cheapest(self.walk.steps), self.journal
@@ -109,7 +110,7 @@ class Search:
         if journal.moves >= self._last_move and not is_free:
             journal.ran_out = "search_moves" if journal.moves >= self.terms.moves else ""
             return None
-        self._frontier.nodes.remove(node)
+        self._frontier.take(node)
         return node
 
     def _try(self, node: Node) -> bool:
@@ -228,7 +229,7 @@ class Search:
             total += LIMITS["wandering"] * branching.idle_pages(here, each.step)
             if sooner := self._frontier.offered_sooner(steps, each.step, here):
                 sooner.cost = min(sooner.cost, total)
-            elif (node := self._frontier.push(total, steps, each)) and not self._is_surveying:
+            elif (node := self._frontier.push(total, steps, each, here)) and not self._is_surveying:
                 self._doors.notice(node, here)
 
     def _candidates(self, here: Situation) -> list[Candidate]:
@@ -245,3 +246,8 @@ class Search:
         if self._is_surveying and not branching.is_behind_a_door(step, control, here):
             return False
         return branching.is_a_branch(step, control, here, self._behind)
+
+
+def _is_the_old_write(found: Found) -> bool:
+    """Then it is a better plan than the one for whose sake its door was opened."""
+    return found.ruling.standing is Standing.SAME and found.doubt <= LIMITS["weak"]

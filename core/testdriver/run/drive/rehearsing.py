@@ -66,7 +66,8 @@ class Rehearsals:
         )
         if surface.outcome == "done":
             failed.append(Plan(path=surface.path, why="a rehearsal found it", is_whole=True))
-            if not was_a_guess:  # no shopping: a sure write with no effect is the app's fault
+            # No shopping: if a sure write or the old form brings no effect, the app is at fault.
+            if not was_a_guess or surface.is_the_old_way:
                 failed[:] = failed[-1:]
                 return self._end(name, surface)
         ruled_out = way.ruled_out.get(name, frozenset()) | {

@@ -1,0 +1,89 @@
+"""Rule 3, where a way leads to the wrong place, and the path breaks off more than once."""
+
+import pytest
+from werkzeug import Response
+
+from testdriver.realize.words.brief import Brief
+from tests.kit.realizing import SCRIPT
+
+ROLE = Brief("Change the role of {who} to {role}", {"who": "Sam Carter", "role": "Clerk"})
+PEOPLE = {"1": "Sam Carver", "2": "Sam Carter", "3": "Ida Moss"}
+ROLE_FIELD = "<label>Role <select name=role><option>Guest<option>Clerk</select></label>"
+
+
+def team(pages, edits):
+    for key, name in PEOPLE.items():
+        pages[f"/team/{key}"] = f"<h1>{name}</h1><a href=/team/{key}/edit>Edit member</a>"
+        pages[f"/team/{key}/edit"] = f"""<h1>Edit {name}</h1><form method=post action=/role>
+        <input type=hidden name=who value="{name}">{ROLE_FIELD}<button>Change role</button></form>"""
+    lines = (
+        f"<tr><td><a href=/team/{key}>{name}</a><td><a href=/team/{edits(key)}/edit>Edit</a>"
+        for key, name in PEOPLE.items()
+    )
+    return f"<table><tr><th>Name<th>{''.join(lines)}</table>"
+
+
+def test_a_rows_link_to_its_neighbours_form_is_not_gone_round(stage, pages):
+    def demo(page):
+        page.get_by_role("row", name="Sam Carter").get_by_text("Edit").click()
+        page.get_by_label("Role").select_option("Clerk")
+        page.get_by_role("button").click()
+
+    path = stage.show(team(pages, str), ROLE, demo).path
+    # Reworded, since an exact replay is sent, and then judged by its effect.
+    broken = team(pages, {"1": "3", "2": "1", "3": "2"}.get).replace(">Edit<", ">Modify<")
+    surface = stage.do(broken, ROLE, path)
+    assert 'now leads to "Sam Carver"' in surface.problem
+    assert stage.writes == []
+    assert stage.do(team(pages, str).replace(">Edit<", ">Modify<"), ROLE, path).outcome == "done"
+
+
+NOTE = Brief("Add a note {text}", {"text": "Hi"})
+NOTE_FORM = "<form method=post action=/notes><label>Text <input name=text></label><button>Add note"
+NOTED = [["/notes", {"text": "Hi"}]]
+
+
+@pytest.mark.parametrize(("target", "wanted"), [("/notes-page", NOTED), ("/vendors", [])])
+def test_a_sections_link_to_another_section_is_not_gone_round(stage, pages, target, wanted):
+    def menu(target, more=""):
+        return f"<nav><a href={target}>Notes</a> <a href=/vendors>Vendors</a> {more}</nav>"
+
+    pages["/notes-page"] = f"<h1>Notes</h1>{NOTE_FORM}"
+    pages["/vendors"] = "<h1>Vendors</h1><a href=/v>Acme</a>"
+    pages["/quick"] = NOTE_FORM
+    stage.after_change(menu("/notes-page"), menu(target, "<a href=/quick>Quick note</a>"), NOTE)
+    assert stage.writes == wanted
+
+
+ASSIGN = Brief("Assign the order {order} to {vendor}", {"order": "Tap", "vendor": "Acme"})
+VENDOR = """<form method=post action=/assign><label>Vendor <select name=vendor><option>None
+<option>Acme</select></label><button {}>Assign</button></form>"""
+
+
+@pytest.mark.parametrize(
+    ("heir", "wanted"),
+    [
+        ("href=/booking", [["/assign", {"vendor": "Acme"}]]),
+        ("href=/missing", []),
+        ("href=/barred", []),
+        ("href=#", []),
+    ],
+)
+def test_doors_are_looked_into_where_the_path_breaks_off_again(stage, pages, heir, wanted):
+    def demo(page):
+        for name in ("Orders", "Tap", "Assign vendor"):
+            page.get_by_role("link", name=name).click()
+        page.get_by_label("Vendor").select_option("Acme")
+        page.get_by_role("button").click()
+
+    pages["/orders"] = f"{SCRIPT}<ul><li><a href=/orders/1>Tap</a><li><a href=/orders/2>Door</a>"
+    pages["/orders/1"] = "<h1>Tap</h1><a href=/booking>Assign vendor</a>"
+    pages["/booking"] = pages["/orders/1/edit"] = "<h1>Tap</h1>" + VENDOR.format("")
+    pages["/barred"] = "<h1>Tap</h1>" + VENDOR.format("disabled")
+    pages["/missing"] = lambda request: Response("<p>Oh dear", 404, mimetype="text/html")
+    path = stage.show("<a href=/orders>Orders</a>", ASSIGN, demo).path
+    pages["/orders/1"] = (
+        f"<h1>Tap</h1><a {heir}>Call somebody out</a> <a href=/orders/1/edit>Edit</a>"
+    )
+    stage.do("<a href=/orders>Repairs</a>", ASSIGN, path)
+    assert stage.writes == wanted
