@@ -11,10 +11,12 @@ PEOPLE = {"1": "Sam Carver", "2": "Sam Carter", "3": "Ida Moss"}
 ROLE_FIELD = "<label>Role <select name=role><option>Guest<option>Clerk</select></label>"
 
 
-def team(pages, edits):
+def team(pages, edits, title="<h1>Edit NAME</h1>"):
     for key, name in PEOPLE.items():
         pages[f"/team/{key}"] = f"<h1>{name}</h1><a href=/team/{key}/edit>Edit member</a>"
-        pages[f"/team/{key}/edit"] = f"""<h1>Edit {name}</h1><form method=post action=/role>
+        pages[
+            f"/team/{key}/edit"
+        ] = f"""{title.replace("NAME", name)}<form method=post action=/role>
         <input type=hidden name=who value="{name}">{ROLE_FIELD}<button>Change role</button></form>"""
     lines = (
         f"<tr><td><a href=/team/{key}>{name}</a><td><a href=/team/{edits(key)}/edit>Edit</a>"
@@ -23,19 +25,24 @@ def team(pages, edits):
     return f"<table><tr><th>Name<th>{''.join(lines)}</table>"
 
 
-def test_a_rows_link_to_its_neighbours_form_is_not_gone_round(stage, pages):
-    def demo(page):
-        page.get_by_role("row", name="Sam Carter").get_by_text("Edit").click()
-        page.get_by_label("Role").select_option("Clerk")
-        page.get_by_role("button").click()
+def edit_in_the_row(page):
+    page.get_by_role("row", name="Sam Carter").get_by_text("Edit").click()
+    page.get_by_label("Role").select_option("Clerk")
+    page.get_by_role("button").click()
 
-    path = stage.show(team(pages, str), ROLE, demo).path
+
+@pytest.mark.parametrize("title", ["<h1>Edit NAME</h1>", "<h1>Edit</h1><p>For NAME</p>"])
+def test_a_rows_link_to_its_neighbours_form_is_not_gone_round(stage, pages, title):
+    path = stage.show(team(pages, str, title), ROLE, edit_in_the_row).path
     # Reworded, since an exact replay is sent, and then judged by its effect.
-    broken = team(pages, {"1": "3", "2": "1", "3": "2"}.get).replace(">Edit<", ">Modify<")
+    broken = team(pages, {"1": "3", "2": "1", "3": "2"}.get, title).replace(">Edit<", ">Modify<")
     surface = stage.do(broken, ROLE, path)
     assert 'now leads to "Sam Carver"' in surface.problem
     assert stage.writes == []
-    assert stage.do(team(pages, str).replace(">Edit<", ">Modify<"), ROLE, path).outcome == "done"
+    assert (
+        stage.do(team(pages, str, title).replace(">Edit<", ">Modify<"), ROLE, path).outcome
+        == "done"
+    )
 
 
 NOTE = Brief("Add a note {text}", {"text": "Hi"})

@@ -1,10 +1,12 @@
 """Rule 3, for a way that leads to the wrong place: the path must not have gone round it."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Taken
+from testdriver.realize.page.view import View
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.strangers import strangers_to
 from testdriver.realize.text import words
@@ -43,23 +45,34 @@ def _was_followed(attempt: Attempt, trail: Sequence[Taken]) -> bool:
 
 
 def _neighbour_reached(memory: Memory, attempt: Attempt, *, by_its_fields: bool) -> str:
-    """What it opened goes by the name of another row or link of its list, and not by its own."""
+    """What it opened names one other row or link of its list, and not its own."""
     before, after = attempt.taken.before, attempt.outcome
     own, *others = _names_in_its_list(memory, attempt)
     names = {words(name): name for name in (*others, own) if any(map(str.isalpha, name))}
     titles = [title for title in after.headings if title not in before.headings]
-    held = [text for c in after.brought_since(before) for text in (c.dialog, c.value)]
+    values = [control.value for control in after.brought_since(before)]
 
-    def named_in(texts: list[str]) -> set[Name]:
-        found = ([name for name in names if _holds(words(text), name)] for text in set(texts))
+    def named_in(texts: Iterable[str]) -> set[Name]:
+        found = ([name for name in names if _holds(text, name)] for text in set(map(words, texts)))
         return {max(each, key=len) for each in found if each}
 
-    if words(own) not in names or words(own) in named_in(titles + held):
+    if not attempt.taken.step.binds:  # a section: a breadcrumb or a table mentions others too
+        reached = names.keys() & set(map(words, titles))
+        is_its_own = words(own) in named_in(titles)
+    else:
+        said = [*titles, *_texts_brought(before, after)]
+        reached = named_in(titles) or named_in(said + values * by_its_fields)
+        is_its_own = words(own) in named_in(said + values)
+    if is_its_own or len(reached) != 1 or words(own) not in names:
         return ""
-    reached = named_in(titles + held if by_its_fields else titles)
-    if not attempt.taken.step.binds:  # a breadcrumb mentions other sections too
-        reached &= set(map(words, titles))
-    return names[min(reached)] if reached else ""
+    return names[reached.pop()]
+
+
+def _texts_brought(before: View, after: View) -> Iterator[str]:
+    """The actor's name in the banner is on every page, and once more in a list of people."""
+    was, is_elsewhere = Counter(before.texts), before.place != after.place
+    counts = Counter(after.texts).items()
+    return (text for text, count in counts if count + is_elsewhere > was[text])
 
 
 def _names_in_its_list(memory: Memory, attempt: Attempt) -> list[str]:
