@@ -434,3 +434,12 @@ def test_an_empty_cell_may_take_its_heading_along_to_a_card():
     new = "\n".join(f"row: {name} | Score: {s} | Open" for name, s in scores.items())
     assert not changes(new, old)
     assert changes(new.replace("Score: 8", "Score: 9"), old)
+
+
+def test_a_box_that_selects_a_row_is_a_new_build_beside_ticks_that_are_values():
+    def rows(shape):
+        return "\n".join(shape.format(f"Name = {name} | Public = ☑") for name in ("Plan", "Notes"))
+
+    old, new = rows("row: {} | [More]"), rows("row: ☐ | {}")
+    assert not changes(new, old)
+    assert changes(new.replace("☑", "☐", 1), old)

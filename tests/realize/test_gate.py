@@ -192,3 +192,14 @@ def test_a_place_that_is_named_for_the_opposite_is_looked_into(stage, pages):
     pages["/sharing"] = rows()
     stage.do("<main><a href=/sharing>Sharing</a></main>", REVOKE)
     assert stage.writes == REVOKED
+
+
+def test_an_address_with_another_thing_in_an_arguments_place_is_no_plan(stage):
+    def page(environment):
+        return f"""<h1>Staging</h1><form method=post action=/rollout/{environment}>
+        <label>Percent <input name=percent></label><button>Save</button></form>"""
+
+    brief = Brief("Roll out to {percent} in {place}", {"percent": "35", "place": "Staging"})
+    surface = stage.after_change(page("staging"), page("development").replace("Save", "OK"), brief)
+    assert "its address has development for Staging" in surface.problem
+    assert (surface.held, stage.writes) == (None, [])

@@ -111,3 +111,15 @@ def test_the_selected_items_are_the_rows_that_were_ticked(stage, a_person_allows
     table = rows("<input type=checkbox name=who value=WHO>")
     stage.do(f"<form method=post action=/access>{table}<button>{command}</button></form>", REVOKE)
     assert stage.writes == wanted
+
+
+def test_a_question_may_want_a_name_typed_and_leave_its_button_on(stage):
+    stage.pages["/ask/Delays"] = ASKING.format("<button>Delete</button>")
+    page = rows("<a href=/ask/WHO>Delete</a>", REPLIES)
+    path = stage.find(page, DELETE).path
+    stage.pages["/ask/Delays"] = ASKING.format(
+        """<label>Type “Delays” to confirm <input id=typed></label>
+        <button onclick="return typed.value === 'Delays'">Delete</button>"""
+    )
+    assert stage.do(page, DELETE, path).outcome == "done"
+    assert stage.writes == [["/gone", {}]]

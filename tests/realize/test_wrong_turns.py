@@ -94,3 +94,23 @@ def test_doors_are_looked_into_where_the_path_breaks_off_again(stage, pages, hei
     )
     stage.do("<a href=/orders>Repairs</a>", ASSIGN, path)
     assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(("target", "wanted"), [("/w/notes-page", NOTED), ("/w/log", [])])
+def test_a_link_that_moved_into_the_sites_menu_must_still_lead_to_its_page(
+    stage, pages, target, wanted
+):
+    pages["/notes-page"] = pages["/w/notes-page"] = NOTE_FORM
+    pages["/w/log"] = "<h1>History</h1><a href=/entry>First entry</a>"
+    shortcut = "<p><a href={}/notes-page>Add a note</a>".format
+    old = f"<nav><a href=/notes-page>Notes</a></nav>{shortcut('')}"
+    new = f"""<nav><button aria-haspopup=menu onclick="this.after(m.content.cloneNode(true))">
+    Organization</button></nav><template id=m><a href={target}>Notes</a></template>{shortcut("/w")}"""
+
+    def demo(page):
+        page.get_by_role("link", name="Notes").click()
+        page.get_by_label("Text").fill("Hi")
+        page.get_by_role("button").click()
+
+    stage.do(new, NOTE, stage.show(old, NOTE, demo).path)
+    assert stage.writes == wanted

@@ -17,6 +17,7 @@ from testdriver.realize.page.view import View
 from testdriver.realize.path.memory import Memory, acts, enters
 from testdriver.realize.path.questions import asks_again
 from testdriver.realize.replay import exactly, follow, watch_for
+from testdriver.realize.search.acknowledging import acknowledgement
 from testdriver.realize.search.guiding import GuidedSearch
 from testdriver.realize.search.journal import Found, Journal, why_held
 from testdriver.realize.search.model import Model
@@ -71,6 +72,9 @@ class Ladder:
         step = exactly(walk, walk.memory, index)
         if step is None or self._is_used_up(step, index) or _is_past_the_last_page(step):
             return self._repair()
+        if index == walk.memory.writer and (dictation := self._new_dictation(move)):
+            walk.take(dictation)
+            return index
         cleared = all(taken.cleared for taken in walk.here.unsent)
         try:
             if self._may_be_another_widget(step, index):
@@ -83,6 +87,14 @@ class Ladder:
             # A menu may now hold it, or it may wait for something. The guards see that it is used.
             return self._repair(None if obstacle.state in ("hidden", "invisible") else _NEARBY)
         return self._after(taken, index)
+
+    def _new_dictation(self, move: Move) -> Step | None:
+        """A question may now want a name typed, and yet leave its button switched on."""
+        view = self.walk.view
+        if not (self.adapt and move.target and move.only_guards) or move.page == view.signature:
+            return None
+        asked = acknowledgement(self.walk.here)
+        return asked if asked and asked.op == "fill" else None
 
     def _may_be_another_widget(self, step: Step, index: int) -> bool:
         """A plain field may have become a typeahead, or a field of chips."""

@@ -154,5 +154,7 @@ def _build(entries: list[Entry]) -> object:
     controls = {entry.words for entry in entries if entry.line.kind == "control" and entry.words}
     fields = [entry.cells[0] for entry in entries if entry.line.kind == "field"]
     searches = [f for f in fields if f.phrase.text and re.search(r"(?i)search|filter", f.label)]
-    has_ticks = any(cell in "☑☐" for e in entries if e.is_a_row for cell in e.line.cells if cell)
-    return len(controls), len(fields), len(searches), has_ticks
+    cells = (cell for entry in entries if entry.is_a_row for cell in entry.cells)
+    # Under a heading a tick is a value. Without one, it selects its row.
+    ticks = {cell.is_headed for cell in cells if cell.phrase.text in ("☑", "☐")}
+    return len(controls), len(fields), len(searches), ticks

@@ -7,6 +7,7 @@ from itertools import pairwise
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Taken
 from testdriver.realize.page.view import View
+from testdriver.realize.path.fingerprints import place_of
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.strangers import strangers_to
 from testdriver.realize.text import words
@@ -26,6 +27,8 @@ def wrong_turns(
         if step.recalls is not None and (step.binds or not is_followed):
             if other := _neighbour_reached(memory, attempt, by_its_fields=not is_followed):
                 yield f'{control} now leads to "{other}"'
+        if not is_followed and _has_lost_its_page(memory, attempt, trail):
+            yield f"{control} now leads to {attempt.outcome.place}, though its page is still there"
         if is_followed or attempt.is_spoiled or not _stands_at_a_break(memory, attempt, trail):
             continue
         if _is_a_dead_end(memory, attempt):
@@ -66,6 +69,29 @@ def _neighbour_reached(memory: Memory, attempt: Attempt, *, by_its_fields: bool)
     if is_its_own or len(reached) != 1 or words(own) not in names:
         return ""
     return names[reached.pop()]
+
+
+def _has_lost_its_page(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> bool:
+    """The trail came by another way to where it used to lead. Addresses may have a new stem."""
+    step, brief = attempt.taken.step, memory.brief
+    if step.recalls is None or step.guessed or step.recalls >= memory.writer:
+        return False
+    move, following = memory.moves[step.recalls : step.recalls + 2]
+    if not attempt.taken.moved or following.place in ("", "/", move.place):
+        return False
+
+    def is_there(view: View) -> bool:
+        return place_of(view, brief).endswith(following.place)
+
+    links = attempt.outcome.brought_since(attempt.taken.before)
+    near = [attempt.outcome, *(View(link.href) for link in links if link.navigates)]
+    near += (taken.after for taken in attempt.later if not _is_by_the_frame(taken))
+    return any(is_there(taken.before) for taken in trail) and not any(map(is_there, near))
+
+
+def _is_by_the_frame(taken: Taken) -> bool:
+    control = taken.step.control
+    return control is not None and control.frames_the_page and control.role != "tab"
 
 
 def _texts_brought(before: View, after: View) -> Iterator[str]:

@@ -201,7 +201,20 @@ class Write:
                 )
                 if any(map(str.isalpha, value)) and (is_anothers or fold(value) in neighbours):
                     return f"it sends {key}={value} for {slot.value}"
+        for slot, part in () if only_by_a_neighbour else self._in_its_address():
+            if any(map(str.isalpha, part)) and not slot.meant_by(part):
+                return f"its address has {part} for {slot.value}"
         return ""
+
+    def _in_its_address(self) -> Iterator[tuple[Slot, str]]:
+        """What now stands where the old address had an argument, if that is all that differs."""
+        now, slots = self.sent.route(self._values).split("/"), self.here.brief.slots
+        for old in (route.split("/") for route in self._old.writes):
+            changed = [(was, part) for was, part in zip(old, now, strict=False) if was != part]
+            if len(old) == len(now) and len(changed) == 1:
+                was, part = changed[0]
+                if was.startswith("{") and was[1:-1] in slots:
+                    yield slots[was[1:-1]], part
 
     @property
     def _has_its_address(self) -> bool:

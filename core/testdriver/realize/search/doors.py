@@ -14,6 +14,7 @@ from testdriver.realize.search.frontier import Node, Steps
 from testdriver.realize.search.scoring import LIMITS, Candidate
 from testdriver.realize.walk import Walk
 
+_FRAME = frozenset({"nav", "aside", "header"})
 _MOST = int(LIMITS["doors"])
 
 
@@ -39,11 +40,10 @@ class Doors:
         """Those still to be looked into, before the write at the end of `trail` may go."""
         steps = tuple(taken.step for taken in trail[self._walk.fixed :])
         new = [step for step in steps if step not in self.fork]
-        forks = [steps[:at] for at, step in enumerate(steps[:-1]) if _opens_a_way(step)]
-        if any(map(_opens_a_way, new[:-1])) and not any(map(self._was_only_folded, new)):
-            forks.append(self.fork)
-        elif self.fork in forks:
-            forks.remove(self.fork)
+        turns = [at for at, step in enumerate(steps[:-1]) if _opens_a_way(step, steps[at + 1 :])]
+        forks = {steps[:at] for at in turns} - {self.fork}
+        if any(steps[at] in new for at in turns) and not any(map(self._was_only_folded, new)):
+            forks.add(self.fork)
         used = {step.control.key for step in new if step.control}
         doors = (d for d in self._unopened if d.steps in forks and not _is_the_plans_own(d, used))
         return sorted(doors, key=lambda door: (not _recalls(door), door))[:_MOST]
@@ -71,7 +71,9 @@ def _is_a_door(candidate: Candidate, here: Situation, *, is_first: bool) -> bool
         return _is_named_for_the_old_form(step, control, here)
     if step.recalls is not None:
         return not any(_has_passed(taken.step, step.recalls) for taken in here.unsent)
-    if control.frames_the_page or "was_something_else" in candidate.features:
+    if "was_something_else" in candidate.features:
+        return False
+    if control.frames_the_page and not (is_first and _may_hold_the_section(control, here)):
         return False
     is_likely = step.cost <= LIMITS["dearest_door"] and step.purpose is Purpose.OTHER
     return is_likely and _is_new(control, here, is_first=is_first)
@@ -79,6 +81,13 @@ def _is_a_door(candidate: Candidate, here: Situation, *, is_first: bool) -> bool
 
 def _may_lead_on(control: Control) -> bool:
     return not (control.submits or control.state or control.role in ("combobox", "option", "text"))
+
+
+def _may_hold_the_section(control: Control, here: Situation) -> bool:
+    """A link of the site's navigation may have moved into one of its menus."""
+    is_a_menu = control.popup or control.expanded is False
+    missed = here.memory.targets[:1]
+    return is_a_menu and any(t.href and _FRAME.intersection(t.shape.split(">")) for t in missed)
 
 
 def _has_passed(step: Step, index: int) -> bool:
@@ -108,11 +117,13 @@ def _is_the_plans_own(door: Node, used: set[tuple[str, ...]]) -> bool:
     return bool(_recalls(door) and control and control.key in used)
 
 
-def _opens_a_way(step: Step) -> bool:
+def _opens_a_way(step: Step, later: Steps) -> bool:
     """A new link, tab or menu, as against a button that only works the form."""
     control = step.control
     if control is None or step.op != "click":
         return False
+    if step.purpose is Purpose.FINISHES:  # it is only named like the button that wrote
+        return any(each.gives for each in later)
     if step.recalls is not None or step.purpose is not Purpose.OTHER:
         return False
     if step.works_a_field:  # a thing's own name may open it, as well as choose it
