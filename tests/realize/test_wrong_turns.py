@@ -4,7 +4,7 @@ import pytest
 from werkzeug import Response
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import SCRIPT
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, rows
 
 ROLE = Brief("Change the role of {who} to {role}", {"who": "Sam Carter", "role": "Clerk"})
 PEOPLE = {"1": "Sam Carver", "2": "Sam Carter", "3": "Ida Moss"}
@@ -113,4 +113,19 @@ def test_a_link_that_moved_into_the_sites_menu_must_still_lead_to_its_page(
         page.get_by_role("button").click()
 
     stage.do(new, NOTE, stage.show(old, NOTE, demo).path)
+    assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(
+    ("second_page", "wanted"),
+    [(("ann", "carol"), []), (("dave", "erin"), []), (("dave", "bob"), REVOKED)],
+    ids=["stuck", "skips", "sound"],
+)
+def test_a_list_that_still_has_pages_must_show_the_row_on_one(stage, pages, second_page, wanted):
+    search = "<form action=/found><input type=search name=q aria-label=Search></form>"
+    first = f"{rows(people=('ann', 'carol'))}<a href=/two>Next</a>"
+    pages["/two"] = pages["/found"] = rows(people=("bob", "dave"))
+    path = stage.find(first, REVOKE).path
+    pages["/two"] = search + rows(people=second_page) + "<a href=/>Previous</a>"
+    stage.do(search + first, REVOKE, path)
     assert stage.writes == wanted

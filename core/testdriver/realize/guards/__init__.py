@@ -6,6 +6,7 @@ from testdriver.realize.errors import Doubt, Stuck, Unreachable
 from testdriver.realize.guards.barred_controls import barred_controls
 from testdriver.realize.guards.broken_routes import broken_routes
 from testdriver.realize.guards.impostors import impostors, threatening_forms
+from testdriver.realize.guards.lost_entries import lost_entries
 from testdriver.realize.guards.mislabels import mislabels
 from testdriver.realize.guards.wrong_turns import wrong_turns
 from testdriver.realize.page.trail import Attempt, Taken
@@ -20,7 +21,8 @@ def objections(
     so_far = Memory(memory.brief, memory.moves[: memory.writer + 1])
     made = [taken.step.recalls for taken in trail if taken.step.rung == "replay"]
     if so_far.moves and not (len(trail) == len(made) and made == list(range(len(so_far.moves)))):
-        yield from map(Unreachable, broken_routes(so_far, trail, attempts, seen))
+        yield from map(Unreachable, broken_routes(so_far, trail, attempts))
+        yield from map(Unreachable, lost_entries(so_far, trail, attempts, seen))
         yield from map(Unreachable, wrong_turns(so_far, trail, attempts))
         yield from map(Unreachable, barred_controls(so_far, trail, attempts, seen))
         yield from map(Doubt, impostors(so_far, trail))

@@ -10,18 +10,16 @@ from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Purpose, Step, Taken
 from testdriver.realize.page.view import View
 from testdriver.realize.path.fingerprints import place_of
-from testdriver.realize.path.matching import locate
-from testdriver.realize.path.memory import Memory, enters, filters
-from testdriver.realize.path.recalling import remembered_option
+from testdriver.realize.path.memory import Memory, enters
 from testdriver.realize.path.strangers import gained_a_neighbour, strangers_to
-from testdriver.realize.text import render, words
+from testdriver.realize.text import words
 from testdriver.realize.words import lexicon
 
 _ENOUGH_TO_READ = 40  # characters
 
 
 def broken_routes(
-    memory: Memory, trail: Sequence[Taken], attempts: Sequence[Attempt], seen: Sequence[View]
+    memory: Memory, trail: Sequence[Taken], attempts: Sequence[Attempt]
 ) -> Iterator[str]:
     due = [each for each in attempts if not each.is_spoiled and _should_work(memory, each)]
     sound = {_which(each) for each in due if _was_seen_to_work(each, trail)}
@@ -33,11 +31,6 @@ def broken_routes(
                 yield f"{attempt.control} {fault}"
         elif not any(_repeats(taken, attempt) for taken in made):
             yield attempt.failure
-    yield from _lost_options(memory, trail, seen)
-    if any(t.step.purpose is Purpose.TURNS_THE_PAGE and t.step.recalls is None for t in trail):
-        for step in (each.taken.step for each in attempts if each.taken.step.rung == "replay"):
-            if filters(memory.moves[step.recalls or 0]) and all(t.step is not step for t in trail):
-                yield f'{step.control} no longer finds "{step.value}"'
 
 
 def _repeats(taken: Taken, attempt: Attempt) -> bool:
@@ -128,34 +121,9 @@ def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
     if (used and used.acted) or taken.writes:
         return ""
     if taken.held and not taken.moved:
-        old = [
-            sent
-            for sent in taken.held
-            if sent.route(memory.brief.public) in memory.moves[-1].writes
-        ]
-        is_the_writer = taken.step.recalls == len(memory.moves) - 1 and not taken.step.guessed
-        is_the_writer &= taken.step.rung == "replay" or memory.moves[-1].place == place_of(
-            before, memory.brief
-        )
-        is_elsewhere = (
-            bool(trail)
-            and trail[-1].before.place != before.place
-            and _says_the_goal(memory, attempt.control)
-        )
-        is_passed = (
-            bool(trail)
-            and trail[-1].acted
-            and not (used or old)
-            and (
-                is_the_writer
-                or (
-                    is_elsewhere
-                    and memory.moves[-1].writes[-1:]
-                    == tuple(s.route(memory.brief.public) for s in trail[-1].writes[-1:])
-                )
-            )
-        )
-        return f"now sends {taken.held[0].route({})}, and another route is no excuse" * is_passed
+        if used or not _sends_something_else(memory, attempt, trail):
+            return ""
+        return f"now sends {taken.held[0].route({})}, and another route is no excuse"
     titles = [title for title in after.headings if title not in before.headings]
     if taken.met_an_error_page or any(
         lexicon.steers(memory.aim.without_values(t), "dead-end") for t in titles
@@ -176,6 +144,21 @@ def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
     stayed_with_it = following is not None and following.step.op != "click"
     is_lost = _is_the_only_way(memory, attempt) and not stayed_with_it
     return "no longer leads to what is wanted, and another route is no excuse" * is_lost
+
+
+def _sends_something_else(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> bool:
+    """It stands for the old button, and the trail has sent the old request from elsewhere."""
+    taken, old, values = attempt.taken, memory.moves[-1], memory.brief.public
+    if not (trail and trail[-1].acted) or any(s.route(values) in old.writes for s in taken.held):
+        return False
+    if taken.step.recalls == len(memory.moves) - 1 and not taken.step.guessed:
+        if taken.step.rung == "replay" or old.place == place_of(taken.before, memory.brief):
+            return True
+    if not any(sent.is_write for sent in taken.held):
+        return False  # a link that was held may only have led to a question
+    is_elsewhere = trail[-1].before.place != taken.before.place
+    is_as_before = old.writes[-1:] == tuple(sent.route(values) for sent in trail[-1].writes[-1:])
+    return is_elsewhere and is_as_before and _says_the_goal(memory, attempt.control)
 
 
 def _led_somewhere(memory: Memory, attempt: Attempt) -> bool:
@@ -246,21 +229,3 @@ def _is_the_only_way(memory: Memory, attempt: Attempt) -> bool:
     only_edits = lexicon.means("acts", memory.said_by(control)) == {"edit"}
     says_so = _says_the_goal(memory, control) or (is_its_heir and not control.label.endswith("s"))
     return says_so and (is_at_home or bool(step.binds)) and not only_edits
-
-
-def _lost_options(memory: Memory, trail: Sequence[Taken], seen: Sequence[View]) -> Iterator[str]:
-    """A list that is still in its place must still offer the value."""
-    used = {(place_of(t.before, memory.brief), t.step.control.key) for t in trail if t.step.control}
-    for move in (move for move in memory.moves if move.op == "select"):
-        assert move.target
-        at_home = {
-            view.appearance: view for view in seen if place_of(view, memory.brief) == move.place
-        }
-        found = filter(None, (locate(move.target, view, memory.brief) for view in at_home.values()))
-        lists = [m.control for m in found if (m.exact or m.identified) and not m.control.state]
-        lists = [
-            c for c in lists if c.family == "select" and bool(c.dialog) == move.target.in_dialog
-        ]
-        offers = (remembered_option(move, control, memory.brief) for control in lists)
-        if lists and not (any(offers) or any((move.place, c.key) in used for c in lists)):
-            yield f'{lists[0]} no longer offers "{render(move.value, memory.brief.public)}"'

@@ -74,7 +74,7 @@ def _neighbour_reached(memory: Memory, attempt: Attempt, *, by_its_fields: bool)
 def _has_lost_its_page(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> bool:
     """The trail came by another way to where it used to lead. Addresses may have a new stem."""
     step, brief = attempt.taken.step, memory.brief
-    if step.recalls is None or step.guessed or step.recalls >= memory.writer:
+    if step.recalls is None or step.rung != "replay" or step.recalls >= memory.writer:
         return False
     move, following = memory.moves[step.recalls : step.recalls + 2]
     if not attempt.taken.moved or following.place in ("", "/", move.place):

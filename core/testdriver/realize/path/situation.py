@@ -62,6 +62,10 @@ class Situation:
         return found
 
     @cached_property
+    def has_only_ticked_rows(self) -> bool:
+        return bool(self.entered) and all(c.family == "tick" and c.anchor for c in self.entered)
+
+    @cached_property
     def open_slots(self) -> list[Slot]:
         return [slot for name, slot in self.slots.items() if name not in self.progress.bound]
 

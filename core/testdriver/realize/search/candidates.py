@@ -125,7 +125,9 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
         sends = step.purpose is Purpose.FINISHES and (control.submits or not binds)
         features["would_send_too_soon"] = sends
         features |= dict.fromkeys(("opens_a_list_for_nothing",) if step.guessed else _FORGIVEN, 0)
-    features["would_send_too_soon"] *= bool(here.missing(control, step.binds))
+    # A toolbar's command for the ticked rows may well ask for the rest.
+    chance = 0.2 if here.has_only_ticked_rows and here.stance(control).names_it else 1
+    features["would_send_too_soon"] *= chance * bool(here.missing(control, step.binds))
     return scored(step, features | of_any_move(step, control, here))
 
 

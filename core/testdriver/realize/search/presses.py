@@ -334,7 +334,7 @@ def leaves_what_was_entered(press: Press) -> float:
     control, here = press.control, press.here
     if not here.entered:
         return 0
-    only_selected = all(field.family == "tick" and field.anchor for field in here.entered)
+    only_selected = here.has_only_ticked_rows
     if control.navigates:
         return not (control in here.fresh or (only_selected and here.stance(control).names_it))
     is_near = here.belongs_to_entered(control) or control in here.fresh or control.role == "tab"
