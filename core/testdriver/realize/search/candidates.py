@@ -119,7 +119,7 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     features["was_used_already"] = here.was_used(control) and not (
         goes_on or _is_acknowledged_since(here)
     )
-    if remembered:
+    if remembered and not _is_only_a_wizards_next(step, remembered, here):
         binds, arms = {**step.binds, **remembered.binds}, remembered.arms or step.arms
         step = replace(remembered, binds=binds, arms=arms)
         sends = step.purpose is Purpose.FINISHES and (control.submits or not binds)
@@ -129,6 +129,12 @@ def _press(press: presses.Press, remembered: Step | None) -> Candidate | None:
     chance = 0.2 if here.has_only_ticked_rows and here.stance(control).names_it else 1
     features["would_send_too_soon"] *= chance * bool(here.missing(control, step.binds))
     return scored(step, features | of_any_move(step, control, here))
+
+
+def _is_only_a_wizards_next(step: Step, remembered: Step, here: Situation) -> bool:
+    """It stands where the form's button stood, and the form has more steps."""
+    is_early = step.purpose is Purpose.GOES_ON and bool(here.missing(step.control, step.binds))
+    return is_early and remembered.guessed and remembered.purpose is Purpose.FINISHES
 
 
 def _only_names_a_place(control: Control) -> bool:
