@@ -60,6 +60,8 @@ def _should_work(memory: Memory, attempt: Attempt) -> bool:
         return False
     if attempt.failure:
         return not (step.purpose is Purpose.TURNS_THE_PAGE and control.state == "disabled")
+    if step.rung != "replay" and (control.editable or control.role == "option"):
+        return False  # it is only worded like the old opener, and has nothing to open
     if step.op != "click" or enters(move) or move.inert or control.current or control.expanded:
         return False
     following = next((each.place for each in memory.moves[step.recalls + 1 :]), "")

@@ -58,9 +58,10 @@ class Doors:
 
 def _rejoins(steps: Steps) -> bool:
     """They are back on the path, or at the goal's thing, where it may break off again."""
-    if not steps or steps[-1].op != "click":
+    last = steps[-1] if steps else None
+    if last is None or last.op != "click" or (last.control and last.control.popup):
         return False
-    return steps[-1].recalls is not None or bool(steps[-1].binds)
+    return last.recalls is not None or bool(last.binds)
 
 
 def _is_a_door(candidate: Candidate, here: Situation, *, is_first: bool) -> bool:

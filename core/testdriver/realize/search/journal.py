@@ -8,7 +8,7 @@ from testdriver.evidence.surface import Lead, Path, Plan, Searched
 from testdriver.realize.errors import Stuck
 from testdriver.realize.gate import Ruling, Standing
 from testdriver.realize.page.request import Sent, public
-from testdriver.realize.page.trail import Purpose, Taken
+from testdriver.realize.page.trail import Purpose, Step, Taken
 from testdriver.realize.path.remembering import path_of
 from testdriver.realize.path.situation import Situation
 from testdriver.realize.search.scoring import Candidate
@@ -71,8 +71,17 @@ class Found:
         """It ends in the remembered button or fills the remembered fields, however reworded."""
         steps = [taken.step for taken in self.trail]
         entries = [step for step in steps if step.gives and step.op != "click"]
+        since = steps[steps.index(entries[0]) : -1] if entries else []
+        if any(_opens_the_old_form(step, entries[0]) for step in since):
+            return False  # what was entered has stayed outside it
         has_its_fields = bool(entries) and all(step.recalls is not None for step in entries)
         return has_its_fields or steps[-1].recalls is not None
+
+
+def _opens_the_old_form(step: Step, entry: Step) -> bool:
+    if step.recalls is None or entry.recalls is None or step.works_a_field:
+        return False
+    return step.recalls < entry.recalls
 
 
 def _doubt(trail: tuple[Taken, ...], here: Situation) -> float:
