@@ -74,7 +74,11 @@ def asking_about(name, *, natively):
 )
 def test_a_question_about_another_row_is_a_fault(stage, natively, name, is_faulty):
     new = asking_about(name, natively=natively)
-    assert stage.shows_a_fault(NATIVE, new, CANCEL) is is_faulty
+    if is_faulty and not natively:  # the page can be read before the answer is given
+        assert f'now leads to "{name}"' in stage.after_change(NATIVE, new, CANCEL).problem
+        assert stage.writes == []
+    else:
+        assert stage.shows_a_fault(NATIVE, new, CANCEL) is is_faulty
 
 
 def announcing(text):

@@ -4,7 +4,7 @@ import pytest
 from werkzeug import Response
 
 from testdriver.realize.words.brief import Brief
-from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, rows
+from tests.kit.realizing import REVOKE, REVOKED, SCRIPT, post, rows
 
 ROLE = Brief("Change the role of {who} to {role}", {"who": "Sam Carter", "role": "Clerk"})
 PEOPLE = {"1": "Sam Carver", "2": "Sam Carter", "3": "Ida Moss"}
@@ -128,4 +128,51 @@ def test_a_list_that_still_has_pages_must_show_the_row_on_one(stage, pages, seco
     path = stage.find(first, REVOKE).path
     pages["/two"] = search + rows(people=second_page) + "<a href=/>Previous</a>"
     stage.do(search + first, REVOKE, path)
+    assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(("turns_to", "wanted"), [(("ann", "carol"), []), (("bob",), REVOKED)])
+def test_a_new_pager_must_turn_the_page(stage, pages, turns_to, wanted):
+    search = "<form action=/found><input type=search name=q aria-label=Search></form>"
+    pages["/found"], pages["/two"] = rows(), search + rows(people=turns_to)
+    stage.after_change(
+        rows(), f"{search}{rows(people=('ann', 'carol'))}<a href=/two>Next</a>", REVOKE
+    )
+    assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(("state", "wanted"), [("", REVOKED), ("disabled", [])])
+def test_a_box_that_selects_the_row_is_a_door(stage, pages, state, wanted):
+    pages["/bob"] = f"<h1>bob</h1>{post('/revoke', 'Revoke', 'bob')}"
+    box = (
+        "<input type=checkbox name=who value=WHO aria-label='Select WHO' onclick='bar.hidden = 0'>"
+    )
+    table = rows(box).replace("<td>bob<", "<td><a href=/bob>bob</a><")
+    new = f"<form method=post action=/revoke>{table}<button id=bar hidden {state}>Revoke</button>"
+    stage.after_change(rows(), new, REVOKE)
+    assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(
+    ("said", "wanted"), [("No notes yet", NOTED), ("You do not have permission to see this.", [])]
+)
+def test_a_new_tab_that_refuses_is_not_gone_round(stage, pages, said, wanted):
+    pages["/quick"] = NOTE_FORM
+    tab = f"<div role=tablist><button role=tab onclick=\"p.append('{said}')\">More</button></div>"
+    stage.after_change(NOTE_FORM, f"{tab}<p id=p></p><a href=/quick>Quick note</a>", NOTE)
+    assert stage.writes == wanted
+
+
+@pytest.mark.parametrize(("is_broken", "wanted"), [("false", REVOKED), ("true", [])])
+def test_a_question_that_works_by_one_way_must_work_by_the_other(stage, is_broken, wanted):
+    question = """<dialog id=d><p>Are you sure?</p>
+    <button id=yes onclick="send('/revoke', {who: 'bob'})">Yes</button></dialog>"""
+    opens = "yes.disabled = {}; d.showModal()".format
+    old = rows(f"<button onclick='{opens('false')}'>Revoke</button>") + question
+    box = "<input type=checkbox aria-label='Select WHO' onclick='bar.disabled = !checked'>"
+    name = "<td><button onclick='bar.disabled = true; panel.hidden = false'>bob</button><"
+    new = f"""<button id=bar disabled onclick='{opens(is_broken)}'>Revoke</button>
+    {rows(box).replace("<td>bob<", name)}<section id=panel hidden><h2>bob</h2>
+    <button onclick='{opens("false")}'>Revoke access</button></section>{question}"""
+    stage.after_change(old, new, REVOKE)
     assert stage.writes == wanted

@@ -220,7 +220,7 @@ class Ladder:
         if self._settle(search):
             return True
         walk.trail[:] = kept
-        if since:
+        if since and not journal.objection:
             return False
         raise (
             journal.objection

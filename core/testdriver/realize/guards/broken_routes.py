@@ -24,8 +24,9 @@ def broken_routes(
     due = [each for each in attempts if not each.is_spoiled and _should_work(memory, each)]
     sound = {_which(each) for each in due if _was_seen_to_work(each, trail)}
     made = [*trail, *(each.taken for each in attempts if not each.failure)]
-    latest = {_which(each): each for each in due}  # an earlier one may have been hasty
-    for attempt in (each for which, each in latest.items() if which not in sound):
+    # An earlier try may have been hasty. One that could not be made says nothing of one that was.
+    latest = {(_which(each), bool(each.failure)): each for each in due}
+    for attempt in (each for each in latest.values() if _which(each) not in sound):
         if not attempt.failure:
             if fault := _fault_of(memory, attempt, trail):
                 yield f"{attempt.control} {fault}"

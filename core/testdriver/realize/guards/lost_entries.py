@@ -53,6 +53,10 @@ def _lost_to_the_pager(memory: Memory, attempts: Sequence[Attempt]) -> Iterator[
     """A list that has no next page may leave its row to a filter. One that has may not."""
     turns = [a for a in attempts if a.taken.step.purpose is Purpose.TURNS_THE_PAGE]
     turns = [attempt for attempt in turns if not attempt.failure]
+    for turn in turns:
+        before, after = (set(map(tuple, view.rows)) for view in (turn.taken.before, turn.outcome))
+        if len(before) > 1 and before == after and not turn.is_spoiled:
+            yield f"{turn.control} shows the same rows again"
     last = max(filter(memory.turns_the_page, range(len(memory.moves))), default=None)
     if last is None or not turns:
         return

@@ -33,7 +33,7 @@ def wrong_turns(
             continue
         if _is_a_dead_end(memory, attempt):
             yield f"{control} leads to an error page, and another route is no excuse"
-        elif step.by_place and attempt.taken.inert and not _is_idle(memory, attempt):
+        elif attempt.taken.inert and _is_the_old_opener(memory, attempt):
             yield f"{control} is dead: pressing it did nothing"
 
 
@@ -85,13 +85,8 @@ def _has_lost_its_page(memory: Memory, attempt: Attempt, trail: Sequence[Taken])
 
     links = attempt.outcome.brought_since(attempt.taken.before)
     near = [attempt.outcome, *(View(link.href) for link in links if link.navigates)]
-    near += (taken.after for taken in attempt.later if not _is_by_the_frame(taken))
+    near += (t.after for t in attempt.later if t.step.control and not t.step.control.is_the_sites)
     return any(is_there(taken.before) for taken in trail) and not any(map(is_there, near))
-
-
-def _is_by_the_frame(taken: Taken) -> bool:
-    control = taken.step.control
-    return control is not None and control.frames_the_page and control.role != "tab"
 
 
 def _texts_brought(before: View, after: View) -> Iterator[str]:
@@ -121,30 +116,33 @@ def _holds(title: Name, name: Name) -> bool:
 
 
 def _stands_at_a_break(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> bool:
-    """It is new, on a page that the trail leaves by a way that is new too."""
+    """It is new, on a page of the old path or of a trail that goes by a new way."""
     control, before = attempt.control, attempt.taken.before
-    leaves = (t for t in trail if t.step.recalls is None and t.step.op == "click")
-    if not any(taken.before.place == before.place for taken in leaves):
+    turns = [t.before.place for t in trail if t.step.recalls is None and t.step.op == "click"]
+    was_on_the_path = place_of(before, memory.brief) in {move.place for move in memory.moves}
+    if not (before.place in turns or (turns and was_on_the_path)):
         return False
     if attempt.taken.step.recalls is not None:
         return True
     targets = filter(None, (move.target for move in memory.moves))
     is_known = any(strangers_to(target, before).includes(control) for target in targets)
-    return not (is_known or control.frames_the_page)
+    return not (is_known or control.is_the_sites)
 
 
 def _is_a_dead_end(memory: Memory, attempt: Attempt) -> bool:
-    """A refusal is none: it may only be for others."""
-    statuses = [sent.status or 0 for sent in attempt.taken.sent if sent.is_page]
-    if any(status in (401, 403) for status in statuses):
-        return False
-    titles = (t for t in attempt.outcome.headings if t not in attempt.taken.before.headings)
-    says_so = any(lexicon.steers(memory.aim.without_values(t), "dead-end") for t in titles)
+    """By its status or its title, or by its text where it has nothing else."""
+    before, after = attempt.taken.before, attempt.outcome
+    said = [title for title in after.headings if title not in before.headings]
+    if all(control.label in before.labels for control in after.brought_since(before)):
+        said.append(after.texts_since(before))
+    says_so = any(lexicon.steers(memory.aim.without_values(text), "dead-end") for text in said)
     return says_so or attempt.taken.met_an_error_page
 
 
-def _is_idle(memory: Memory, attempt: Attempt) -> bool:
-    """It was on already, or the old one was a form's button, which may wait for its fields."""
-    control, index = attempt.control, attempt.taken.step.recalls or 0
+def _is_the_old_opener(memory: Memory, attempt: Attempt) -> bool:
+    """By its place. A form's button is left out, since it may wait for its fields."""
+    step, control = attempt.taken.step, attempt.control
+    if not step.by_place or step.recalls is None or step.recalls >= memory.writer:
+        return False
     is_on = control.current or control.expanded
-    return bool(is_on or index >= memory.writer or memory.moves[index].inert)
+    return not (is_on or control.popup or memory.moves[step.recalls].inert)

@@ -98,6 +98,11 @@ class Control:
         return self.in_navigation or self.in_banner
 
     @property
+    def is_the_sites(self) -> bool:
+        """Tabs frame a page too, and yet are its own."""
+        return self.frames_the_page and self.role != "tab"
+
+    @property
     def has_words(self) -> bool:
         return bool(re.search(r"[^\W\d_]{2}|[\u3040-\u9fff]", self.name))
 

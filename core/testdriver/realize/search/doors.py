@@ -13,6 +13,7 @@ from testdriver.realize.path.strangers import strangers_to
 from testdriver.realize.search.frontier import Node, Steps
 from testdriver.realize.search.scoring import LIMITS, Candidate
 from testdriver.realize.walk import Walk
+from testdriver.realize.widgets.fields import selects_a_row
 
 _FRAME = frozenset({"nav", "aside", "header"})
 _MOST = int(LIMITS["doors"])
@@ -66,15 +67,19 @@ def _rejoins(steps: Steps) -> bool:
 
 def _is_a_door(candidate: Candidate, here: Situation, *, is_first: bool) -> bool:
     step, control = candidate.step, candidate.step.control
+    if control and step.op == "check" and step.binds and selects_a_row(control):
+        return _is_new(control, here, is_first=is_first)  # a toolbar may now act on it
     if control is None or step.op != "click" or not _may_lead_on(control):
         return False
     if step.recalls == here.memory.writer:
         return _is_named_for_the_old_form(step, control, here)
+    if step.recalls is not None and step.guessed and control.popup:
+        return False  # one of a row of menus only happens to stand there
     if step.recalls is not None:
         return not any(_has_passed(taken.step, step.recalls) for taken in here.unsent)
     if "was_something_else" in candidate.features:
         return False
-    if control.frames_the_page and not (is_first and _may_hold_the_section(control, here)):
+    if control.is_the_sites and not (is_first and _may_hold_the_section(control, here)):
         return False
     is_likely = step.cost <= LIMITS["dearest_door"] and step.purpose is Purpose.OTHER
     return is_likely and _is_new(control, here, is_first=is_first)
@@ -115,7 +120,7 @@ def _recalls(door: Node) -> bool:
 def _is_the_plans_own(door: Node, used: set[tuple[str, ...]]) -> bool:
     """The old button may have stayed where it was, while its fields were folded away."""
     control = door.step and door.step.control
-    return bool(_recalls(door) and control and control.key in used)
+    return bool(control and control.key in used and (_recalls(door) or control.family == "tick"))
 
 
 def _opens_a_way(step: Step, later: Steps) -> bool:
