@@ -170,9 +170,9 @@ def test_a_question_that_works_by_one_way_must_work_by_the_other(stage, is_broke
     opens = "yes.disabled = {}; d.showModal()".format
     old = rows(f"<button onclick='{opens('false')}'>Revoke</button>") + question
     box = "<input type=checkbox aria-label='Select WHO' onclick='bar.disabled = !checked'>"
-    name = "<td><button onclick='bar.disabled = true; panel.hidden = false'>bob</button><"
+    name = "<td><button onclick='bar.disabled = true; panel.innerHTML = t.innerHTML'>bob</button><"
     new = f"""<button id=bar disabled onclick='{opens(is_broken)}'>Revoke</button>
-    {rows(box).replace("<td>bob<", name)}<section id=panel hidden><h2>bob</h2>
-    <button onclick='{opens("false")}'>Revoke access</button></section>{question}"""
+    {rows(box).replace("<td>bob<", name)}<section id=panel></section><template id=t><h2>bob</h2>
+    <button onclick='{opens("false")}'>Remove from the list</button></template>{question}"""
     stage.after_change(old, new, REVOKE)
     assert stage.writes == wanted

@@ -133,7 +133,7 @@ def _is_a_dead_end(memory: Memory, attempt: Attempt) -> bool:
     """By its status or its title, or by its text where it has nothing else."""
     before, after = attempt.taken.before, attempt.outcome
     said = [title for title in after.headings if title not in before.headings]
-    if all(control.label in before.labels for control in after.brought_since(before)):
+    if all(c.role == "text" or c.label in before.labels for c in after.brought_since(before)):
         said.append(after.texts_since(before))
     says_so = any(lexicon.steers(memory.aim.without_values(text), "dead-end") for text in said)
     return says_so or attempt.taken.met_an_error_page
