@@ -176,3 +176,23 @@ def test_a_question_that_works_by_one_way_must_work_by_the_other(stage, is_broke
     <button onclick='{opens("false")}'>Remove from the list</button></template>{question}"""
     stage.after_change(old, new, REVOKE)
     assert stage.writes == wanted
+
+
+def test_an_app_may_move_on_to_the_next_row_after_the_write(stage, pages):
+    path = stage.find(rows(), REVOKE).path
+    pages["/revoke"] = lambda request: "<h1>carol</h1>"
+    assert stage.do(rows(post("/revoke", "Revoke access")), REVOKE, path).outcome == "done"
+
+
+def test_a_wizards_next_is_no_pager(stage):
+    def wizard(label):
+        return f"""<ol><li>About<li>Details</ol><button onclick="f.hidden = 0; hidden = 1">Next</button>
+        <div id=f hidden>{NOTE_FORM.replace("Text", label)}"""
+
+    def demo(page):
+        page.get_by_role("button", name="Next").click()
+        page.get_by_label("Text").fill("Hi")
+        page.get_by_role("button", name="Add note").click()
+
+    stage.do(wizard("Your text"), NOTE, stage.show(wizard("Text"), NOTE, demo).path)
+    assert stage.writes == NOTED

@@ -6,10 +6,12 @@ from testdriver.realize.page.trail import Attempt, Purpose, Taken
 from testdriver.realize.page.view import View
 from testdriver.realize.path.fingerprints import place_of
 from testdriver.realize.path.matching import locate
-from testdriver.realize.path.memory import Memory, filters
+from testdriver.realize.path.memory import Memory, enters, filters
 from testdriver.realize.path.recalling import remembered_option
 from testdriver.realize.text import render
 from testdriver.realize.words.brief import SURE
+
+_MOST_LISTED = 200  # a view has no more of a page's rows
 
 
 def lost_entries(
@@ -53,15 +55,20 @@ def _lost_to_the_pager(memory: Memory, attempts: Sequence[Attempt]) -> Iterator[
     """A list that has no next page may leave its row to a filter. One that has may not."""
     turns = [a for a in attempts if a.taken.step.purpose is Purpose.TURNS_THE_PAGE]
     turns = [attempt for attempt in turns if not attempt.failure]
-    for turn in turns:
-        before, after = (set(map(tuple, view.rows)) for view in (turn.taken.before, turn.outcome))
-        if len(before) > 1 and before == after and not turn.is_spoiled:
-            yield f"{turn.control} shows the same rows again"
+    yield from (f"{turn.control} shows the same rows again" for turn in filter(_is_stuck, turns))
     last = max(filter(memory.turns_the_page, range(len(memory.moves))), default=None)
     if last is None or not turns:
         return
     row = memory.moves[last + 1]
     texts = {text for a in turns for view in (a.taken.before, a.outcome) for text in view.texts}
     for slot in (memory.brief.slots[name] for name in row.binds if name in memory.brief.slots):
-        if not filters(row) and all(slot.named_by(text) < SURE for text in texts):
+        if not enters(row) and all(slot.named_by(text) < SURE for text in texts):
             yield f'{turns[0].control} no longer leads to "{slot.value}"'
+
+
+def _is_stuck(turn: Attempt) -> bool:
+    """A wizard's "Next" leaves its list of steps as it was too, but brings fields."""
+    before, after = turn.taken.before, turn.outcome
+    if turn.is_spoiled or any(c.family != "press" for c in after.brought_since(before)):
+        return False
+    return 1 < len(before.rows) < _MOST_LISTED and before.rows == after.rows

@@ -21,8 +21,8 @@ def wrong_turns(
 ) -> Iterator[str]:
     for attempt in attempts:
         step, control = attempt.taken.step, attempt.control
-        if step.op != "click" or attempt.failure:
-            continue
+        if step.op != "click" or attempt.failure or attempt.taken.acted:
+            continue  # after a write, the app may well move on to the next row
         is_followed = _was_followed(attempt, trail)
         if step.recalls is not None and (step.binds or not is_followed):
             if other := _neighbour_reached(memory, attempt, by_its_fields=not is_followed):
