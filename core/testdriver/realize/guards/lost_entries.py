@@ -1,6 +1,7 @@
 """Rule 3, for a list that is still there: what is wanted must still be found in it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from testdriver.realize.page.trail import Attempt, Purpose, Taken
 from testdriver.realize.page.view import View
@@ -19,7 +20,7 @@ def lost_entries(
 ) -> Iterator[str]:
     yield from _lost_options(memory, trail, seen)
     yield from _lost_to_the_filter(memory, trail, attempts)
-    if trail and trail[-1].acted:
+    if trail and trail[-1].acted and not _pages_to_its_row(trail):
         yield from _lost_to_the_pager(memory, attempts)
 
 
@@ -49,6 +50,11 @@ def _lost_to_the_filter(
         for step in (each.taken.step for each in attempts if each.taken.step.rung == "replay"):
             if filters(memory.moves[step.recalls or 0]) and step not in steps:
                 yield f'{step.control} no longer finds "{step.value}"'
+
+
+def _pages_to_its_row(trail: Sequence[Taken]) -> bool:
+    turns = (pair for pair in pairwise(trail) if pair[0].step.purpose is Purpose.TURNS_THE_PAGE)
+    return any(then.step.binds and turn.led_to(then) for turn, then in turns)
 
 
 def _lost_to_the_pager(memory: Memory, attempts: Sequence[Attempt]) -> Iterator[str]:
