@@ -6,6 +6,7 @@ to the wrong page, and a search would go on to find another way to the same form
 
 from collections.abc import Iterator, Sequence
 
+from testdriver.realize.guards.dead_ends import met_an_error
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Purpose, Step, Taken
 from testdriver.realize.page.view import View
@@ -116,7 +117,7 @@ def _was_seen_to_work(attempt: Attempt, trail: Sequence[Taken]) -> bool:
 
 
 def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
-    taken, before, after = attempt.taken, attempt.taken.before, attempt.outcome
+    taken = attempt.taken
     uses = [at for at, each in enumerate(trail) if _repeats(each, attempt)]
     used, following = (
         (trail[uses[-1]], trail[min(uses[-1] + 1, len(trail) - 1)]) if uses else (None, None)
@@ -127,10 +128,7 @@ def _fault_of(memory: Memory, attempt: Attempt, trail: Sequence[Taken]) -> str:
         if used or not _sends_something_else(memory, attempt, trail):
             return ""
         return f"now sends {taken.held[0].route({})}, and another route is no excuse"
-    titles = [title for title in after.headings if title not in before.headings]
-    if taken.met_an_error_page or any(
-        lexicon.steers(memory.aim.without_values(t), "dead-end") for t in titles
-    ):
+    if met_an_error(memory, attempt):
         return "leads to an error page"
     if (
         used

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from testdriver.realize.guards.dead_ends import met_an_error
 from testdriver.realize.page.control import Control
 from testdriver.realize.page.trail import Attempt, Taken
 from testdriver.realize.page.view import View
@@ -11,7 +12,6 @@ from testdriver.realize.path.fingerprints import place_of
 from testdriver.realize.path.memory import Memory
 from testdriver.realize.path.strangers import strangers_to
 from testdriver.realize.text import words
-from testdriver.realize.words import lexicon
 
 Name = tuple[str, ...]
 
@@ -132,11 +132,8 @@ def _stands_at_a_break(memory: Memory, attempt: Attempt, trail: Sequence[Taken])
 def _is_a_dead_end(memory: Memory, attempt: Attempt) -> bool:
     """By its status or its title, or by its text where it has nothing else."""
     before, after = attempt.taken.before, attempt.outcome
-    said = [title for title in after.headings if title not in before.headings]
-    if all(c.role == "text" or c.label in before.labels for c in after.brought_since(before)):
-        said.append(after.texts_since(before))
-    says_so = any(lexicon.steers(memory.aim.without_values(text), "dead-end") for text in said)
-    return says_so or attempt.taken.met_an_error_page
+    is_bare = all(c.role == "text" or c.label in before.labels for c in after.brought_since(before))
+    return met_an_error(memory, attempt, after.texts_since(before) if is_bare else "")
 
 
 def _is_the_old_opener(memory: Memory, attempt: Attempt) -> bool:
