@@ -33,12 +33,14 @@ def test_a_save_reruns_only_what_it_affects(notes, drive):
 
         notes.write("scenarios/helper.py", "COUNT = (\n")
         await ui.until("helper.py:1: SyntaxError")
+        await ui.idle()
         await ui.press("p")
         notes.write("scenarios/helper.py", "COUNT = 1\n")
-        await asyncio.sleep(1)
-        assert "SyntaxError" in ui.screen
+        await ui.until(lambda: "SyntaxError" not in ui.screen)  # while paused, a save is loaded
+        await ui.idle()
+        assert len(runs(notes)) == 3
         await ui.press("p")
-        await ui.until(lambda: len(runs(notes)) == 4 and "SyntaxError" not in ui.screen)
+        await ui.until(lambda: len(runs(notes)) == 4)
 
         await ui.idle()
         notes.write("app/views.html", "<p>")

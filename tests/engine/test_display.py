@@ -1,5 +1,7 @@
 """Pages against their baselines, written as a baseline writes them."""
 
+from dataclasses import replace
+
 import pytest
 
 from testdriver.evidence.shown import Download, Line, Showing, Shown
@@ -391,6 +393,17 @@ def test_what_two_runs_disagree_on_is_left_out_and_no_more():
     )
     found = compare(kept, later.model_copy(update={"end": Shown.model_validate_json(wrong)}), KNOWN)
     assert len(found.changes) == 2, found.changes
+
+
+@pytest.mark.parametrize("early_one_is_first", [True, False])
+def test_a_baseline_accepts_its_own_runs_though_a_dialog_stood_where_a_row_came(early_one_is_first):
+    listed = f"heading: Documents\n{BUDGET}\n{NOTES}\n"
+    added = listed + NOTES.replace("Notes", "Plan")
+    early, late = showing(listed + "heading: New\ncontrol: [Cancel]"), showing(added)
+    known = replace(KNOWN, footprint=footprint({"docs": []}, {"docs": [{"title": "Plan"}]}))
+    kept = agreed(*((early, late) if early_one_is_first else (late, early)), known)
+    reworded = showing(added.replace("Documents", "Your files"))
+    assert [compare(kept, run, known).changes for run in (early, late, reworded)] == [[], [], []]
 
 
 def test_what_varied_at_one_step_or_in_most_rows_varies_in_the_rest():

@@ -3,8 +3,11 @@
 import base64
 import hashlib
 import json
+import threading
+import time
 
 import pytest
+from werkzeug.wrappers import Response
 
 from testdriver.realize.browser.chromium import Chromium, NoBrowser
 from testdriver.realize.page.request import (
@@ -185,3 +188,52 @@ def test_a_disposable_world_goes_through_a_panel_that_the_server_opens(stage, he
     <script>socket.onmessage = ({data}) => $("div").hidden &&= data == "pong" || !window.who</script>"""
     stage.do(rows(buttons) + LIVE + panel, REVOKE, terms=Terms(rehearses=True))
     assert acts(heard) == [{"act": "open", "who": "bob"}, {"act": "revoke", "who": "bob"}]
+
+
+def test_a_read_that_was_slow_once_is_waited_for_again_and_so_is_a_write_there(stage, pages):
+    waits = iter([4.5])
+
+    def tasks(request):
+        if request.method == "POST":
+            pages.writes.append(["/tasks", dict(request.form)])
+        time.sleep(next(waits, 0.6))
+        return Response("".join(f"<p>{fields['title']}" for _, fields in pages.writes))
+
+    pages["/slow-once"] = tasks
+    html = f"""{SCRIPT}<form onsubmit="add(); return false"><label>Title <input></label>
+    <button>Add task</button></form><div></div><script>
+    const list = async () => $("div").innerHTML = await (await fetch("/slow-once")).text();
+    const add = () => send("/slow-once", {{title: $("input").value}}).then(list)</script>"""
+
+    def add(session):
+        tab = session.tab
+        tab.open(pages.url)
+        with tab.page.expect_event("requestfinished", lambda r: "slow-once" in r.url):
+            tab.page.evaluate("() => void list()")
+            tab.settle()
+        tab.page.get_by_label("Title").fill("Sweep")
+        tab.page.get_by_role("button").click()
+        tab.settle()
+        return tab.page.locator("div").inner_text()
+
+    assert stage.act(html, add) == "Sweep"
+
+
+def test_a_long_poll_is_waited_for_once_though_it_is_answered_and_asked_again(stage, pages):
+    waits, may_end = iter([4.5]), threading.Event()
+    pages["/news"] = lambda _: str(may_end.wait(next(waits, 60)))
+    html = "<script>const poll = () => fetch('/news').then(r => r.text()).then(poll)</script>"
+
+    def busy_with_the_second(session):
+        tab, asked = session.tab, []
+        tab.open(pages.url)
+        tab.page.evaluate("() => void poll()")
+        while len(asked) < 2:
+            tab.settle()
+            asked = [request for request in pages.seen if request.path == "/news"]
+        return tab.traffic.busy, tab.settle(seconds=1)
+
+    try:
+        assert stage.act(html, busy_with_the_second) == (False, True)
+    finally:
+        may_end.set()

@@ -42,6 +42,7 @@ class Lists:
         varying = {
             entry.title for entry in self.pairing.old if entry.is_a_row and entry.line.unsteady
         }
+        varying |= {pair.new.title for pair in self._kept if pair.old.title in varying}
         kept: dict[int, list[Pair]] = defaultdict(list)
         paired = {entry for pair in self._kept for entry in (pair.old, pair.new)}
         for pair in self._kept:

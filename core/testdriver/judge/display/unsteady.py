@@ -91,12 +91,15 @@ def _lines(kept: Sequence[Line], other: Sequence[Line], reader: Reader) -> tuple
     )
     lines = {pair.old.position: [_shared(pair, reader)] for pair in pairing.pairs}
     lines |= {entry.position: [_sometimes(entry)] for entry in pairing.gone}
+    ends = {entry.group: entry.position for entry in pairing.old}
     before = -1
     for entry in pairing.new:
         if partner := pairing.partner(entry):
             before = partner.position
-        else:
-            lines.setdefault(before, []).append(_sometimes(entry))
+            continue
+        if before >= 0 and not entry.is_a_row:  # or it would cut a list in two
+            before = ends[pairing.old[before].group]
+        lines.setdefault(before, []).append(_sometimes(entry))
     return tuple(line for position in sorted(lines) for line in lines[position])
 
 

@@ -20,6 +20,7 @@ from playwright.sync_api import BrowserContext, Error, Request, Response, Route,
 from testdriver.addresses import origin_of
 from testdriver.evidence.redaction import keep_token, scrub
 from testdriver.evidence.surface import Exchange
+from testdriver.realize.browser import long_polls
 from testdriver.realize.browser.outgoing import Outgoing
 from testdriver.realize.browser.overlap import listen
 from testdriver.realize.browser.site import SAFE_METHODS, Site
@@ -37,7 +38,6 @@ TAG = "x-testdriver-actor"  # says whose a request is, and is taken off at the c
 
 _AWAITED = ("document", "xhr", "fetch", "script", "stylesheet")
 _BEACONS = ("ping", "cspreport", "cspviolationreport")
-_LONG_POLL = 4  # seconds after which a read is taken for one that is meant to stay open
 _SLOWEST = 30  # seconds for which a write or a page is waited for
 _MOST_READS = 60  # in the evidence of one action
 _BASIC_AUTH = (
@@ -50,7 +50,7 @@ _CERTIFICATE = (
 )
 _WORKER = "the page registers a service worker, and those are blocked"
 _ANSWERED = 101  # a message has no status, so it is given its socket's
-_endless: set[str] = set()  # long polls and workers' scripts, which are waited for only once
+_long_polls = long_polls.LongPolls()  # for all actors and scenarios
 
 
 Permit = Callable[[Sent], bool]  # asked about reads too, since some links write
@@ -114,8 +114,7 @@ class Traffic:
         now = time.monotonic()
         for request in [request for request, until in self._open.items() if until < now]:
             del self._open[request]
-            if request.method == "GET" and not request.is_navigation_request():
-                _endless.add(_without_query(request))
+            _long_polls.overdue(request)
             if request.resource_type == "script" and self._site.allows(request.url):
                 self.late_scripts.add(request)
         self._one_way |= {to for s, (to, at) in self._unanswered.items() if s.is_write and at < now}
@@ -284,7 +283,8 @@ class Traffic:
             return False
         if not is_routine and self._site.allows(url):
             is_awaited = kind == "prompted" and url not in self._one_way
-            self._unanswered[sent] = url, time.monotonic() + (_LONG_POLL if is_awaited else 0.3)
+            patience = long_polls.SECONDS if is_awaited else 0.3
+            self._unanswered[sent] = url, time.monotonic() + patience
             self.events += 1
         return True
 
@@ -301,9 +301,9 @@ class Traffic:
             self._context.expose_function("__testdriverTypedAbroad", note)
 
     def _await(self, request: Request) -> None:
-        if request.resource_type in _AWAITED and _without_query(request) not in _endless:
+        if request.resource_type in _AWAITED and not _long_polls.include(request):
             counts = request.method not in SAFE_METHODS or request.is_navigation_request()
-            self._open[request] = time.monotonic() + (_SLOWEST if counts else _LONG_POLL)
+            self._open[request] = time.monotonic() + (_SLOWEST if counts else long_polls.SECONDS)
             self.events += 1
 
     def _awaits(self, sent: Sent) -> bool:
@@ -363,8 +363,7 @@ class Traffic:
             self._challenged = time.monotonic()
         elif failure and failure.startswith("net::ERR_CERT_"):
             self._distrusted = time.monotonic()
-        if request.resource_type == "script" and not request.failure:
-            _endless.discard(_without_query(request))  # it was only slow
+        _long_polls.ended(request)
 
     def _crashed(self, crash: WebError) -> None:
         message = scrub(crash.error.message).partition("\n")[0][:160]
@@ -372,10 +371,6 @@ class Traffic:
         ours = self.spoiled or (cut_off and re.search("fetch|network", message, re.I))
         if not ours:
             self.errors.append("uncaught page error: " + re.sub(r"\d+", "#", message))
-
-
-def _without_query(request: Request) -> str:
-    return request.url.partition("?")[0]
 
 
 def _words_of(payload: Payload) -> set[str]:

@@ -45,10 +45,11 @@ window.fetch = function (...given) {
   lively = true;
   return request.apply(window, given).then(drained).finally(depart());
 };
-// An answer that the page does not read would stay open for another 50 ms.
+// An answer that the page does not read would stay open for another 50 ms. One that it does read
+// has ended, as seen from outside, before the page has its body.
 function drained(answer) {
   const length = Number(answer.headers.get("content-length"));
-  if (length > 0 && length < 65536) answer.clone().arrayBuffer().catch(() => {});
+  if (length > 0 && length < 65536) answer.clone().arrayBuffer().catch(() => {}).finally(depart());
   return answer;
 }
 const { send } = XMLHttpRequest.prototype;
