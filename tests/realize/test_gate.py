@@ -23,6 +23,16 @@ CANCEL = Brief("Cancel the booking of {who}", {"who": "bob"})
 ARCHIVE = Brief("Archive the plan {title}", {"title": "Spring Plan"})
 
 
+@pytest.mark.parametrize(("label", "is_offered"), [("Town", True), ("Name", False)])
+def test_a_thing_that_exists_is_typed_only_under_its_own_label_and_by_a_persons_leave(
+    stage, label, is_offered
+):
+    fields = f"<label>Title <input name=title></label><label>{label} <input name=town></label>"
+    brief = Brief("Add a fair {title} in the town {town}", {"title": "Spring", "town": "York"})
+    surface = stage.do(f"<form method=post action=/fairs>{fields}<button>Add fair</button>", brief)
+    assert (bool(surface.held), stage.writes) == (is_offered, [])
+
+
 def test_a_plain_write_is_sent(stage):
     assert stage.do(rows(), REVOKE).outcome == "done"
     assert stage.writes == REVOKED

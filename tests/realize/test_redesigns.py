@@ -260,3 +260,15 @@ def test_a_confirmation_now_dictates_a_word(stage, told, typed):
     <label>Name <input oninput="b.disabled = this.value != '{typed}'"></label>"""
     stage.after_change(page(), page(field, "disabled"), REMOVE)
     assert stage.writes == REMOVED
+
+
+def test_a_wizards_continue_may_stand_where_save_stood(stage):
+    title, town = (f"<label>{n.title()} <input name={n}></label>" for n in ("title", "town"))
+    form = "<form method=post action=/fairs {}>{}<button>{}</button></form>".format
+    last = f"<input type=hidden name=title value=Spring>{town}<button>Add fair</button>"
+    goes_on = f'onsubmit="innerHTML = `{last}`; onsubmit = null; return false"'
+    brief = Brief("Add a fair {title} in the town {town}", {"title": "Spring", "town": "York"})
+    surface = stage.after_change(
+        form("", title + town, "Add fair"), form(goes_on, title, "Continue"), brief
+    )
+    assert (surface.outcome, stage.writes) == ("done", [["/fairs", dict(brief.values)]])

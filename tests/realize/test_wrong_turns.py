@@ -196,3 +196,18 @@ def test_a_wizards_next_is_no_pager(stage):
 
     stage.do(wizard("Your text"), NOTE, stage.show(wizard("Text"), NOTE, demo).path)
     assert stage.writes == NOTED
+
+
+@pytest.mark.parametrize(
+    ("press", "wanted"), [("d.showModal()", 1), ("note.append('Select a row first')", 0)]
+)
+def test_a_toolbars_command_that_ignores_the_tick_is_not_gone_round(stage, pages, press, wanted):
+    form = f"<form method=post action=/role>{ROLE_FIELD}<button>Save</button></form>"
+    opener = '<button onclick="{}">Change role</button>'.format
+    dialog, people = f"<dialog id=d><h2>Change role</h2>{form}</dialog>", PEOPLE.values()
+    pages["/sam"] = f"<h1>Sam Carter</h1>{opener('d.showModal()')}{dialog}"
+    table = rows("<input type=checkbox aria-label='Select WHO'>", people)
+    table = table.replace("<td>Sam Carter<", "<td><a href=/sam>Sam Carter</a><")
+    new = f"<div role=toolbar>{opener(press)}</div><p id=note></p>{table}{dialog}"
+    stage.after_change(rows(opener("d.showModal()"), people) + dialog, new, ROLE)
+    assert stage.writes == [["/role", {"role": "Clerk"}]] * wanted

@@ -21,7 +21,7 @@ from testdriver.realize.page.request import is_chatter
 from testdriver.realize.page.trail import Step, Taken
 from testdriver.realize.path.matching import is_reversed
 from testdriver.realize.path.writes import Write
-from testdriver.realize.text import Naming, fold
+from testdriver.realize.text import Naming, fold, words
 from testdriver.realize.widgets.fields import affinity, is_search, selects_a_row
 from testdriver.realize.words import lexicon
 from testdriver.realize.words.brief import Slot
@@ -169,7 +169,7 @@ def _doubts(write: Write) -> Iterator[str]:
             yield f"the old request no longer carries {slot.name}"
     for taken, slot in write.entries:
         overwrites = _overwrites(taken.step) and "edit" not in here.aim.acts
-        if overwrites or not _is_its_field(taken, slot):
+        if overwrites or _would_name_another(taken, slot, write) or not _is_its_field(taken, slot):
             yield f"{taken.step.control} may be for something else"
 
 
@@ -205,19 +205,28 @@ def _overwrites(step: Step) -> bool:
     return any(map(str.isalpha, held)) and fold(held) != fold(step.value)
 
 
+def _is_typed_anew(taken: Taken, slot: Slot, write: Write) -> bool:
+    field = taken.step.control
+    is_plain = field and taken.step.op == "fill" and field.role != "combobox"
+    return bool(is_plain) and not write.here.memory.fields_of(slot)
+
+
+def _would_name_another(taken: Taken, slot: Slot, write: Write) -> bool:
+    """The goal speaks of a thing that is there already."""
+    is_there = slot.exists and "person" not in slot.topics
+    is_sought = lexicon.steers(write.here.aim.verb, "search")
+    return is_there and not is_sought and _is_typed_anew(taken, slot, write)
+
+
 def _is_misplaced(taken: Taken, slot: Slot, write: Write) -> bool:
     """Typed there, it would rename a thing, or name a new one after the one that is meant."""
     field, here = taken.step.control, write.here
-    if (
-        not field
-        or taken.step.op != "fill"
-        or field.role == "combobox"
-        or here.memory.fields_of(slot)
-    ):
+    if not (field and _is_typed_anew(taken, slot, write)):
         return False
-    points = (
-        slot.exists and "person" not in slot.topics and not lexicon.steers(here.aim.verb, "search")
-    )
+    # "Add a fair {title} in the town {town}": a field "Town" may only describe the new thing.
+    is_its_label = set() < set(words(field.name)) <= slot.cues
+    describes = is_its_label and any(other.is_new for _, other in write.entries)
+    points = _would_name_another(taken, slot, write) and not describes
     was_woken = any(earlier.step.op == "check" and earlier.step.arms for earlier in write.moves)
     is_meant = (slot.describes or slot.is_new or "edit" in here.aim.acts) and not here.aim.creation
     is_meant = is_meant and not slot.exists and (affinity(slot, field) > 0 or slot.is_new)
