@@ -23,13 +23,20 @@ CANCEL = Brief("Cancel the booking of {who}", {"who": "bob"})
 ARCHIVE = Brief("Archive the plan {title}", {"title": "Spring Plan"})
 
 
-@pytest.mark.parametrize(("label", "is_offered"), [("Town", True), ("Name", False)])
-def test_a_thing_that_exists_is_typed_only_under_its_own_label_and_by_a_persons_leave(
-    stage, label, is_offered
+@pytest.mark.parametrize(
+    ("goal", "label", "button", "is_offered"),
+    [
+        ("Apply the coupon {code}", "Your coupon", "Apply", True),
+        ("Block the domain {code}", "Domain", "Block", True),
+        ("Block the domain {code}", "Domain", "Save", False),
+        ("Publish the page {title}", "Title", "Publish", False),
+    ],
+)
+def test_a_thing_that_exists_is_typed_only_under_its_own_noun_and_by_a_persons_leave(
+    stage, goal, label, button, is_offered
 ):
-    fields = f"<label>Title <input name=title></label><label>{label} <input name=town></label>"
-    brief = Brief("Add a fair {title} in the town {town}", {"title": "Spring", "town": "York"})
-    surface = stage.do(f"<form method=post action=/fairs>{fields}<button>Add fair</button>", brief)
+    html = f"<form method=post action=/x><label>{label} <input name=v></label><button>{button}"
+    surface = stage.do(html, Brief(goal, {goal[:-1].partition("{")[2]: "spring"}))
     assert (bool(surface.held), stage.writes) == (is_offered, [])
 
 

@@ -218,15 +218,20 @@ def _would_name_another(taken: Taken, slot: Slot, write: Write) -> bool:
     return is_there and not is_sought and _is_typed_anew(taken, slot, write)
 
 
+def _is_asked_for(field: Control, slot: Slot, write: Write) -> bool:
+    """In the goal's own words, as "Coupon" is in "Apply the coupon {code}". "Name" is not."""
+    if write.here.memory.moves or "title" in lexicon.means("topics", field.name):
+        return False
+    has_its_subject = any(s.is_new or told.kind != "input" for s, told in write.told.items())
+    return (write.stance.names_it or has_its_subject) and bool(slot.cues & set(words(field.name)))
+
+
 def _is_misplaced(taken: Taken, slot: Slot, write: Write) -> bool:
     """Typed there, it would rename a thing, or name a new one after the one that is meant."""
     field, here = taken.step.control, write.here
     if not (field and _is_typed_anew(taken, slot, write)):
         return False
-    # "Add a fair {title} in the town {town}": a field "Town" may only describe the new thing.
-    is_its_label = set() < set(words(field.name)) <= slot.cues
-    describes = is_its_label and any(other.is_new for _, other in write.entries)
-    points = _would_name_another(taken, slot, write) and not describes
+    points = _would_name_another(taken, slot, write) and not _is_asked_for(field, slot, write)
     was_woken = any(earlier.step.op == "check" and earlier.step.arms for earlier in write.moves)
     is_meant = (slot.describes or slot.is_new or "edit" in here.aim.acts) and not here.aim.creation
     is_meant = is_meant and not slot.exists and (affinity(slot, field) > 0 or slot.is_new)
