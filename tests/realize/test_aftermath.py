@@ -106,3 +106,11 @@ def test_a_write_must_come_to_an_end(stage, then, is_faulty):
 def test_a_forms_button_must_not_lose_its_label(stage, inside, is_faulty):
     new = form(button=f"<button class=btn style=width:60px;height:22px>{inside}</button>")
     assert stage.shows_a_fault(form(), new, SHARE) is is_faulty
+
+
+@pytest.mark.parametrize(
+    ("pager", "is_faulty"), [("", True), ("<ul><li>1<li><a>2</a></ul>", False)]
+)
+def test_a_row_may_be_left_to_a_new_pager_of_bare_numbers(stage, pager, is_faulty):
+    new = revoking(GONE).replace("<tr><td>carol", "<tr hidden><td>carol") + pager
+    assert stage.shows_a_fault(revoking(GONE), new, REVOKE) is is_faulty

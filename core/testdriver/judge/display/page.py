@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from testdriver.evidence.shown import Line
 from testdriver.judge.display.contradictions import Difference, Part, differences_in, raw_labels
@@ -157,4 +158,6 @@ def _build(entries: list[Entry]) -> object:
     cells = (cell for entry in entries if entry.is_a_row for cell in entry.cells)
     # Under a heading a tick is a value. Without one, it selects its row.
     ticks = {cell.is_headed for cell in cells if cell.phrase.text in ("☑", "☐")}
-    return len(controls), len(fields), len(searches), ticks
+    texts = (entry.line.text.strip("[]") for entry in entries)
+    has_page_numbers = ("1", "2") in pairwise(texts)
+    return len(controls), len(fields), len(searches), ticks, has_page_numbers
