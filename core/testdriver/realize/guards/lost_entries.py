@@ -12,7 +12,7 @@ from testdriver.realize.path.recalling import remembered_option
 from testdriver.realize.text import render
 from testdriver.realize.words.brief import SURE
 
-_MOST_LISTED = 200  # a view has no more of a page's rows
+_MOST_LISTED = 200  # browser/js/page.js lists no more of a page's rows
 
 
 def lost_entries(

@@ -52,16 +52,13 @@ def after(progress: Progress, step: Step, before: View, page: View, brief: Brief
             bound[name] = Binding("page", binding.naming, control)
         elif binding.kind == "input" or not known or binding.naming > known.naming:
             bound[name] = replace(binding, control=_place_of(control, progress), since=before)
-    is_the_things = any(b.kind == "page" for b in bound.values()) and not _is_the_sites(control)
+    is_inside = control is not None and not control.frames_the_page
+    is_the_things = is_inside and any(b.kind == "page" for b in bound.values())
     armed = (step.arms and bool(carried or selected or is_the_things or not moved)) or (
         progress.armed and not moved
     )
     last_used = None if moved else control if control and control.form else progress.last_used
     return on_page(Progress(bound, armed, progress.written, last_used), page, brief)
-
-
-def _is_the_sites(control: Control | None) -> bool:
-    return control is None or control.frames_the_page
 
 
 def _lasts(name: str, binding: Binding, step: Step, before: View, page: View, brief: Brief) -> bool:
