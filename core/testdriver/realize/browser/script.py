@@ -22,8 +22,10 @@ _EXPORTS = """
 Object.defineProperty(window, "__testdriver", { value: {
   rest, reach, hostOf, hoveredHost, faceToPress, aim, restingPointOn, hasMissed, takeKeys, choose,
   scrollOn, noteCalendars, towardsDate, awaitsAnotherDay, calendarButton,
-  readShown, placeNamed, expectHover, mayBeAMask, hasDropped,
+  placeNamed, expectHover, mayBeAMask, hasDropped,
   sleepOf, stay, preferences, restorePreferences,
+  // As text, which Playwright passes on many times faster than objects.
+  shown: () => JSON.stringify(readShown()),
   read: (wanted) => JSON.stringify(readPage(...wanted)),
   element: (number) => elements.get(number),
   stateOfFrame: (frame) => stateOf(frame, frame, backdrop()),

@@ -140,14 +140,12 @@ class Tab:
         """What each frame shows; see js/shown.js."""
         for _ in range(20):
             try:
-                frames = [
-                    f.evaluate("() => window.__testdriver?.readShown()") for f in self._frames()
-                ]
+                texts = [f.evaluate("() => window.__testdriver?.shown()") for f in self._frames()]
             except Error:  # it navigated while we looked
                 self.require_browser()
                 self.settle()
             else:
-                return list(filter(None, frames))
+                return [json.loads(text) for text in texts if text]
         raise Stuck(f"the page at {View(self.page.url).path} never held still to be read")
 
     def mask(self, selectors: Sequence[str]) -> None:
